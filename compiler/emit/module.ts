@@ -1,0 +1,102 @@
+import type { Span } from "../../grammar/diagnostic.ts";
+import type * as runtime from "../../runtime/index.ts";
+import type { Declaration, Program } from "../ir/program.ts";
+import { identifier, type Js, js, lines, trustedName } from "./js.ts";
+
+export type RuntimeName = keyof typeof runtime;
+
+export interface EmitOptions {
+  /** Off only to test the optimiser against. */
+  readonly optimize: boolean;
+  /** Without it, `repair` and `guard` accept only what is already valid, and bundles are smaller. */
+  readonly repair: boolean;
+}
+
+export interface ModuleText {
+  /** Statements that declare every export's `local`, given the `runtime` names in scope. */
+  readonly body: string;
+  readonly runtime: readonly RuntimeName[];
+  /** For each line of the body, the source that it came from. */
+  readonly origins: readonly (Span | undefined)[];
+}
+
+const ORIGIN_MARK = /^\/\*origin (\d+)\*\/$/;
+
+/** Collects a generated module's top-level definitions and the runtime names that they use. */
+export class ModuleBuilder {
+  readonly options: EmitOptions;
+  readonly #declarations: ReadonlyMap<string, Declaration>;
+  readonly #runtime = new Set<RuntimeName>();
+  readonly #defined = new Map<string, Js>();
+  readonly #definitions: Js[] = [];
+  readonly #origins: Span[] = [];
+  readonly #serials = new Map<string, number>();
+
+  constructor(program: Pick<Program, "declarations">, options: EmitOptions) {
+    this.options = options;
+    this.#declarations = new Map(program.declarations.map((declaration) => [declaration.id, declaration]));
+  }
+
+  declaration(id: string): Declaration {
+    const declaration = this.#declarations.get(id);
+    if (!declaration) throw new Error(`The IR refers to ${id}, which it does not declare`);
+    return declaration;
+  }
+
+  runtime(name: RuntimeName): Js {
+    this.#runtime.add(name);
+    return trustedName(name);
+  }
+
+  /** A name that nothing else in the module has. */
+  fresh(hint: string): Js {
+    const stem = String(identifier(hint, 0));
+    const serial = (this.#serials.get(stem) ?? 0) + 1;
+    this.#serials.set(stem, serial);
+    return identifier(hint, serial);
+  }
+
+  /** Writes a top-level definition once per key. Its name exists before its text, so it may be recursive. */
+  define(key: string, hint: string, write: (name: Js) => Js): Js {
+    let name = this.#defined.get(key);
+    if (!name) {
+      name = this.fresh(hint);
+      this.#defined.set(key, name);
+      const definition = write(name);
+      this.#definitions.push(definition);
+    }
+    return name;
+  }
+
+  /** A top-level `const`, shared by everything that asks for the same value. */
+  constant(hint: string, value: Js): Js {
+    return this.define(`const ${value}`, hint, (name) => js`const ${name} = ${value};`);
+  }
+
+  /** A line of its own, saying where the lines after it in this definition came from. It is not printed. */
+  origin(span: Span): Js {
+    return js`/*origin ${this.#origins.push(span) - 1}*/`;
+  }
+
+  print(): ModuleText {
+    const printed: string[] = [];
+    const origins: (Span | undefined)[] = [];
+    for (const definition of this.#definitions) {
+      let depth = 0;
+      let origin: Span | undefined;
+      for (const line of String(lines([definition, js``])).split("\n")) {
+        const text = line.trim();
+        const mark = ORIGIN_MARK.exec(text);
+        if (mark) {
+          origin = this.#origins[Number(mark[1])];
+          continue;
+        }
+        if (/^[}\]]/.test(text)) depth = Math.max(0, depth - 1);
+        printed.push(text && "  ".repeat(depth) + text);
+        origins.push(origin);
+        if (/[{[]$/.test(text)) depth++;
+      }
+    }
+    return { body: printed.join("\n"), runtime: [...this.#runtime].sort(), origins };
+  }
+}

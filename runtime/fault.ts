@@ -1,0 +1,8 @@
+/** Why a value could not be computed. It is returned, not thrown, because failing input is common. */
+export class Fault {
+  readonly cause: string;
+
+  constructor(cause: string) {
+    this.cause = cause;
+  }
+}

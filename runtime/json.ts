@@ -1,0 +1,19 @@
+export type Scalar = string | number | boolean | null;
+export type Json = Scalar | readonly Json[] | { readonly [key: string]: Json };
+
+/** The kinds of value that a policy can tell apart with `is`. */
+export type Kind = "string" | "number" | "bool" | "null" | "list" | "object";
+
+/** How deeply lists and objects may nest in a proposal or a state. */
+export const MAX_DEPTH = 256;
+
+/** True for what JSON would call an object: not a list, `Map`, `Date` or other built-in. */
+export function isObject(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== "object" || value === null) return false;
+  return value.constructor === Object || Object.prototype.toString.call(value) === "[object Object]";
+}
+
+/** Reads a field. Inherited properties do not exist. */
+export function own(object: object, key: string): unknown {
+  return Object.hasOwn(object, key) ? (object as Record<string, unknown>)[key] : undefined;
+}
