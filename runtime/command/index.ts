@@ -1,1 +1,1 @@
-export {};
+export type { CommandPolicy, DecideOptions, Decision, Level, Mode, Reason } from "./types.ts";
