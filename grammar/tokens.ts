@@ -1,0 +1,103 @@
+import { createToken, type IToken, Lexer, type TokenType } from "chevrotain";
+
+const category = (name: string, label: string, categories: TokenType[] = []): TokenType =>
+  createToken({ name, label, categories, pattern: Lexer.NA });
+
+/** Anything that may name a field. */
+export const Word = category("Word", "a name");
+/** Anything that may name a variable or a declaration: every word but the reserved ones. */
+export const Identifier = category("Identifier", "a name", [Word]);
+export const Infix = category("Infix", "an operator");
+export const Constant = category("Constant", "a literal");
+/** Text that starts no token. The parser reports it. */
+export const Invalid = category("Invalid", "something else");
+
+function words<const Text extends string>(texts: Text[], categories: TokenType[]): Record<Text, TokenType> {
+  const entries = texts.map((text) => [text, category(text, `\`${text}\``, categories)]);
+  return Object.fromEntries(entries);
+}
+
+export const Keyword = {
+  ...words(["and", "or", "in"], [Word, Infix]),
+  ...words(["true", "false", "null"], [Word, Constant]),
+  ...words(["not", "is", "matches", "for", "when", "require", "else", "let", "rule", "expect"], [Word]),
+  ...words(["import", "as", "from", "const", "fn", "extern", "type", "map", "contract", "test"], [Identifier]),
+  ...words(["ruleset", "gate", "include", "allow", "confirm", "deny", "warn"], [Identifier]),
+  ...words(["commands", "extends", "because", "risk", "disable", "mode", "default", "program"], [Identifier]),
+};
+
+function signs<const Text extends string>(texts: Text[], categories: TokenType[] = []): Record<Text, TokenType> {
+  const entries = texts.map((text) => [
+    text,
+    createToken({ name: text, label: `\`${text}\``, pattern: text, categories }),
+  ]);
+  return Object.fromEntries(entries);
+}
+
+/** Longer signs come before those that they start with. */
+export const Sign = {
+  ...signs(["==", "!=", "<=", ">=", "??", "<", ">", "+", "-", "*", "/", "%"], [Infix]),
+  ...signs(["...", "=>", "{", "}", "(", ")", "[", "]", ",", ":", ".", "=", "?", "|", "@"]),
+};
+
+export const PlainWord = createToken({ name: "PlainWord", pattern: /[A-Za-z_]\w*/, categories: [Identifier] });
+
+/** Takes any suffix, so that `5mg` is one bad number and not two tokens. */
+export const NumberLiteral = createToken({
+  name: "Number",
+  label: "a number",
+  pattern: /\d[\d_]*(?:\.\d[\d_]*)?(?:[eE][+-]?\d+)?\w*/,
+  categories: [Constant],
+});
+
+/** The closing quote is optional here, so that its absence gets an error of its own. */
+export const StringLiteral = createToken({
+  name: "String",
+  label: "a string",
+  pattern: /"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|`[^`]*`?/,
+  start_chars_hint: ['"', "`"],
+  line_breaks: true,
+  categories: [Constant],
+});
+
+const REGEX = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/\w*/y;
+
+function startsRegex(before: readonly IToken[]): boolean {
+  const back = (count: number): string | undefined => before.at(-count)?.image;
+  return back(1) === "matches" ? back(2) !== "." : back(1) === "(" && back(2) === "pattern" && back(3) === "@";
+}
+
+export const RegexLiteral = createToken({
+  name: "Regex",
+  label: "a pattern such as `/^[a-z]+$/`",
+  pattern: (text, offset, before) => {
+    REGEX.lastIndex = offset;
+    return startsRegex(before) ? REGEX.exec(text) : null;
+  },
+  start_chars_hint: ["/"],
+  line_breaks: false,
+});
+
+const Space = createToken({ name: "Space", pattern: /[ \t\n\u00a0]+/, group: Lexer.SKIPPED });
+const Comment = createToken({ name: "Comment", pattern: /\/\/[^\n]*/, group: "comments", line_breaks: false });
+
+/** Habits from other languages, read whole so that the error can say what to write instead. */
+const Foreign = createToken({ name: "Foreign", pattern: /===|!==|&&|\|\||\?\.|\/\*/, categories: [Invalid] });
+
+/** In the order in which the lexer tries them. */
+export const TOKEN_TYPES: TokenType[] = [
+  Space,
+  Comment,
+  RegexLiteral,
+  Foreign,
+  PlainWord,
+  NumberLiteral,
+  StringLiteral,
+  ...Object.values(Sign),
+  ...Object.values(Keyword),
+  Word,
+  Identifier,
+  Infix,
+  Constant,
+  Invalid,
+];
