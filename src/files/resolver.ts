@@ -1,0 +1,51 @@
+import { realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, isAbsolute, posix, resolve } from "node:path";
+import type { Resolver } from "../../compiler/check/index.ts";
+import { readText } from "./read.ts";
+import { SHIPPED } from "./shipped.ts";
+
+export interface Source {
+  /** Absolute, with links resolved, so that a file has one name; or `shieldlang/rulesets/…` for a shipped one. */
+  readonly path: string;
+  readonly text: string;
+}
+
+/** True for a source that is part of the package, and so has no file to watch or to edit. */
+export const isShipped = (path: string): boolean => path.startsWith("shieldlang/rulesets/");
+
+const isRelative = (specifier: string): boolean => /^\.\.?[/\\]/.test(specifier);
+
+/** Reads a file on disk, or a shipped one by its `shieldlang/rulesets/…` name. */
+export function readSource(path: string): Source {
+  if (!isShipped(path)) return { text: readText(path), path: realpathSync(path) };
+  const text = SHIPPED[path];
+  if (text === undefined) throw new Error(`${path} is not one of the shipped files`);
+  return { path, text };
+}
+
+function locate(specifier: string, fromPath: string): string {
+  if (isShipped(specifier)) return posix.normalize(specifier);
+  if (isAbsolute(specifier)) return specifier;
+  if (isRelative(specifier)) {
+    return isShipped(fromPath) ? posix.join(posix.dirname(fromPath), specifier) : resolve(dirname(fromPath), specifier);
+  }
+  try {
+    return createRequire(resolve(fromPath)).resolve(specifier);
+  } catch {
+    throw new Error(`no installed package exports ${specifier}; a file beside this one is written "./${specifier}"`);
+  }
+}
+
+/** Follows relative paths, npm package paths and `shieldlang/rulesets/*`. */
+export const fileResolver: Resolver = {
+  resolve: (specifier, fromPath) => readSource(locate(specifier, fromPath)),
+};
+
+/** For a policy given as text, which has no folder and is not allowed to read files. */
+export const shippedResolver: Resolver = {
+  resolve(specifier, fromPath) {
+    if (isShipped(specifier) || isShipped(fromPath)) return fileResolver.resolve(specifier, fromPath);
+    throw new Error("compile() reads only shieldlang/rulesets/*; use load() for a policy that imports other files");
+  },
+};

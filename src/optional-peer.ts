@@ -1,0 +1,13 @@
+/**
+ * Loads a package that a default install leaves out.
+ *
+ *     const { init } = await importPeer("z3-solver", "shield diff", () => import("z3-solver"));
+ */
+export async function importPeer<Module>(name: string, feature: string, load: () => Promise<Module>): Promise<Module> {
+  try {
+    return await load();
+  } catch (cause) {
+    if ((cause as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw cause;
+    throw new Error(`${feature} needs ${name}; install it beside shieldlang with: npm install ${name}`, { cause });
+  }
+}
