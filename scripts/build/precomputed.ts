@@ -1,5 +1,8 @@
+import { hash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
+import { globSync } from "tinyglobby";
 import { SHIPPED } from "../../src/files/shipped.ts";
 
 async function compileStandard(): Promise<string> {
@@ -15,8 +18,14 @@ async function compileStandard(): Promise<string> {
   }
 }
 
+function hashSources(): string {
+  const paths = globSync(["{grammar,compiler,runtime,src,rulesets}/**", "package-lock.json"]).sort();
+  return hash("sha256", JSON.stringify(paths.map((path) => [path, readFileSync(path, "utf8")])));
+}
+
 const MODULES: ReadonlyMap<string, string> = new Map([
   [resolve("src/files/shipped.ts"), `export const SHIPPED = ${JSON.stringify(SHIPPED)};`],
+  [resolve("src/build-id.ts"), `export const buildId = "${hashSources()}";`],
   [resolve("src/standard.ts"), await compileStandard()],
 ]);
 
@@ -25,7 +34,7 @@ export const precomputed: Plugin = {
   name: "precomputed",
   setup(build) {
     build.onResolve({ filter: /^shieldlang\/runtime$/ }, () => ({ path: resolve("runtime/index.ts") }));
-    build.onLoad({ filter: /(shipped|standard)\.ts$/ }, ({ path }) => {
+    build.onLoad({ filter: /(shipped|build-id|standard)\.ts$/ }, ({ path }) => {
       const contents = MODULES.get(path);
       return contents === undefined ? undefined : { contents };
     });
