@@ -1,0 +1,50 @@
+import type { Diagnostic } from "../../grammar/diagnostic.ts";
+
+interface Entry {
+  readonly severity: Diagnostic["severity"];
+  readonly summary: string;
+}
+
+const error = (summary: string): Entry => ({ severity: "error", summary });
+const warning = (summary: string): Entry => ({ severity: "warning", summary });
+
+/** Every code that the compiler reports. Codes are stable, and docs/diagnostics.md is generated from this. */
+export const CATALOGUE = {
+  syntax: error("The text does not follow the grammar."),
+  unclosed: error("A string, a block or a `{` in a message is never closed."),
+  "invalid-escape": error("A backslash in a string starts no JSON escape."),
+  "invalid-number": error("A number is too large, or has a suffix that is no unit of time."),
+  "limit-exceeded": error("The source is past one of the limits below."),
+  "unresolved-import": error("An imported file cannot be read."),
+  "import-cycle": error("Files import one another in a circle."),
+  "unknown-name": error("Nothing with this name is declared, imported or built in."),
+  "duplicate-name": error("Two declarations, parameters, fields, keys or rules have the same name."),
+  "reserved-name": error("A declaration takes a name that the language or a compiled policy needs."),
+  "misused-name": error("A name is used as what it is not, such as a function as a value."),
+  recursion: error("A declaration depends on itself. Only types may, through a field or a list."),
+  "test-only": error("A fixture is read, or a ruleset, contract or command policy is called, outside a test."),
+  "type-mismatch": error("A value can never be of the kind that is needed."),
+  "unknown-field": error("The contract has no such field."),
+  "unknown-method": error("There is no such method."),
+  "unguarded-read": error("A field that may be absent is read without `has`, `??` or a test of its union's tag."),
+  "not-in-enum": error("A literal is none of the values that the contract allows."),
+  "wrong-arguments": error("A call has too many or too few arguments, or a misplaced `x => …`."),
+  "invalid-pattern": error("A regular expression is malformed or cannot run in linear time."),
+  "invalid-time": error("The text given to `time` is no ISO 8601 date or time."),
+  "invalid-rule": error("A rule's parts are missing, repeated, out of order or do not go together."),
+  "invalid-parameters": error("A ruleset does not take a proposal and, optionally, a state."),
+  "invalid-annotation": error("An annotation is unknown, does not fit its type or has the wrong arguments."),
+  "invalid-default": error("A default does not satisfy its own field."),
+  "invalid-constant": error("A value that is needed at compile time cannot be computed."),
+  "invalid-json": error("A fixture or a JSON Schema cannot be used."),
+  unused: warning("An import, `let`, constant, function or type is never used."),
+  "duplicate-rule": warning("Two rules check the same thing."),
+  "suspicious-comparison": warning("A constant is compared with something that it can never equal."),
+  "undeclared-field": warning("An open contract is read by a name that is very like one of its fields."),
+} satisfies Record<string, Entry>;
+
+export type Code = keyof typeof CATALOGUE;
+
+export function diagnostic(code: Code, message: string, labels: Diagnostic["labels"], help?: string): Diagnostic {
+  return { code, severity: CATALOGUE[code].severity, message, labels, ...(help ? { help } : {}) };
+}

@@ -1,0 +1,82 @@
+import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
+import type { Name } from "../../grammar/syntax.ts";
+import { diagnostic } from "./catalogue.ts";
+import { didYouMean } from "./suggest.ts";
+import { quote, series } from "./wording.ts";
+
+/** What other languages call things, for names that no spelling distance would connect. */
+const ELSEWHERE = new Map([
+  ...["length", "size"].map((name) => [name, "write `len(x)`"] as const),
+  ...["includes", "contains"].map((name) => [name, "write `item in list`, or `text.contains(part)`"] as const),
+  ...["match", "matches", "test"].map((name) => [name, "write `text matches /pattern/`"] as const),
+  ...["array", "list"].map((name) => [name, "write a list type as `string[]` or `any[]`"] as const),
+  ...["object", "dict"].map((name) => [name, "write an object type as `{ … }` or `map<any>`"] as const),
+  ...["undefined", "None", "nil"].map((name) => [name, "write `null`, or test with `has(x)`"] as const),
+  ...["float", "double"].map((name) => [name, "did you mean `number`?"] as const),
+  ["some", "did you mean `any`?"],
+  ["every", "did you mean `all`?"],
+  ["toLowerCase", "did you mean `lower`?"],
+  ["toUpperCase", "did you mean `upper`?"],
+  ["now", "a policy has no clock; pass the current time in the state"],
+]);
+
+export function suggestion(name: string, candidates: Iterable<string>): string | undefined {
+  return ELSEWHERE.get(name) ?? didYouMean(name, candidates);
+}
+
+export const unknownName = (name: Pick<Name, "text" | "span">, noun: string, help?: string): Diagnostic =>
+  diagnostic("unknown-name", `there is no ${noun} called ${quote(name.text)}`, [{ span: name.span }], help);
+
+export const notDeclaredThere = (name: Name, file: string, declared: Iterable<string>): Diagnostic =>
+  diagnostic(
+    "unknown-name",
+    `${quote(file)} declares nothing called ${quote(name.text)}`,
+    [{ span: name.span }],
+    didYouMean(name.text, declared),
+  );
+
+export const duplicateName = (name: Name, first: Span): Diagnostic =>
+  diagnostic("duplicate-name", `the name ${quote(name.text)} is used twice`, [
+    { span: name.span, text: "used again here" },
+    { span: first, text: "first used here" },
+  ]);
+
+export const reservedName = (name: Name, reason: string): Diagnostic =>
+  diagnostic("reserved-name", `the name ${quote(name.text)} is taken`, [{ span: name.span }], reason);
+
+export const misusedName = (name: Pick<Name, "text" | "span">, is: string, needed: string, declared: Span): Diagnostic =>
+  diagnostic("misused-name", `${quote(name.text)} is a ${is}, not a ${needed}`, [
+    { span: name.span, text: `expected a ${needed}` },
+    { span: declared, text: "declared here" },
+  ]);
+
+export const recursion = (span: Span, cycle: readonly string[]): Diagnostic =>
+  diagnostic(
+    "recursion",
+    `${quote(cycle[0] ?? "")} depends on itself`,
+    [{ span, text: [...cycle, cycle[0]].join(" → ") }],
+    "a policy always finishes, so there is no recursion; only a type may refer to itself, through a field or a list",
+  );
+
+export const tooDeep = (span: Span, limit: number): Diagnostic =>
+  diagnostic("limit-exceeded", `this is built from more than ${limit} levels of other definitions`, [{ span }]);
+
+export const testOnly = (name: Name, help: string): Diagnostic =>
+  diagnostic("test-only", `${quote(name.text)} can be called only in a test`, [{ span: name.span }], help);
+
+export const unresolvedImport = (span: Span, specifier: string, reason: string): Diagnostic =>
+  diagnostic("unresolved-import", `cannot read ${quote(specifier)}: ${reason}`, [{ span }]);
+
+export const importCycle = (span: Span, files: readonly string[]): Diagnostic =>
+  diagnostic(
+    "import-cycle",
+    files.length > 1 ? `${series(files.map(quote), "and")} import one another` : "this file imports itself",
+    [{ span, text: "this import closes the circle" }],
+    "move what is shared into a file of its own",
+  );
+
+export const invalidJson = (span: Span, file: string, reason: string): Diagnostic =>
+  diagnostic("invalid-json", `cannot use ${quote(file)}: ${reason}`, [{ span }]);
+
+export const unused = (name: string, noun: string, span: Span): Diagnostic =>
+  diagnostic("unused", `the ${noun} ${quote(name)} is never used`, [{ span }], "remove it, or start its name with `_`");

@@ -1,0 +1,17 @@
+const MOST_LISTED = 8;
+const LONGEST_QUOTED = 60;
+
+/** Policy text inside a message. */
+export function quote(text: string): string {
+  return `\`${text.length > LONGEST_QUOTED ? `${text.slice(0, LONGEST_QUOTED)}…` : text}\``;
+}
+
+/** "a, b or c" */
+export function series(items: readonly string[], conjunction: "and" | "or"): string {
+  const cut = items.length > MOST_LISTED;
+  const head = items.slice(0, cut ? MOST_LISTED - 1 : -1);
+  const last = cut ? `${items.length - head.length} more` : (items.at(-1) ?? "");
+  return head.length > 0 ? `${head.join(", ")} ${conjunction} ${last}` : last;
+}
+
+export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
