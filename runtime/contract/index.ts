@@ -1,1 +1,6 @@
+export { checkOnce, hasLength, hasOnlyKeys } from "./checks.ts";
+export { createContract } from "./contract.ts";
+export { fillEntries, fillItems } from "./fill.ts";
+export * from "./formats.ts";
 export type * from "./types.ts";
+export { fits, violations } from "./violations.ts";

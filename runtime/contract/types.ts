@@ -1,3 +1,5 @@
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
+import type { RepairOptions, RepairReport } from "../repair/types.ts";
 import type { Shape } from "../shape.ts";
 
 export interface Violation {
@@ -10,6 +12,25 @@ export interface Violation {
   readonly candidates?: readonly string[];
 }
 
+export type Path = readonly (string | number)[];
+
+/** A violation before it is put into words. */
+export interface Issue {
+  readonly path: Path;
+  readonly code: string;
+  /** What follows the path in the message, such as `must be at least 0`. */
+  readonly problem: string;
+  /** The offending value, if showing it helps. */
+  readonly found?: unknown;
+}
+
+/** Another validator's objections to a value. With `open`, extra keys are ignored. */
+export type Refinement = (value: unknown, open: boolean) => readonly Issue[];
+
+export interface Matcher {
+  test(text: string): boolean;
+}
+
 /** All that the runtime knows of a contract. Generated code builds one per contract. */
 export interface Schema {
   readonly name: string;
@@ -18,4 +39,21 @@ export interface Schema {
   readonly definitions: ReadonlyMap<string, Shape>;
   /** Generated code, with the last word on validity. */
   readonly is: (value: unknown) => boolean;
+  /** Fills a valid value's absent defaults, and returns the same value if none is absent. Only if there are any. */
+  readonly fill?: (value: unknown) => unknown;
+  /** Formats by name, and patterns by `patternText`. */
+  readonly matchers?: ReadonlyMap<string, Matcher>;
+  /** For the definitions that came from JSON Schema or another library, what their shape cannot say. */
+  readonly refinements?: ReadonlyMap<string, Refinement>;
+}
+
+export interface Contract<T = unknown> {
+  readonly kind: "contract";
+  readonly name: string;
+  readonly policyHash: string;
+  is(value: unknown): value is T;
+  /** A string is model output, to be read as JSON. */
+  repair(textOrValue: unknown, options?: RepairOptions): RepairReport<T>;
+  readonly jsonSchema: Record<string, unknown>;
+  readonly "~standard": StandardSchemaV1.Props<T, T> & StandardJSONSchemaV1.Props<T, T>;
 }

@@ -1,0 +1,34 @@
+import type { Field } from "../../../runtime/shape.ts";
+import { identifier, type Js, join, js, member } from "../js.ts";
+import type { ModuleBuilder } from "../module.ts";
+
+export interface Local {
+  readonly field: Field;
+  readonly name: Js;
+}
+
+/** The `$` keeps a local from hiding a top-level name. */
+export const localsFor = (fields: readonly Field[]): Local[] =>
+  fields.map((field, index) => ({ field, name: js`$${identifier(field.name, index)}` }));
+
+/**
+ * Statements that load the own fields of `value`. A plain object can inherit only from `Object.prototype`, and an
+ * engine that has seen the loads folds that test away, where `Object.hasOwn` would cost a call for each field.
+ */
+export function loadFields(module: ModuleBuilder, locals: readonly Local[], ifUnusual: readonly Js[] = []): Js[] {
+  const isInherited = ({ field }: Local): boolean => field.name in Object.prototype;
+  const plain = locals.filter((local) => !isInherited(local));
+  const readOwn = ({ field }: Local): Js => js`${module.runtime("own")}(value, ${field.name})`;
+  const doubts = [
+    js`Object.getPrototypeOf(value) !== Object.prototype`,
+    ...plain.map(({ field }) => js`${field.name} in Object.prototype`),
+  ];
+  return [
+    ...plain.map(({ field, name }) => js`let ${name} = ${member(js`value`, field.name)};`),
+    js`if (${join(doubts, js` || `)}) {`,
+    ...ifUnusual,
+    ...plain.map((local) => js`${local.name} = ${readOwn(local)};`),
+    js`}`,
+    ...locals.filter(isInherited).map((local) => js`const ${local.name} = ${readOwn(local)};`),
+  ];
+}

@@ -1,0 +1,71 @@
+import { patternText } from "../../../runtime/contract/describe.ts";
+import type { Shape } from "../../../runtime/shape.ts";
+import { policyHash } from "../../ir/hash.ts";
+import type { Contract } from "../../ir/program.ts";
+import { emitPattern } from "../../regex/index.ts";
+import { toJsonSchema } from "../../schema/export.ts";
+import { emitRefinement } from "../../schema/standalone.ts";
+import { data, type Js, js, lines } from "../js.ts";
+import type { ModuleBuilder } from "../module.ts";
+import { emitDefaults } from "./defaults.ts";
+import { emitFormat } from "./scalars.ts";
+import { definition, reachable } from "./shapes.ts";
+import { emitValidator } from "./validator.ts";
+
+export { emitDefaults, emitValidator };
+
+type Entry = readonly [key: string, value: Js];
+
+const mapProperty = (name: Js, entries: readonly Entry[]): Js[] => [
+  js`${name}: /* @__PURE__ */ new Map([`,
+  ...[...new Map(entries)].map(([key, value]) => js`[${key}, ${value}],`),
+  js`]),`,
+];
+
+function matchersOf(module: ModuleBuilder, shape: Shape): Entry[] {
+  if (shape.kind !== "string") return [];
+  const entries: Entry[] = [];
+  if (shape.pattern) entries.push([patternText(shape.pattern), emitPattern(module, shape.pattern)]);
+  if (shape.format) entries.push([shape.format, js`{ test: ${emitFormat(module, shape.format)} }`]);
+  return entries;
+}
+
+/** The name of a `Schema` constant: what `violations` and repair need to know of a shape. */
+export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): Js {
+  return module.define(`schema ${JSON.stringify([name, shape])}`, `${name}_schema`, (constant) => {
+    const shapes = reachable(module, shape);
+    const targets = [...new Set(shapes.flatMap((it) => (it.kind === "named" ? [definition(module, it.ref)] : [])))];
+    const matchers = shapes.flatMap((it) => matchersOf(module, it));
+    const refinements = targets.flatMap((target): Entry[] => {
+      const refinement = emitRefinement(module, target);
+      return refinement ? [[target.id, refinement]] : [];
+    });
+    const fill = emitDefaults(module, shape, { open: false });
+    return lines([
+      js`const ${constant} = {`,
+      js`name: ${name},`,
+      js`root: ${data(shape)},`,
+      ...mapProperty(js`definitions`, targets.map((target) => [target.id, data(target.shape)])),
+      js`is: ${emitValidator(module, shape, { open: false })},`,
+      ...(fill ? [js`fill: ${fill},`] : []),
+      ...(matchers.length > 0 ? mapProperty(js`matchers`, matchers) : []),
+      ...(refinements.length > 0 ? mapProperty(js`refinements`, refinements) : []),
+      js`};`,
+    ]);
+  });
+}
+
+/** The name of the `Contract` object that a module exports. */
+export function emitContract(module: ModuleBuilder, declaration: Contract): Js {
+  const { id, name } = declaration;
+  return module.define(`contract ${id}`, name, (constant) =>
+    lines([
+      js`const ${constant} = /* @__PURE__ */ ${module.runtime("createContract")}({`,
+      js`schema: ${emitSchema(module, { kind: "named", ref: id }, name)},`,
+      js`policyHash: ${policyHash(module, id)},`,
+      js`jsonSchema: () => (${data(toJsonSchema(module, declaration))}),`,
+      js`repair: ${module.runtime(module.options.repair ? "repairValue" : "acceptValid")},`,
+      js`});`,
+    ]),
+  );
+}

@@ -1,0 +1,49 @@
+import type { Scalar } from "../../../runtime/json.ts";
+import type { NumberShape, StringShape } from "../../../runtime/shape.ts";
+import { emitPattern } from "../../regex/index.ts";
+import { FORMATS } from "../../schema/formats.ts";
+import { data, type Js, join, js } from "../js.ts";
+import type { ModuleBuilder } from "../module.ts";
+
+/** Past this many, a set is quicker than comparing one by one. */
+const MAX_COMPARISONS = 8;
+
+export const allOf = (tests: readonly Js[]): Js => (tests.length > 0 ? join(tests, js` && `) : js`true`);
+
+export const anyOf = (tests: readonly Js[]): Js =>
+  tests.length > 1 ? js`(${join(tests, js` || `)})` : (tests[0] ?? js`false`);
+
+export function isOneOf(module: ModuleBuilder, value: Js, values: readonly Scalar[]): Js {
+  if (values.length <= MAX_COMPARISONS) return anyOf(values.map((literal) => js`${value} === ${literal}`));
+  return js`${emitSet(module, values)}.has(${value})`;
+}
+
+export const emitSet = (module: ModuleBuilder, values: readonly Scalar[]): Js =>
+  module.constant("members", js`/* @__PURE__ */ new Set(${data(values)})`);
+
+export const withinBounds = (size: Js, min: number | undefined, max: number | undefined): Js[] => [
+  ...(min === undefined ? [] : [js`${size} >= ${min}`]),
+  ...(max === undefined ? [] : [js`${size} <= ${max}`]),
+];
+
+export const numberTest = (value: Js, { integer, min, max }: NumberShape): Js =>
+  allOf([integer ? js`Number.isInteger(${value})` : js`Number.isFinite(${value})`, ...withinBounds(value, min, max)]);
+
+export function emitFormat(module: ModuleBuilder, format: string): Js {
+  const check = FORMATS.get(format);
+  if (!check) throw new Error(`The IR uses the unknown format ${format}`);
+  return module.runtime(check);
+}
+
+function lengthTests(module: ModuleBuilder, value: Js, { minLength = 0, maxLength }: StringShape): Js[] {
+  if (maxLength === undefined && minLength <= 1) return minLength === 1 ? [js`${value}.length > 0`] : [];
+  return [js`${module.runtime("hasLength")}(${value}, ${minLength}, ${maxLength ?? js`Infinity`})`];
+}
+
+export const stringTest = (module: ModuleBuilder, value: Js, shape: StringShape): Js =>
+  allOf([
+    js`typeof ${value} === "string"`,
+    ...lengthTests(module, value, shape),
+    ...(shape.format ? [js`${emitFormat(module, shape.format)}(${value})`] : []),
+    ...(shape.pattern ? [js`${emitPattern(module, shape.pattern)}.test(${value})`] : []),
+  ]);

@@ -1,0 +1,94 @@
+import type { Json } from "../../runtime/json.ts";
+import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
+import { type Declarations, definition, mayBeAbsent } from "../emit/contract/shapes.ts";
+import type { Contract } from "../ir/program.ts";
+
+type Keywords = Record<string, Json | undefined>;
+
+/** Writes only keywords that draft 7 and 2020-12 read alike, so the result needs no `$schema`. */
+class Exporter {
+  readonly definitions = new Map<string, Keywords>();
+  readonly #module: Declarations;
+  readonly #rootId: string;
+
+  constructor(module: Declarations, rootId: string) {
+    this.#module = module;
+    this.#rootId = rootId;
+  }
+
+  keywords(shape: Shape): Keywords {
+    switch (shape.kind) {
+      case "any":
+        return {};
+      case "null":
+        return { type: "null" };
+      case "bool":
+        return { type: "boolean" };
+      case "literal":
+        return { type: typeof shape.value, const: shape.value };
+      case "number":
+        return { type: shape.integer ? "integer" : "number", minimum: shape.min, maximum: shape.max };
+      case "string": {
+        const { minLength, maxLength, format, pattern } = shape;
+        // JSON Schema has no flags, and without them the pattern would refuse valid text.
+        const source = pattern && !/[ims]/.test(pattern.flags) ? pattern.source : undefined;
+        return { type: "string", minLength, maxLength, format: format === "url" ? "uri" : format, pattern: source };
+      }
+      case "list":
+        return { type: "array", items: this.keywords(shape.item) as Json, minItems: shape.minLength, maxItems: shape.maxLength };
+      case "object":
+        return this.#object(shape);
+      case "union":
+        return this.#union(shape.options);
+      case "named":
+        return this.#reference(shape.ref);
+    }
+  }
+
+  #object({ fields, rest }: ObjectShape): Keywords {
+    const property = (field: Field) => [field.name, { description: field.doc, ...this.keywords(field.shape), default: field.default }];
+    const required = fields.filter((field) => !mayBeAbsent(field)).map((field) => field.name);
+    return {
+      type: "object",
+      properties: fields.length > 0 || !rest ? Object.fromEntries(fields.map(property)) : undefined,
+      required: required.length > 0 ? required : undefined,
+      additionalProperties: rest ? rest.kind === "any" || (this.keywords(rest) as Json) : false,
+    };
+  }
+
+  #union(options: readonly Shape[]): Keywords {
+    if (options.length === 0) return { not: {} };
+    if (!options.every((option) => option.kind === "literal")) return { anyOf: options.map((it) => this.keywords(it) as Json) };
+    const [type, otherType] = new Set(options.map(({ value }) => typeof value));
+    return { type: otherType ? undefined : type, enum: [...new Set(options.map(({ value }) => value))] };
+  }
+
+  #reference(id: string): Keywords {
+    if (id === this.#rootId) return { $ref: "#" };
+    if (!this.definitions.has(id)) {
+      const target = definition(this.#module, id);
+      this.definitions.set(id, {});
+      const keywords =
+        "schema" in target && target.schema !== undefined
+          ? { $id: `urn:shieldlang:${encodeURIComponent(id)}`, ...asKeywords(target.schema) }
+          : { description: target.doc, ...this.keywords(target.shape) };
+      this.definitions.set(id, keywords);
+    }
+    return { $ref: `#/$defs/${encodeURIComponent(id.replaceAll("~", "~0").replaceAll("/", "~1"))}` };
+  }
+}
+
+function asKeywords(schema: Json): Keywords {
+  if (typeof schema === "boolean") return schema ? {} : { not: {} };
+  return schema as Keywords;
+}
+
+/** A contract as JSON Schema. An imported one is given back as it came. */
+export function toJsonSchema(module: Declarations, { id, name, doc, shape, schema }: Contract): Record<string, Json> {
+  if (schema !== undefined) return asKeywords(schema) as Record<string, Json>;
+  const exporter = new Exporter(module, id);
+  const keywords = { title: name, description: doc, ...exporter.keywords(shape) };
+  const $defs = exporter.definitions.size > 0 ? Object.fromEntries(exporter.definitions) : undefined;
+  // The round trip drops the keywords that are `undefined`.
+  return JSON.parse(JSON.stringify({ ...keywords, $defs }));
+}

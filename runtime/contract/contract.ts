@@ -1,0 +1,36 @@
+import type { StandardSchemaV1 } from "@standard-schema/spec";
+import type { RepairOptions, RepairReport } from "../repair/types.ts";
+import { Inspector } from "./inspector.ts";
+import type { Contract, Schema } from "./types.ts";
+import { toViolation } from "./violations.ts";
+
+interface ContractParts {
+  readonly schema: Schema;
+  readonly policyHash: string;
+  /** Builds a new copy for each caller, because libraries edit the schemas that they are given. */
+  readonly jsonSchema: () => Record<string, unknown>;
+  readonly repair: (schema: Schema, textOrValue: unknown, options?: RepairOptions) => RepairReport;
+}
+
+function validate<T>(schema: Schema, value: unknown): StandardSchemaV1.Result<T> {
+  if (schema.is(value)) return { value: (schema.fill ? schema.fill(value) : value) as T };
+  const issues = new Inspector(schema, false).issues(value, schema.root);
+  return { issues: issues.map((issue) => ({ message: toViolation(issue).message, path: issue.path })) };
+}
+
+export function createContract<T>({ schema, policyHash, jsonSchema, repair }: ContractParts): Contract<T> {
+  return Object.freeze<Contract<T>>({
+    kind: "contract",
+    name: schema.name,
+    policyHash,
+    is: schema.is as Contract<T>["is"],
+    repair: (textOrValue, options) => repair(schema, textOrValue, options) as RepairReport<T>,
+    jsonSchema: jsonSchema(),
+    "~standard": {
+      version: 1,
+      vendor: "shieldlang",
+      validate: (value) => validate(schema, value),
+      jsonSchema: { input: jsonSchema, output: jsonSchema },
+    },
+  });
+}

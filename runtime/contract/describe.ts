@@ -1,0 +1,45 @@
+import type { Pattern, Shape } from "../shape.ts";
+import { quoted } from "./path.ts";
+import type { Schema } from "./types.ts";
+
+const MAX_LISTED = 30;
+
+export const patternText = ({ source, flags }: Pattern): string => `/${source}/${flags}`;
+
+/** The shape behind any names. */
+export function resolveShape(schema: Pick<Schema, "definitions">, shape: Shape): Shape {
+  if (shape.kind !== "named") return shape;
+  const target = schema.definitions.get(shape.ref);
+  if (!target) throw new Error(`The schema refers to ${shape.ref}, which it does not define`);
+  return resolveShape(schema, target);
+}
+
+/** What a shape may be, behind any names and unions. */
+export function alternatives(schema: Pick<Schema, "definitions">, shape: Shape): Shape[] {
+  const target = resolveShape(schema, shape);
+  if (target.kind !== "union") return [target];
+  return [...new Set(target.options.flatMap((option) => alternatives(schema, option)))];
+}
+
+function noun(shape: Shape): string {
+  if (shape.kind === "literal") return quoted(shape.value);
+  if (shape.kind === "number" && shape.integer) return "an integer";
+  if (shape.kind === "bool") return "true or false";
+  if (shape.kind === "any") return "any value";
+  if (shape.kind === "object") return "an object";
+  return shape.kind === "null" ? "null" : `a ${shape.kind}`;
+}
+
+/** Such as `a number`, or `"oral", "iv" or null`. */
+export function describe(schema: Schema, shapes: readonly Shape[]): string {
+  const nouns = [...new Set(shapes.flatMap((shape) => alternatives(schema, shape)).map(noun))];
+  const last = nouns.length > MAX_LISTED + 1 ? `${nouns.splice(MAX_LISTED).length} others` : nouns.pop();
+  return nouns.length > 0 ? `${nouns.join(", ")} or ${last}` : (last ?? "absent");
+}
+
+/** Such as `at least 1` or `from 1 to 5`. */
+export function describeRange(min: number | undefined, max: number | undefined): string {
+  if (max === undefined) return `at least ${min}`;
+  if (min === undefined) return `at most ${max}`;
+  return min === max ? `exactly ${min}` : `from ${min} to ${max}`;
+}

@@ -1,0 +1,199 @@
+import { isObject, MAX_DEPTH, own } from "../json.ts";
+import type { ListShape, NumberShape, ObjectShape, Shape, StringShape } from "../shape.ts";
+import { hasLength } from "./checks.ts";
+import { alternatives, describe, describeRange, patternText, resolveShape } from "./describe.ts";
+import type { Issue, Schema } from "./types.ts";
+
+/** Enough for a model to act on, however large the value. */
+const MAX_ISSUES = 20;
+
+/** Stands for a key of a state that the contract does not name: such a key is part of the state's data. */
+const HIDDEN_KEY = "*";
+
+const isOutside = (size: number, min = -Infinity, max = Infinity): boolean => size < min || size > max;
+
+/** Whether the value is of the right kind for a resolved shape, whatever it holds. */
+function hasKind(value: unknown, shape: Shape): boolean {
+  if (shape.kind === "literal") return value === shape.value;
+  if (shape.kind === "number") return shape.integer ? Number.isInteger(value) : Number.isFinite(value);
+  if (shape.kind === "string") return typeof value === "string";
+  if (shape.kind === "bool") return typeof value === "boolean";
+  if (shape.kind === "list") return Array.isArray(value);
+  if (shape.kind === "object") return isObject(value);
+  return shape.kind === "null" ? value === null : value !== undefined;
+}
+
+/** Walks a value beside its shape. Generated validators say whether a value is valid; this says why not. */
+export class Inspector {
+  readonly #schema: Schema;
+  readonly #isState: boolean;
+  readonly #path: (string | number)[] = [];
+  /** Absent while only asking whether something fits, which stops at the first fault and words nothing. */
+  #issues: Issue[] | undefined;
+  /** What nested unions have already found, which keeps the walk from trying every combination. */
+  #known: Map<Shape, Map<unknown, boolean>> | undefined;
+
+  constructor(schema: Schema, isState: boolean) {
+    this.#schema = schema;
+    this.#isState = isState;
+  }
+
+  issues(value: unknown, shape: Shape): Issue[] {
+    const issues: Issue[] = [];
+    this.#issues = issues;
+    this.#visit(value, shape);
+    return issues;
+  }
+
+  fits(value: unknown, shape: Shape): boolean {
+    const issues = this.#issues;
+    this.#issues = undefined;
+    const fits = this.#visit(value, shape);
+    this.#issues = issues;
+    return fits;
+  }
+
+  // Each method below returns whether to walk on.
+
+  #report(code: string, problem: () => string, found?: unknown, below: Issue["path"] = []): boolean {
+    if (!this.#issues) return false;
+    const path = [...this.#path, ...below];
+    return this.#issues.push({ path, code, problem: problem(), found: this.#isState ? undefined : found }) < MAX_ISSUES;
+  }
+
+  #mismatch(value: unknown, shapes: readonly Shape[]): boolean {
+    const expected = (): string => describe(this.#schema, shapes);
+    if (value === undefined) return this.#report("missing", () => `is missing (expected ${expected()})`);
+    const options = shapes.flatMap((shape) => alternatives(this.#schema, shape));
+    const code = options.some((option) => option.kind === "literal") ? "enum" : "type";
+    return this.#report(code, () => `must be ${expected()}`, value);
+  }
+
+  #visitAt(step: string | number, value: unknown, shape: Shape): boolean {
+    this.#path.push(step);
+    const goesOn = this.#visit(value, shape);
+    this.#path.pop();
+    return goesOn;
+  }
+
+  #visit(value: unknown, shape: Shape): boolean {
+    if (shape.kind === "named") return this.#named(value, shape.ref);
+    if (shape.kind === "union") return this.#union(value, shape.options);
+    if (!hasKind(value, shape)) return this.#mismatch(value, [shape]);
+    if (shape.kind === "number") return this.#number(value as number, shape);
+    if (shape.kind === "string") return this.#string(value as string, shape);
+    if (shape.kind !== "list" && shape.kind !== "object") return true;
+    if (this.#path.length >= MAX_DEPTH) {
+      this.#issues?.push({ path: this.#path.slice(0, 1), code: "depth", problem: `nests over ${MAX_DEPTH} deep` });
+      return false;
+    }
+    return shape.kind === "list" ? this.#list(value as unknown[], shape) : this.#object(value as object, shape);
+  }
+
+  #named(value: unknown, ref: string): boolean {
+    const before = this.#issues?.length;
+    if (!this.#visit(value, this.#schema.definitions.get(ref) as Shape)) return false;
+    if (this.#issues?.length !== before) return true;
+    const objections = this.#schema.refinements?.get(ref)?.(value, this.#isState) ?? [];
+    return objections.every(({ code, problem, found, path }) =>
+      this.#report(code, () => problem, found, this.#isState ? this.#hideKeys(path, { kind: "named", ref }) : path),
+    );
+  }
+
+  #hideKeys(path: Issue["path"], root: Shape): Issue["path"] {
+    let shapes = [root];
+    return path.map((step) => {
+      const parents = shapes.flatMap((shape) => alternatives(this.#schema, shape));
+      shapes = parents.flatMap((parent) => {
+        if (parent.kind !== "object") return parent.kind === "list" ? [parent.item] : [];
+        return parent.fields.filter((field) => field.name === step).map((field) => field.shape);
+      });
+      return typeof step === "number" || shapes.length > 0 ? step : HIDDEN_KEY;
+    });
+  }
+
+  #fitsOnce(value: unknown, shape: Shape): boolean {
+    if (typeof value !== "object") return this.fits(value, shape);
+    this.#known ??= new Map();
+    const known = this.#known.get(shape) ?? new Map<unknown, boolean>();
+    this.#known.set(shape, known);
+    const fits = known.get(value) ?? this.fits(value, shape);
+    known.set(value, fits);
+    return fits;
+  }
+
+  #union(value: unknown, options: readonly Shape[]): boolean {
+    const leaves = (option: Shape): Shape[] => alternatives(this.#schema, option).filter((it) => hasKind(value, it));
+    const isNear = (option: Shape): boolean =>
+      option.kind === "named" || option.kind === "union" ? leaves(option).length > 0 : hasKind(value, option);
+    const near = options.filter(isNear);
+    if (near.length === 1) return this.#visit(value, near[0] as Shape);
+    if (near.some((option) => this.#fitsOnce(value, option))) return true;
+    if (!this.#issues) return false;
+    if (near.length === 0) return this.#mismatch(value, options);
+    return isObject(value) ? this.#closestObject(value, near) : this.#visit(value, near[0] as Shape);
+  }
+
+  /** Explains a value by the option that its tag, or else most of its keys, point to. */
+  #closestObject(value: object, options: readonly Shape[]): boolean {
+    const objectsOf = (option: Shape) => alternatives(this.#schema, option).filter((it) => it.kind === "object");
+    const tagsOf = ({ fields }: ObjectShape) =>
+      fields.filter((field) => !field.optional && resolveShape(this.#schema, field.shape).kind === "literal");
+    const objects = options.flatMap(objectsOf);
+    for (const { name } of objects[0] ? tagsOf(objects[0]) : []) {
+      const tags = objects.flatMap((object) => tagsOf(object).find((tag) => tag.name === name)?.shape ?? []);
+      const union: Shape = { kind: "union", options: tags };
+      if (tags.length === objects.length && !this.fits(own(value, name), union)) {
+        return this.#visitAt(name, own(value, name), union);
+      }
+    }
+    const likeness = (object: ObjectShape): number =>
+      tagsOf(object).every((tag) => this.fits(own(value, tag.name), tag.shape))
+        ? object.fields.filter((field) => Object.hasOwn(value, field.name)).length
+        : -1;
+    const scores = options.map((option) => Math.max(...objectsOf(option).map(likeness)));
+    return this.#visit(value, options[scores.indexOf(Math.max(...scores))] as Shape);
+  }
+
+  #number(value: number, { min, max }: NumberShape): boolean {
+    return !isOutside(value, min, max) || this.#report("range", () => `must be ${describeRange(min, max)}`, value);
+  }
+
+  #string(value: string, { minLength, maxLength, pattern, format }: StringShape): boolean {
+    if (!hasLength(value, minLength ?? 0, maxLength ?? Infinity)) {
+      return this.#report("length", () => `must have a length of ${describeRange(minLength, maxLength)}`, value);
+    }
+    const fails = (key: string): boolean => !this.#schema.matchers?.get(key)?.test(value);
+    if (format && fails(format)) return this.#report("format", () => `must be a valid ${format}`, value);
+    if (!pattern || !fails(patternText(pattern))) return true;
+    return this.#report("pattern", () => `must match ${patternText(pattern)}`, value);
+  }
+
+  #list(list: readonly unknown[], { item, minLength, maxLength }: ListShape): boolean {
+    if (isOutside(list.length, minLength, maxLength)) {
+      const problem = (): string => `must have a length of ${describeRange(minLength, maxLength)}`;
+      if (!this.#report("length", problem, list.length)) return false;
+    }
+    for (let index = 0; index < list.length; index++) if (!this.#visitAt(index, list[index], item)) return false;
+    return true;
+  }
+
+  #object(object: object, { fields, rest }: ObjectShape): boolean {
+    let declared = 0;
+    for (const field of fields) {
+      const value = own(object, field.name);
+      if (value !== undefined) declared++;
+      else if (field.optional || field.default !== undefined) continue;
+      if (!this.#visitAt(field.name, value, field.shape)) return false;
+    }
+    if (rest ? rest.kind === "any" : this.#isState) return true;
+    const keys = Object.keys(object);
+    if (keys.length === declared) return true;
+    const names = new Set(fields.map((field) => field.name));
+    return keys.every((key) => {
+      if (names.has(key)) return true;
+      if (rest) return this.#visitAt(this.#isState ? HIDDEN_KEY : key, own(object, key), rest);
+      return this.#report("unknown_key", () => "is not a known field", undefined, [key]);
+    });
+  }
+}

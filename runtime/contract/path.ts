@@ -1,0 +1,15 @@
+import { show } from "../values/index.ts";
+import type { Path } from "./types.ts";
+
+const PLAIN_KEY = /^[A-Za-z_$][\w$]{0,79}$/;
+
+/** Such as `items[2]["first name"]`, after `base`. Keys come from the model, so odd ones are escaped and clipped. */
+export function pathText(path: Path, base = ""): string {
+  return path.reduce<string>((text, step) => {
+    if (typeof step === "number" || !PLAIN_KEY.test(step)) return `${text}[${quoted(step)}]`;
+    return text ? `${text}.${step}` : step;
+  }, base);
+}
+
+/** A value for a message, with quotes around a string so that `"5"` differs from `5`. */
+export const quoted = (value: unknown): string => (typeof value === "string" ? `"${show(value)}"` : show(value));
