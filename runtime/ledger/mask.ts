@@ -1,0 +1,66 @@
+import type { Json } from "../json.ts";
+import { SECRET_NAME, secretPatterns } from "./secret-patterns.ts";
+
+type Range = readonly [start: number, end: number];
+
+const MASK = "***";
+
+let patterns: readonly RegExp[] | undefined;
+let secretField: RegExp | undefined;
+
+/** Replaces the credentials in a command line or a message with `***`. */
+export function maskSecrets(text: string): string {
+  return hide(text, findSecrets(text));
+}
+
+/** Masks each word, and the words that an earlier one marks as a credential, as in `--password x`. */
+export function maskArgv(argv: readonly string[]): string[] {
+  const line = argv.map((word, index) => outline(word, argv[index - 1])).join(" ");
+  const ranges = findSecrets(line).sort(([a], [b]) => b - a);
+  let offset = 0;
+  return argv.map((word) => {
+    const secrets = findSecrets(word);
+    while ((ranges.at(-1)?.[0] ?? Infinity) <= offset + word.length) {
+      const [start, end] = ranges.pop() as Range;
+      secrets.push([start - offset, end - offset]);
+    }
+    offset += word.length + 1;
+    return hide(word, secrets);
+  });
+}
+
+/** Masks every string, and the whole of one that is under a name such as `password`. */
+export function maskJson(value: Json, name = ""): Json {
+  secretField ??= new RegExp(`(?:${SECRET_NAME}|authorization|cookie)$`, "i");
+  if (typeof value === "string") return secretField.test(name) ? MASK : maskSecrets(value);
+  if (typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((item) => maskJson(item, name));
+  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, maskJson(item, key)]));
+}
+
+/** A stand-in of the same length that reads as one bare shell word. The script after `-c` is not a single value. */
+function outline(word: string, previous = ""): string {
+  const plain = /^-[a-z]*c$/.test(previous) && /\s/.test(word) ? "" : word.replace(/[\s'"`$;&|<>()].*/s, "");
+  return plain.padEnd(word.length, "_");
+}
+
+function findSecrets(text: string): Range[] {
+  patterns ??= secretPatterns();
+  const ranges: Range[] = [];
+  for (const pattern of patterns) {
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      ranges.push([match.index + (match[1] as string).length, pattern.lastIndex]);
+    }
+  }
+  return ranges;
+}
+
+function hide(text: string, ranges: Range[]): string {
+  let masked = "";
+  let shownFrom = 0;
+  for (const [start, end] of ranges.sort(([a], [b]) => a - b)) {
+    if (start > shownFrom || masked === "") masked += text.slice(shownFrom, start) + MASK;
+    shownFrom = Math.max(shownFrom, end);
+  }
+  return masked + text.slice(shownFrom);
+}

@@ -1,0 +1,148 @@
+import { existsSync } from "node:fs";
+import { resolve, sep } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { quoteArgv } from "../../../runtime/command/quote.ts";
+import type { LedgerRecord } from "../../../runtime/ledger/record.ts";
+import { escapeControls } from "../../../runtime/values/index.ts";
+import { printNotices } from "../../config/guard.ts";
+import { loadConfig } from "../../config/load.ts";
+import { Ledger } from "../../ledger/index.ts";
+import { EXIT } from "../exit.ts";
+import { write, writeJson } from "../output.ts";
+
+interface ListOptions {
+  readonly decision?: string;
+  readonly event?: string;
+  readonly since?: number;
+  readonly until?: number;
+  readonly cwd?: string;
+  readonly grep?: string;
+  readonly last?: number;
+  readonly json?: true;
+}
+
+const FILE_HELP = "the ledger, if not the configuration's";
+const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
+const BATCH_CHARS = 65_536;
+
+export function define(command: Command): void {
+  command
+    .description("List the ledger's records, oldest first.")
+    .argument("[file]", FILE_HELP)
+    .addOption(new Option("--decision <decision>", "only this decision").choices(["allow", "confirm", "deny"]))
+    .option("--event <event>", "only this kind of record: decision, outcome or verdict")
+    .option("--since <time>", "from this time on: a date such as 2031-05-01T09:00Z, or an age such as 2h", time)
+    .option("--until <time>", "before this time", time)
+    .option("--cwd <folder>", "only in this folder or below it", (folder) => resolve(folder))
+    .option("--grep <text>", "only where the command or the note contains this text")
+    .option("--last <count>", "only the newest matches", count)
+    .option("--json", "print the records as NDJSON")
+    .action(async (file: string | undefined, options: ListOptions) => list(await openLedger(file), file, options));
+
+  command
+    .command("verify")
+    .description("check the hash chain, and print its head")
+    .argument("[file]", FILE_HELP)
+    .option("--head <hash>", "an earlier head, which must still be in the chain", headHash)
+    .option("--json", "print the report as JSON")
+    .action(async (file: string | undefined, options: { head?: string; json?: true }) => {
+      const ledger = await openLedger(file);
+      const report = await ledger.verify(options);
+      process.exitCode = report.ok ? EXIT.allow : EXIT.deny;
+      if (options.json) return writeJson({ path: ledger.path, ...report });
+      const lines = [
+        report.problem
+          ? `broken: ${report.problem.message}`
+          : `ok: ${report.records} record${report.records === 1 ? "" : "s"} in ${ledger.path}`,
+        ...report.torn.map(
+          (line) => `note: a write was interrupted at line ${line}; that torn record was never acknowledged`,
+        ),
+        `${report.ok ? "head" : "last good head"}: ${report.head}`,
+      ];
+      await write(`${lines.join("\n")}\n`);
+    });
+}
+
+async function openLedger(path: string | undefined): Promise<Ledger> {
+  if (path !== undefined) return new Ledger({ path });
+  const loaded = await loadConfig();
+  printNotices(loaded);
+  return new Ledger(loaded.config.audit);
+}
+
+async function list(ledger: Ledger, file: string | undefined, options: ListOptions): Promise<void> {
+  const say = (text: string): unknown => process.stderr.write(`shield: ${text}\n`);
+  if (file === undefined && !existsSync(ledger.path))
+    return void say(`nothing has been recorded in ${ledger.path} yet`);
+  const show = (record: LedgerRecord): string => `${options.json ? JSON.stringify(record) : describe(record)}\n`;
+
+  let batch = "";
+  const newest: LedgerRecord[] = [];
+  for await (const record of ledger.records((line) =>
+    say(`line ${line} is not a record; see \`shield audit verify\``),
+  )) {
+    if (!matches(record, options)) continue;
+    if (!options.last) batch += show(record);
+    else if (newest.push(record) >= 2 * options.last) newest.splice(0, options.last);
+    if (batch.length < BATCH_CHARS) continue;
+    await write(batch);
+    batch = "";
+  }
+  await write(
+    batch +
+      newest
+        .slice(-(options.last ?? 0))
+        .map(show)
+        .join(""),
+  );
+}
+
+function matches(
+  record: LedgerRecord,
+  { decision, event, since = -Infinity, until = Infinity, cwd, grep }: ListOptions,
+): boolean {
+  return (
+    record.decision === (decision ?? record.decision) &&
+    record.event === (event ?? record.event) &&
+    record.timestamp_secs >= since &&
+    record.timestamp_secs < until &&
+    (!cwd || (record.cwd + sep).startsWith(cwd.endsWith(sep) ? cwd : cwd + sep)) &&
+    (!grep || `${record.argv.join(" ")}\n${record.note ?? ""}`.includes(grep))
+  );
+}
+
+function describe({ seq, timestamp_secs, event, decision, cwd, argv, note }: LedgerRecord): string {
+  const when = new Date(timestamp_secs * 1000).toJSON()?.replace(".000", "");
+  const line = argv.length === 3 && argv[0] === "bash" && argv[1] === "-c" ? argv[2] : quoteArgv(argv);
+  const columns = [
+    String(seq).padStart(5),
+    when,
+    (event === "outcome" ? event : decision).padEnd(7),
+    cwd,
+    line,
+    note && `# ${note}`,
+  ];
+  return escapeControls(columns.filter(Boolean).join("  "));
+}
+
+/** In seconds since 1970. As in policies, a time with no zone is UTC. */
+function time(text: string): number {
+  const [, amount, unit = ""] = /^(\d+)([smhd])$/.exec(text) ?? [];
+  if (amount) return Math.floor(Date.now() / 1000) - Number(amount) * (UNIT_SECONDS[unit] as number);
+  const milliseconds = /^\d{4}-\d\d-\d\d/.test(text)
+    ? Date.parse(/:[\d.]+$/.test(text) && !/[+-]\d\d:\d\d$/.test(text) ? `${text}Z` : text)
+    : Number.NaN;
+  if (Number.isNaN(milliseconds))
+    throw new InvalidArgumentError("It must be a date such as 2031-05-01T09:00Z, or an age such as 2h.");
+  return milliseconds / 1000;
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError("It must be a whole number from 1 up.");
+  return Number(text);
+}
+
+function headHash(text: string): string {
+  if (!/^[0-9a-f]{64}$/i.test(text)) throw new InvalidArgumentError("It must be 64 hexadecimal digits.");
+  return text.toLowerCase();
+}

@@ -1,0 +1,40 @@
+import { realpathSync } from "node:fs";
+import { resolve } from "node:path";
+import { Argument, type Command, Option } from "commander";
+import type { GuardOptions } from "../../config/guard.ts";
+import { MODES } from "../../config/schema.ts";
+import { HOSTS, type HostName } from "../../hook/hosts.ts";
+import { hookCommand, installHook, settingsPath } from "../../hook/install.ts";
+import { runHook } from "../../hook/run.ts";
+import { write, writeJson } from "../output.ts";
+
+const host = (): Argument => new Argument("<host>", "the coding agent").choices(Object.keys(HOSTS));
+
+const NEXT_STEP: Readonly<Partial<Record<HostName, string>>> = {
+  codex: "Codex skips a hook until you trust it: open /hooks in Codex.",
+};
+
+export function define(command: Command): void {
+  command
+    .description("Answer a coding agent's pre-tool hook: read its JSON on standard input, and judge the shell command.")
+    .addArgument(host())
+    .option("--policy <file>", "the command policy, in place of the configuration's")
+    .addOption(new Option("--mode <mode>", "how much risk to accept").choices(MODES))
+    .option("--externs <file>", "a module with the policy's extern functions")
+    .action((name: HostName, options: GuardOptions) => runHook(name, options));
+
+  command
+    .command("install")
+    .description("add the hook to a coding agent's settings")
+    .addArgument(host())
+    .option("--project", "use the settings in this folder, not the user's")
+    .option("--json", "print the result as JSON")
+    .action(async (name: HostName, options: { project?: true; json?: true }) => {
+      const path = settingsPath(name, options.project && resolve("."));
+      const line = hookCommand([process.execPath, realpathSync(process.argv[1] as string), "hook", name]);
+      const changed = installHook(name, path, line);
+      if (options.json) return writeJson({ host: name, path, command: line, changed });
+      await write(`${changed ? "Installed the hook in" : "The hook is already in"} ${path}\n`);
+      if (changed) await write(`${NEXT_STEP[name] ?? "Restart the agent to pick it up."}\n`);
+    });
+}

@@ -1,0 +1,53 @@
+import { hash } from "node:crypto";
+import type { Resolver } from "../../compiler/check/index.ts";
+import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
+import { asFunctionBody, emitModule } from "../../compiler/emit/index.ts";
+import { compileProgram } from "../../compiler/index.ts";
+import type { Program } from "../../compiler/ir/program.ts";
+import { fileResolver, isShipped, readSource } from "../files/resolver.ts";
+import type { CompiledPolicy, PolicyRequest, PolicySource, RefusedEntry } from "./cache.ts";
+import { lowerSafety } from "./lower.ts";
+
+const STANDARD = "shieldlang/rulesets/commands.shield";
+const LOWERED = "[safety]";
+
+/** Compiles a command policy with `[safety]` on top, noting each file that it reads. */
+export function compilePolicy({ policy = STANDARD, safety }: PolicyRequest): CompiledPolicy | RefusedEntry {
+  const [, file = policy, wanted] = /^(.+)#(\w+)$/s.exec(policy) ?? [];
+  const sources: PolicySource[] = [];
+  const resolver: Resolver = {
+    resolve(specifier, from) {
+      const source = from === LOWERED ? entry : fileResolver.resolve(specifier, from);
+      if (!isShipped(source.path))
+        sources.push({ specifier, from, path: source.path, sha256: hash("sha256", source.text) });
+      return source;
+    },
+  };
+  const entry = readSource(file);
+  if (!isShipped(entry.path))
+    sources.push({ specifier: file, from: file, path: entry.path, sha256: hash("sha256", entry.text) });
+  const { program } = compileProgram(entry, resolver);
+  const { id, name } = commandPolicyOf(program, file, wanted);
+  if (!safety) return { name, sources, body: asFunctionBody(emitModule({ ...program, exports: [id] })) };
+
+  const lines = lowerSafety(safety, file, name);
+  const text = lines.map((line) => line.text).join("\n");
+  try {
+    const lowered = compileProgram({ path: LOWERED, text }, resolver).program;
+    return { name: "configured", sources, body: asFunctionBody(emitModule(lowered)) };
+  } catch (error) {
+    const diagnostic = error instanceof CompileError && error.diagnostics.find(({ severity }) => severity === "error");
+    if (!diagnostic) throw error;
+    const { list, entry } = lines[text.slice(0, diagnostic.labels[0]?.span.start).split("\n").length - 1] ?? {};
+    if (!list || !entry) throw error;
+    return { list, entry, problem: diagnostic.message };
+  }
+}
+
+function commandPolicyOf(program: Program, file: string, wanted?: string): { id: string; name: string } {
+  const policies = program.declarations.filter(({ kind, id }) => kind === "commands" && program.exports.includes(id));
+  const [policy, ...others] = policies.filter(({ name }) => name === (wanted ?? name));
+  if (policy && others.length === 0) return policy;
+  if (policies.length === 0) throw new Error(`${file} has no \`commands\` block`);
+  throw new Error(`say which command policy to use: ${policies.map(({ name }) => `${file}#${name}`).join(" or ")}`);
+}

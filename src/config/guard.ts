@@ -1,0 +1,115 @@
+import { homedir } from "node:os";
+import { dirname, resolve } from "node:path";
+import type { CommandPolicy, DecideOptions, Decision, Mode } from "../../runtime/command/types.ts";
+import * as runtime from "../../runtime/index.ts";
+import { loadExterns } from "../files/externs.ts";
+import { isShipped } from "../files/resolver.ts";
+import { cacheFolder, configFolder, stateFolder } from "../folders.ts";
+import { compiledPolicy, type RefusedEntry } from "./cache.ts";
+import type { ConfigFile } from "./file.ts";
+import { loadConfig } from "./load.ts";
+import { errorAt } from "./position.ts";
+import { type Config, MODES } from "./schema.ts";
+import { scriptsOf } from "./scripts.ts";
+
+/** Each takes the place of the configuration's setting. */
+export interface GuardOptions {
+  /** Where the search for a project's configuration starts, and where commands would run. */
+  readonly cwd?: string | undefined;
+  readonly policy?: string | undefined;
+  readonly mode?: Mode | undefined;
+  readonly externs?: string | undefined;
+}
+
+/** The configuration and the command policy that are in force in a folder. */
+export interface Guard {
+  readonly config: Config;
+  readonly cwd: string;
+  /** What the user should be told. */
+  readonly notices: readonly string[];
+  decide(command: string | readonly string[], options?: DecideOptions): Decision;
+}
+
+interface LoadedPolicy {
+  readonly policy: CommandPolicy;
+  readonly paths: readonly string[];
+}
+
+const STRICTNESS = ["allow", "confirm", "deny"];
+
+export async function loadGuard(options: GuardOptions = {}): Promise<Guard> {
+  if (options.mode !== undefined && !MODES.includes(options.mode)) {
+    throw new Error(`the mode must be one of ${MODES.join(", ")}, but it is ${options.mode}`);
+  }
+  const cwd = resolve(options.cwd ?? ".");
+  const loaded = await loadConfig({ cwd });
+  const withOptions = (config: Config): Config => ({
+    ...config,
+    ...(options.policy !== undefined && {
+      policy: isShipped(options.policy) ? options.policy : resolve(options.policy),
+    }),
+    ...(options.externs !== undefined && { externs: resolve(options.externs) }),
+    ...(options.mode && { safety_mode: options.mode }),
+  });
+  const config = withOptions(loaded.config);
+  const own = await loadPolicy(config, loaded.files);
+
+  // An untrusted file's prefixes and patterns can only add to a policy. Its own policy or mode needs a second opinion.
+  const baseline = withOptions(loaded.baseline ?? config);
+  const isSamePolicy = baseline.policy === config.policy;
+  const second = isSamePolicy
+    ? baseline.safety_mode !== config.safety_mode && own
+    : await loadPolicy(baseline, loaded.files);
+
+  const guarded = [
+    ...[configFolder(), stateFolder(), cacheFolder()],
+    ...[config.audit.path, config.externs].filter((path) => path !== undefined),
+    ...loaded.files.flatMap((file) => [file.path, ...scriptsOf(file.settings, dirname(file.path))]),
+    ...own.paths,
+    ...(second ? second.paths : []),
+  ];
+  return {
+    config,
+    cwd,
+    notices: loaded.notices,
+    decide(command, given = {}) {
+      const context = {
+        ...given,
+        cwd: given.cwd ?? cwd,
+        home: given.home ?? homedir(),
+        guarded: [...guarded, ...(given.guarded ?? [])],
+      };
+      const decision = own.policy.decide(command, { ...context, mode: given.mode ?? config.safety_mode });
+      if (!second) return decision;
+      const floor = second.policy.decide(command, { ...context, mode: given.mode ?? baseline.safety_mode });
+      const lead = STRICTNESS.indexOf(decision.decision) - STRICTNESS.indexOf(floor.decision);
+      return lead > 0 || (lead === 0 && decision.score >= floor.score) ? decision : floor;
+    },
+  };
+}
+
+export function printNotices({ notices }: Pick<Guard, "notices">): void {
+  for (const notice of notices) process.stderr.write(`shield: ${notice}\n`);
+}
+
+async function loadPolicy(config: Config, files: readonly ConfigFile[]): Promise<LoadedPolicy> {
+  const safety = Object.values(config.safety).some((list) => list.length > 0) ? config.safety : undefined;
+  if (!config.policy && !safety) return { policy: (await import("../standard.ts")).standard, paths: [] };
+
+  const compiled = await compiledPolicy({ policy: config.policy, safety });
+  if ("problem" in compiled) throw refusal(compiled, files);
+  const policy: CommandPolicy = new Function("runtime", compiled.body)(runtime)[compiled.name];
+  return {
+    policy: config.externs ? policy.with({ externs: await loadExterns(config.externs) }) : policy,
+    paths: compiled.sources.map((source) => source.path),
+  };
+}
+
+function refusal({ list, entry, problem }: RefusedEntry, files: readonly ConfigFile[]): Error {
+  const message = `bad entry ${JSON.stringify(entry)} in safety.${list}: ${problem}`;
+  for (const file of files) {
+    const index = file.settings.safety?.[list]?.indexOf(entry) ?? -1;
+    if (index >= 0) return errorAt(file, ["safety", list, index], message);
+  }
+  return new Error(message);
+}

@@ -1,0 +1,78 @@
+import { hash } from "node:crypto";
+import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
+import { basename, dirname, join, relative } from "node:path";
+import { isObject } from "../../runtime/json.ts";
+import { explained } from "../errors.ts";
+import { stateFolder } from "../folders.ts";
+import { compiledPolicy } from "./cache.ts";
+import type { ConfigFile } from "./file.ts";
+import { writePrivateFile } from "./private-file.ts";
+import { scriptsOf } from "./scripts.ts";
+
+const TRUST_VERSION = 1;
+
+/** The SHA-256 of each file, by its path from the project's folder. */
+type Hashes = Readonly<Record<string, string>>;
+
+export interface Trust {
+  readonly isTrusted: boolean;
+  /** A file that is no longer what was trusted. */
+  readonly changed?: string;
+}
+
+export async function trustOf(project: ConfigFile): Promise<Trust> {
+  const recorded = readRecord(recordPath(project.path));
+  if (!recorded) return { isTrusted: false };
+  const current = await hashLoadedFiles(project);
+  const changed = Object.keys({ ...recorded, ...current }).find((path) => current[path] !== recorded[path]);
+  return changed ? { isTrusted: false, changed } : { isTrusted: true };
+}
+
+/** Records the content of everything that the file loads, and returns the paths. */
+export async function recordTrust(project: ConfigFile): Promise<string[]> {
+  const files = await hashLoadedFiles(project);
+  const missing = Object.keys(files).find((path) => !files[path]);
+  if (missing) throw new Error(`${project.path} names ${missing}, which does not exist`);
+  const record = { version: TRUST_VERSION, config: identity(project.path), files };
+  writePrivateFile(recordPath(project.path), `${JSON.stringify(record, null, 2)}\n`);
+  return Object.keys(files);
+}
+
+/** False if it was not trusted. */
+export function revokeTrust(projectPath: string): boolean {
+  const path = recordPath(projectPath);
+  const wasRecorded = existsSync(path);
+  rmSync(path, { force: true });
+  return wasRecorded;
+}
+
+/** Only the folder's links are followed: a link to another project's file must not borrow its trust. */
+const identity = (path: string): string => join(realpathSync(dirname(path)), basename(path));
+
+const recordPath = (projectPath: string): string =>
+  join(stateFolder(), "trust", `${hash("sha256", identity(projectPath))}.json`);
+
+async function hashLoadedFiles({ path, text, settings }: ConfigFile): Promise<Hashes> {
+  const folder = dirname(path);
+  const sources = settings.policy ? (await compiledPolicy({ policy: settings.policy })).sources : [];
+  const hashes = [
+    { path, sha256: hash("sha256", text) },
+    ...sources,
+    ...scriptsOf(settings, folder).map((script) => ({
+      path: script,
+      sha256: existsSync(script) ? hash("sha256", readFileSync(script)) : "",
+    })),
+  ];
+  return Object.fromEntries(hashes.map((file) => [relative(folder, file.path), file.sha256]));
+}
+
+function readRecord(path: string): Hashes | undefined {
+  if (!existsSync(path)) return undefined;
+  try {
+    const { version, files } = JSON.parse(readFileSync(path, "utf8"));
+    if (version !== TRUST_VERSION || !isObject(files)) throw new Error(`it is not a version ${TRUST_VERSION} record`);
+    return files as Hashes;
+  } catch (error) {
+    throw explained(`cannot read the trust record ${path} (\`shield trust\` writes it again)`, error);
+  }
+}

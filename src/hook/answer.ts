@@ -1,0 +1,58 @@
+import { isObject } from "../../runtime/json.ts";
+import { explain } from "../cli/explain.ts";
+import { type Guard, type GuardOptions, loadGuard } from "../config/guard.ts";
+import { findProjectFile } from "../config/load.ts";
+import type { Pending } from "../exec/types.ts";
+import { parseJson } from "../files/read.ts";
+import { configuredLedger } from "../ledger/index.ts";
+import { type Answer, type Call, HOSTS, type HostName } from "./hosts.ts";
+
+const ADVICE = {
+  deny: "shieldlang denied this command. Do not try to reach the same effect another way.",
+  ask: "shieldlang wants a person to approve this command.",
+  cannotAsk:
+    "shieldlang blocked this command: it needs a person's approval, and nobody can be asked from here. Ask the user to run it.",
+} as const;
+
+/** The reply to a host's input. A throw must block the command. */
+export async function replyTo(
+  hostName: HostName,
+  inputText: string,
+  options: GuardOptions = {},
+): Promise<{ reply: object | undefined; notice: string | undefined }> {
+  const host = HOSTS[hostName];
+  const input = parseJson(inputText, "the hook's input");
+  if (!isObject(input)) throw new Error("the hook's input is not a JSON object");
+  const call = host.read(input);
+  const answer: Answer = call
+    ? await answerTo(call, hostName, options)
+    : { action: "pass", reason: "", notice: undefined };
+  return { reply: host.reply(answer), notice: answer.notice };
+}
+
+async function answerTo(call: Call, hostName: HostName, options: GuardOptions): Promise<Answer> {
+  const { command, cwd, project } = call;
+  const guard = await loadGuard({ ...options, cwd: project && !findProjectFile(cwd) ? project : cwd });
+  const argv = ["bash", "-c", command];
+  const { decision } = await consultPlugins(guard, { command, argv, cwd, decision: guard.decide(command, { cwd }) });
+
+  const action =
+    decision.decision === "allow" ? "pass" : decision.decision === "confirm" && call.canAsk ? "ask" : "deny";
+  await configuredLedger(guard.config)?.appendDecision(decision, { argv, cwd, note: `${hostName} hook: ${action}` });
+
+  const notice = guard.notices.map((text) => `shield: ${text}`).join("\n") || undefined;
+  if (action === "pass") return { action, reason: "", notice };
+  const advice = decision.decision === "deny" ? ADVICE.deny : call.canAsk ? ADVICE.ask : ADVICE.cannotAsk;
+  return { action, reason: `${advice}\n${explain(command, decision)}${notice ?? ""}`.trimEnd(), notice };
+}
+
+/** The host runs the command, so only `before` applies. */
+async function consultPlugins({ config }: Guard, judged: Pending): Promise<Pending> {
+  if (config.plugins.length + config.hooks.pre_exec.length === 0) return judged;
+  const { configuredPlugins, consult, freezePending } = await import("../exec/plugins.ts");
+  let pending = freezePending(judged);
+  for (const plugin of await configuredPlugins(config)) {
+    if (pending.decision.decision !== "deny") pending = await consult(plugin, pending);
+  }
+  return pending;
+}

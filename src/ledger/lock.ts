@@ -1,0 +1,38 @@
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+
+/** A process that was stopped while it held the lock must not hang a hook, whose host would then run the command. */
+const PATIENCE_MS = 15_000;
+
+interface Addon {
+  tryLock(fd: number, offset: number, length: number, exclusive: boolean): void;
+}
+
+let addon: Addon | undefined;
+
+/** The package's own loader takes 12 ms, most of a hook's time, so its version is pinned and its binary loaded here. */
+function loadAddon(): Addon {
+  const require = createRequire(import.meta.url);
+  const root = dirname(require.resolve("fs-native-extensions"));
+  return require(join(root, "prebuilds", `${process.platform}-${process.arch}`, "fs-native-extensions.node"));
+}
+
+/** Takes the system's lock on an open file, which ends when the file is closed or the process dies. */
+export function tryLock(fd: number): boolean {
+  addon ??= loadAddon();
+  try {
+    addon.tryLock(fd, 0, 0, true);
+    return true;
+  } catch (error) {
+    if (["EAGAIN", "EBUSY"].includes((error as NodeJS.ErrnoException).code ?? "")) return false;
+    throw error;
+  }
+}
+
+export async function waitForLock(fd: number): Promise<void> {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (!tryLock(fd)) {
+    if (Date.now() > deadline) throw new Error(`another process has kept it locked for ${PATIENCE_MS / 1000} s`);
+    await new Promise((resolve) => setTimeout(resolve, 1 + Math.random() * 4));
+  }
+}
