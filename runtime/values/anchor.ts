@@ -1,0 +1,63 @@
+import { sha256 } from "#sha256";
+import type { Json } from "../json.ts";
+import { writeCanonical } from "./canonical.ts";
+import { snapshot } from "./snapshot.ts";
+
+type Prepare<T, Result> = (value: T) => Result;
+
+/** Ground truth that cannot change, so whatever is worked out from it can be kept. */
+export class Anchor<T = unknown> {
+  /** A deep-frozen copy of the state. */
+  readonly value: T;
+  #hash: string | undefined;
+  #lastPrepare: object | undefined;
+  #lastResult: unknown;
+  #results: WeakMap<object, unknown> | undefined;
+
+  constructor(state: T) {
+    this.value = snapshot(state, "state") as T;
+    Object.freeze(this);
+  }
+
+  /** The hex SHA-256 of the state's RFC 8785 canonical JSON. */
+  get hash(): string {
+    this.#hash ??= sha256(writeCanonical(this.value as Json));
+    return this.#hash;
+  }
+
+  toJSON(): T {
+    return this.value;
+  }
+
+  /** @internal */
+  static is(value: unknown): value is Anchor {
+    return typeof value === "object" && value !== null && #hash in value;
+  }
+
+  /** @internal */
+  static prepared<T, Result>(state: Anchor<T>, prepare: Prepare<T, Result>): Result {
+    if (state.#lastPrepare !== prepare) state.#switchTo(prepare);
+    return state.#lastResult as Result;
+  }
+
+  #switchTo(prepare: Prepare<T, unknown>): void {
+    const result = this.#results?.has(prepare) ? this.#results.get(prepare) : prepare(this.value);
+    // Most anchors meet one ruleset, and never need the map.
+    if (this.#lastPrepare) {
+      this.#results ??= new WeakMap();
+      if (!this.#results.has(this.#lastPrepare)) this.#results.set(this.#lastPrepare, this.#lastResult);
+    }
+    this.#lastPrepare = prepare;
+    this.#lastResult = result;
+  }
+}
+
+export const isAnchor = (value: unknown): value is Anchor => Anchor.is(value);
+
+/** Freezes a copy of the state. What JSON cannot hold throws a TypeError that names its path. */
+export const anchor = <T>(state: T | Anchor<T>): Anchor<T> =>
+  Anchor.is(state) ? (state as Anchor<T>) : new Anchor(state as T);
+
+/** `prepare(state.value)`, computed once for each anchor and function. */
+export const prepared = <T, Result>(state: Anchor<T>, prepare: Prepare<T, Result>): Result =>
+  Anchor.prepared(state, prepare);

@@ -1,0 +1,25 @@
+import { Fault } from "../fault.ts";
+import { type Exact, isInteger } from "./fraction.ts";
+import { countCodePoints } from "./strings.ts";
+
+type Fields = Readonly<Record<string, unknown>>;
+
+/** A property that is `undefined` is absent, as it is in an anchor. */
+const presentKeys = (object: Fields): string[] => Object.keys(object).filter((key) => object[key] !== undefined);
+
+export const keys = (object: Fields): string[] => presentKeys(object).sort();
+
+export const values = (object: Fields): unknown[] => keys(object).map((key) => object[key]);
+
+export function length(value: string | readonly unknown[] | Fields): number {
+  if (typeof value === "string") return countCodePoints(value);
+  return Array.isArray(value) ? value.length : presentKeys(value as Fields).length;
+}
+
+/** A whole number that is no double lies beyond either end of any list. */
+const position = (x: Exact): number => (typeof x === "number" ? x : Number(x.rational.s) * Number.MAX_SAFE_INTEGER);
+
+export function slice<T>(list: readonly T[], start: Exact, end: Exact = list.length): T[] | Fault {
+  if (!isInteger(start) || !isInteger(end)) return new Fault("slice needs whole numbers");
+  return list.slice(position(start), position(end));
+}

@@ -1,0 +1,144 @@
+import { Fault } from "../fault.ts";
+import { isObject, type Json, MAX_DEPTH, MAX_SIZE, VALUE_SIZE } from "../json.ts";
+import { Fraction } from "./fraction.ts";
+import { describe } from "./kind.ts";
+import type { Lookup } from "./lookup.ts";
+import { show } from "./show.ts";
+
+/** What is known of a list or object in a snapshot. It stays true, because the part cannot change. */
+interface Facts {
+  readonly size: number;
+  /** Levels of nesting, counting its own. */
+  readonly height: number;
+  lookup: Lookup | undefined;
+}
+
+class Adopter {
+  constructor(part: object) {
+    // biome-ignore lint/correctness/noConstructorReturn: this is what lets a subclass mark any object.
+    return part;
+  }
+}
+
+/** A private field on the part itself: as hidden as a WeakMap entry, and several times cheaper to add. */
+class Mark extends Adopter {
+  readonly #facts: Facts;
+
+  constructor(part: object, facts: Facts) {
+    super(part);
+    this.#facts = facts;
+  }
+
+  static read(part: object): Facts | undefined {
+    return #facts in part ? part.#facts : undefined;
+  }
+}
+
+/** Undefined unless the list or object is part of a snapshot. */
+export const factsOf = (part: object): Facts | undefined => Mark.read(part);
+
+/** Parts this large are copied once however often they occur, so a graph that doubles at each level fails fast. */
+const REMEMBERED_SIZE = 65_536;
+const MAX_PATH_SHOWN = 12;
+
+const step = (key: string | number): string =>
+  typeof key === "string" && /^[A-Za-z_]\w{0,80}$/.test(key)
+    ? `.${key}`
+    : `[${show([key]).slice(1).replace(/]$/, "")}]`;
+
+class Copier {
+  readonly #name: string;
+  readonly #path: (string | number)[] = [];
+  #remembered: Map<object, object> | undefined;
+  #size = 0;
+  #deepest = 0;
+
+  constructor(name: string) {
+    this.#name = name;
+  }
+
+  copy(value: unknown, depth: number): unknown {
+    this.#size += typeof value === "string" ? VALUE_SIZE + value.length : VALUE_SIZE;
+    if (this.#size > MAX_SIZE) this.#refuseSize(depth);
+    if (typeof value === "object") return value === null ? null : this.#copyPart(value, depth);
+    if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) return value;
+    return this.#refuseKind(value, depth);
+  }
+
+  #copyPart(source: object, depth: number): object {
+    const reusable = this.#remembered?.get(source) ?? source;
+    const facts = Mark.read(reusable);
+    const bottom = depth + (facts?.height ?? 1);
+    if (bottom > MAX_DEPTH) this.#refuse(`is circular or nested more than ${MAX_DEPTH} levels deep`, depth);
+    const deepestBefore = Math.max(this.#deepest, bottom);
+    if (facts) {
+      this.#deepest = deepestBefore;
+      this.#size += facts.size;
+      if (this.#size > MAX_SIZE) this.#refuseSize(depth);
+      return reusable;
+    }
+    const sizeBefore = this.#size;
+    this.#deepest = bottom;
+    const part = Array.isArray(source) ? this.#copyList(source, depth) : this.#copyObject(source, depth);
+    const size = this.#size - sizeBefore;
+    new Mark(part, { size, height: this.#deepest - depth, lookup: undefined });
+    this.#deepest = Math.max(this.#deepest, deepestBefore);
+    if (size >= REMEMBERED_SIZE) this.#remembered = (this.#remembered ?? new Map()).set(source, part);
+    return Object.freeze(part);
+  }
+
+  #copyList(source: readonly unknown[], depth: number): unknown[] {
+    const list: unknown[] = [];
+    for (let index = 0; index < source.length; index++) {
+      this.#path[depth] = index;
+      list.push(this.copy(source[index], depth + 1));
+    }
+    return list;
+  }
+
+  #copyObject(source: object, depth: number): object {
+    if (!isObject(source)) return this.#refuseKind(source, depth);
+    if (typeof source.toJSON === "function") this.#refuse("is not plain data: pass what its toJSON() returns", depth);
+    const object: Record<string, unknown> = {};
+    for (const key of Object.keys(source)) {
+      const item = source[key];
+      if (item === undefined) continue;
+      this.#path[depth] = key;
+      this.#size += key.length;
+      const value = this.copy(item, depth + 1);
+      if (key === "__proto__") Object.defineProperty(object, key, { value, enumerable: true });
+      else object[key] = value;
+    }
+    return object;
+  }
+
+  #refuseKind(value: unknown, depth: number): never {
+    const what = value instanceof Fraction ? show(value) : value === undefined ? "undefined" : describe(value);
+    return this.#refuse(`is ${what}, which JSON cannot hold`, depth);
+  }
+
+  #refuseSize(depth: number): never {
+    return this.#refuse(`takes it past the size limit of ${MAX_SIZE / 1e6} MB`, depth);
+  }
+
+  #refuse(problem: string, depth: number): never {
+    const path = this.#path.slice(0, Math.min(depth, MAX_PATH_SHOWN)).map(step).join("");
+    throw new TypeError(`${this.#name}${path}${depth > MAX_PATH_SHOWN ? "…" : ""} ${problem}`);
+  }
+}
+
+/**
+ * A deep-frozen copy that shares the parts of earlier snapshots and leaves out `undefined` properties.
+ * What JSON cannot hold throws a TypeError, whose path starts with `name`.
+ */
+export const snapshot = (value: unknown, name: string): Json => new Copier(name).copy(value, 0) as Json;
+
+/** An argument for an extern function: frozen, so that the host cannot change what later rules see. */
+export function toPlain(value: unknown): unknown | Fault {
+  if (typeof value === "string" || Number.isFinite(value)) return value;
+  try {
+    return snapshot(value, "the argument");
+  } catch (error) {
+    return new Fault(error instanceof TypeError ? error.message : "the argument cannot be read");
+  }
+}

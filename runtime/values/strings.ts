@@ -1,0 +1,70 @@
+export const lower = (text: string): string => text.toLowerCase();
+
+export const upper = (text: string): string => text.toUpperCase();
+
+export const trim = (text: string): string => text.trim();
+
+export const startsWith = (text: string, prefix: string): boolean => text.startsWith(prefix);
+
+export const endsWith = (text: string, suffix: string): boolean => text.endsWith(suffix);
+
+/** An engine's own search can take the product of the two lengths, so it is trusted only with short parts. */
+const MAX_NATIVE_PART = 128;
+
+/** Knuth–Morris–Pratt. */
+function splitAtLong(text: string, separator: string): string[] {
+  const borders = new Int32Array(separator.length + 1);
+  const advance = (matched: number, code: number): number => {
+    let length = matched;
+    while (length > 0 && separator.charCodeAt(length) !== code) length = borders[length] ?? 0;
+    return separator.charCodeAt(length) === code ? length + 1 : 0;
+  };
+  for (let index = 1; index < separator.length; index++) {
+    borders[index + 1] = advance(borders[index] ?? 0, separator.charCodeAt(index));
+  }
+  const pieces: string[] = [];
+  let start = 0;
+  for (let index = 0, matched = 0; index < text.length; index++) {
+    matched = advance(matched, text.charCodeAt(index));
+    if (matched < separator.length) continue;
+    pieces.push(text.slice(start, index + 1 - matched));
+    start = index + 1;
+    matched = 0;
+  }
+  return [...pieces, text.slice(start)];
+}
+
+export const contains = (text: string, part: string): boolean =>
+  part.length <= MAX_NATIVE_PART
+    ? text.includes(part)
+    : part.length <= text.length && splitAtLong(text, part).length > 1;
+
+/** An empty separator gives the code points. */
+export function split(text: string, separator: string): string[] {
+  if (separator === "") return [...text];
+  return separator.length <= MAX_NATIVE_PART ? text.split(separator) : splitAtLong(text, separator);
+}
+
+export function countCodePoints(text: string): number {
+  if (!/[\ud800-\udbff]/.test(text)) return text.length;
+  let count = 0;
+  for (let index = 0; index < text.length; index += (text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1) count++;
+  return count;
+}
+
+/** The characters that `trim` removes. */
+const isSpace = (code: number): boolean =>
+  code < 0xa0
+    ? code === 32 || (code >= 9 && code <= 13)
+    : (code === 0xa0 || code === 0xfeff || (code >= 0x1680 && code <= 0x3000)) && /\s/.test(String.fromCharCode(code));
+
+export function wordCount(text: string): number {
+  let count = 0;
+  let afterSpace = true;
+  for (let index = 0; index < text.length; index++) {
+    const space = isSpace(text.charCodeAt(index));
+    if (afterSpace && !space) count++;
+    afterSpace = space;
+  }
+  return count;
+}

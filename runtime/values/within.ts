@@ -1,0 +1,88 @@
+import { Fault } from "../fault.ts";
+import { cleanSpelling, isSymbolic, type Location, locate, POSIX, type Syntax, WINDOWS } from "./location.ts";
+
+// A policy may allow a folder or forbid it, so neither `true` nor `false` is a safe guess. The answer is
+// `true` if the path is surely inside, `false` if it is not even possibly inside, and otherwise a fault.
+
+type SameName = (a: string, b: string) => boolean;
+
+const WINDOWS_FORM = /^[a-z]:|\\/i;
+const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:[.:]|$)/i;
+const SHORT_NAME = /^[^.]{1,6}~\d{1,6}(?:\.[^.]{0,3})?$/;
+const PARENT = /(?:^|[\\/])\.\.(?:[\\/]|$)/;
+
+const identical: SameName = (a, b) => a === b;
+
+/** Each case maps onto the other, which rules out look-alikes such as the Kelvin sign. */
+const sameOnWindows: SameName = (a, b) =>
+  a.length === b.length && a.toLowerCase() === b.toLowerCase() && a.toUpperCase() === b.toUpperCase();
+
+/** Without all that some file system ignores: case, Unicode form, a stream name, and final dots and spaces. */
+function fold(name: string): string {
+  let end = name.includes(":") ? name.indexOf(":") : name.length;
+  while (end > 0 && ". ".includes(name.charAt(end - 1))) end--;
+  return name
+    .slice(0, end)
+    .normalize("NFKC")
+    .replace(/\p{Cf}/gu, "")
+    .toUpperCase()
+    .toLowerCase();
+}
+
+const sameSomewhere: SameName = (a, b) => a === b || SHORT_NAME.test(a) || SHORT_NAME.test(b) || fold(a) === fold(b);
+
+const leadsWith = (path: Location, dir: Location, same: SameName, offset = 0): boolean =>
+  offset + dir.segments.length <= path.segments.length &&
+  dir.segments.every((name, index) => same(name, path.segments[offset + index] ?? ""));
+
+function surelyInside(path: Location, dir: Location, same: SameName): boolean {
+  if (path.root !== dir.root) return false;
+  return path.climbs === dir.climbs ? leadsWith(path, dir, same) : path.climbs < dir.climbs && !dir.segments.length;
+}
+
+function possiblyInside(path: Location, dir: Location): boolean {
+  if (path.root !== dir.root) {
+    // `\\host\c$` is a whole drive under another name.
+    if ([path.root, dir.root].some((root) => isSymbolic(root) || root.endsWith("$"))) return true;
+    return (path.root === "/" || dir.root === "/") && leadsWith(path, dir, sameSomewhere);
+  }
+  // A path that climbs out of an unnamed folder may come back in by its name.
+  if (path.climbs !== dir.climbs) {
+    const reentry = path.segments.slice(0, path.climbs - dir.climbs + 1).map(fold);
+    const [first] = dir.segments;
+    return path.climbs < dir.climbs || first === undefined || reentry.includes(fold(first));
+  }
+  return leadsWith(path, dir, sameSomewhere);
+}
+
+function judge(path: string, dir: string, base: string | undefined): boolean | Fault {
+  const read = (syntax: Syntax): [Location, Location] => {
+    const start = base === undefined ? undefined : locate(base, syntax);
+    return [locate(path, syntax, start), locate(dir, syntax, start)];
+  };
+  const onWindows = WINDOWS_FORM.test(dir) || (WINDOWS_FORM.test(base ?? "") && !dir.startsWith("/"));
+  const mixed = !onWindows && WINDOWS_FORM.test(`${path}/${base}`);
+  const [target, folder] = read(onWindows ? WINDOWS : POSIX);
+  const [otherTarget, otherFolder] = mixed || WINDOWS_FORM.test(base ?? "") ? read(WINDOWS) : [target, folder];
+  if ((otherTarget.root === "") !== (otherFolder.root === "")) {
+    return new Fault(`the ${otherTarget.root ? "folder" : "path"} is relative, and there is no absolute base for it`);
+  }
+  if (mixed && PARENT.test(path)) return new Fault("the path leads to different places on Windows and elsewhere");
+  if (onWindows && target.segments.some((name) => WINDOWS_DEVICE.test(name))) {
+    return new Fault("the path names a Windows device");
+  }
+  const same = onWindows ? sameOnWindows : identical;
+  if (surelyInside(target, folder, same) && surelyInside(otherTarget, otherFolder, same)) return true;
+  if (!possiblyInside(target, folder) && !possiblyInside(otherTarget, otherFolder)) return false;
+  return new Fault("whether the path is in the folder depends on the system, or on its home or current folder");
+}
+
+/** Whether the path is the folder or inside it, going by the text alone: links are not followed. */
+export function within(path: string, dir: string, base?: string): boolean | Fault {
+  const cleanPath = cleanSpelling(path, "path");
+  if (cleanPath instanceof Fault) return cleanPath;
+  const cleanDir = cleanSpelling(dir, "folder");
+  if (cleanDir instanceof Fault) return cleanDir;
+  const cleanBase = base === undefined ? base : cleanSpelling(base, "base");
+  return cleanBase instanceof Fault ? cleanBase : judge(cleanPath, cleanDir, cleanBase);
+}
