@@ -15,7 +15,7 @@ export const fromBase64 = (text: string): Uint8Array<ArrayBuffer> =>
 export async function importKey(key: Key, kind: keyof typeof FORMS): Promise<WebKey> {
   const { format, usage, pem } = FORMS[kind];
   try {
-    if (typeof key === "object" && "algorithm" in key && key.type === kind) return key as WebKey;
+    if (typeof key === "object" && "algorithm" in key && (key as WebKey).type === kind) return key as WebKey;
     const body = pem.exec(pemText(key, format))?.[1] ?? "";
     return await crypto.subtle.importKey(format, fromBase64(body), "Ed25519", false, [usage]);
   } catch (cause) {

@@ -1,6 +1,6 @@
 import { isObject } from "../json.ts";
 import type { Outcome, Ruleset } from "../types.ts";
-import { anchor, canonicalJson } from "../values/index.ts";
+import { anchor, canonical } from "../values/index.ts";
 import { fromBase64, importKey, type Key, toBase64 } from "./keys.ts";
 
 const FORMAT = "shieldlang-receipt";
@@ -77,4 +77,4 @@ function judge({ ruleset, proposal, state }: ReceiptInputs): Claims {
 }
 
 const signedBytes = (content: object): Uint8Array<ArrayBuffer> =>
-  new TextEncoder().encode(canonicalJson(content)) as Uint8Array<ArrayBuffer>;
+  new TextEncoder().encode(canonical(content)) as Uint8Array<ArrayBuffer>;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { buildId } from "../build-id.ts";
 import { fileResolver } from "../files/resolver.ts";
 import { cacheFolder } from "../folders.ts";
+import { interruptible } from "./interruptible.ts";
 import { writePrivateFile } from "./private-file.ts";
 import type { Safety } from "./schema.ts";
 
@@ -42,7 +43,8 @@ export async function compiledPolicy(request: PolicyRequest): Promise<CompiledPo
   const path = join(cacheFolder(), buildId, `${hash("sha256", JSON.stringify([request.policy, request.safety]))}.json`);
   const cached = readEntry(path);
   if (cached) return cached;
-  const compiled = (await import("./compile-policy.ts")).compilePolicy(request);
+  const { compilePolicy } = await import("./compile-policy.ts");
+  const compiled = interruptible(() => compilePolicy(request));
   try {
     if ("body" in compiled) writePrivateFile(path, JSON.stringify(compiled));
   } catch {

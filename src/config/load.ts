@@ -1,4 +1,4 @@
-import { lstatSync } from "node:fs";
+import { lstatSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import { fileError } from "../files/read.ts";
 import { configFolder } from "../folders.ts";
@@ -53,6 +53,8 @@ export function findProjectFile(cwd: string): string | undefined {
 
 /** Its hooks run in its own folder, so that a relative argument names the file that was trusted. */
 export function readProjectFile(path: string): ConfigFile {
+  // Reading a pipe or a device would never end.
+  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error(`${path} is not a regular file`);
   const file = readConfigFile(path);
   const pre_exec = file.settings.hooks?.pre_exec?.map((hook) => ({ ...hook, cwd: dirname(path) }));
   return pre_exec ? { ...file, settings: { ...file.settings, hooks: { pre_exec } } } : file;

@@ -98,7 +98,8 @@ const cursor: Host = {
       command: text(input.command, "command"),
       cwd: folder(input.cwd) ?? project ?? process.cwd(),
       project,
-      canAsk: true,
+      // Its command-line agent sends no cwd, and under `--yolo` runs a command that it was told to ask about.
+      canAsk: folder(input.cwd) !== undefined,
     };
   },
   reply({ action, reason, notice }) {
