@@ -7,6 +7,7 @@ import { isShipped } from "../files/resolver.ts";
 import { cacheFolder, configFolder, stateFolder } from "../folders.ts";
 import { compiledPolicy, type RefusedEntry } from "./cache.ts";
 import type { ConfigFile } from "./file.ts";
+import { interruptible } from "./interruptible.ts";
 import { loadConfig } from "./load.ts";
 import { errorAt } from "./position.ts";
 import { type Config, MODES } from "./schema.ts";
@@ -30,10 +31,11 @@ export interface Guard {
   decide(command: string | readonly string[], options?: DecideOptions): Decision;
 }
 
-interface LoadedPolicy {
-  readonly policy: CommandPolicy;
+interface LoadedPolicy extends Pick<CommandPolicy, "decide"> {
   readonly paths: readonly string[];
 }
+
+const directly: typeof interruptible = (work) => work();
 
 const STRICTNESS = ["allow", "confirm", "deny"];
 
@@ -52,19 +54,21 @@ export async function loadGuard(options: GuardOptions = {}): Promise<Guard> {
     ...(options.mode && { safety_mode: options.mode }),
   });
   const config = withOptions(loaded.config);
-  const own = await loadPolicy(config, loaded.files);
+  const baseline = withOptions(loaded.baseline ?? config);
+  const hasUntrustedPolicy = baseline.policy !== config.policy;
+  const own = await loadPolicy(config, loaded.files, hasUntrustedPolicy ? interruptible : directly);
 
   // An untrusted file's prefixes and patterns can only add to a policy. Its own policy or mode needs a second opinion.
-  const baseline = withOptions(loaded.baseline ?? config);
-  const isSamePolicy = baseline.policy === config.policy;
-  const second = isSamePolicy
-    ? baseline.safety_mode !== config.safety_mode && own
-    : await loadPolicy(baseline, loaded.files);
+  const second = hasUntrustedPolicy
+    ? await loadPolicy(baseline, loaded.files, directly)
+    : baseline.safety_mode !== config.safety_mode && own;
 
+  const trustedFiles = loaded.baseline ? loaded.files.slice(0, -1) : loaded.files;
   const guarded = [
     ...[configFolder(), stateFolder(), cacheFolder()],
     ...[config.audit.path, config.externs].filter((path) => path !== undefined),
-    ...loaded.files.flatMap((file) => [file.path, ...scriptsOf(file.settings, dirname(file.path))]),
+    ...loaded.files.map((file) => file.path),
+    ...trustedFiles.flatMap((file) => scriptsOf(file.settings, dirname(file.path))),
     ...own.paths,
     ...(second ? second.paths : []),
   ];
@@ -79,9 +83,9 @@ export async function loadGuard(options: GuardOptions = {}): Promise<Guard> {
         home: given.home ?? homedir(),
         guarded: [...guarded, ...(given.guarded ?? [])],
       };
-      const decision = own.policy.decide(command, { ...context, mode: given.mode ?? config.safety_mode });
+      const decision = own.decide(command, { ...context, mode: given.mode ?? config.safety_mode });
       if (!second) return decision;
-      const floor = second.policy.decide(command, { ...context, mode: given.mode ?? baseline.safety_mode });
+      const floor = second.decide(command, { ...context, mode: given.mode ?? baseline.safety_mode });
       const lead = STRICTNESS.indexOf(decision.decision) - STRICTNESS.indexOf(floor.decision);
       return lead > 0 || (lead === 0 && decision.score >= floor.score) ? decision : floor;
     },
@@ -92,15 +96,19 @@ export function printNotices({ notices }: Pick<Guard, "notices">): void {
   for (const notice of notices) process.stderr.write(`shield: ${notice}\n`);
 }
 
-async function loadPolicy(config: Config, files: readonly ConfigFile[]): Promise<LoadedPolicy> {
+async function loadPolicy(config: Config, files: readonly ConfigFile[], run: typeof directly): Promise<LoadedPolicy> {
   const safety = Object.values(config.safety).some((list) => list.length > 0) ? config.safety : undefined;
-  if (!config.policy && !safety) return { policy: (await import("../standard.ts")).standard, paths: [] };
+  if (!config.policy && !safety) {
+    const { standard } = await import("../standard.ts");
+    return { decide: (command, options) => standard.decide(command, options), paths: [] };
+  }
 
   const compiled = await compiledPolicy({ policy: config.policy, safety });
   if ("problem" in compiled) throw refusal(compiled, files);
-  const policy: CommandPolicy = new Function("runtime", compiled.body)(runtime)[compiled.name];
+  const linked: CommandPolicy = run(() => new Function("runtime", compiled.body)(runtime)[compiled.name]);
+  const policy = config.externs ? linked.with({ externs: await loadExterns(config.externs) }) : linked;
   return {
-    policy: config.externs ? policy.with({ externs: await loadExterns(config.externs) }) : policy,
+    decide: (command, options) => run(() => policy.decide(command, options)),
     paths: compiled.sources.map((source) => source.path),
   };
 }

@@ -36,9 +36,12 @@ export function define(command: Command): void {
       problem ??= (inputs && (await receiptProblem(receipt, key, inputs))) ?? mismatchAround(read, receipt);
 
       process.exitCode = problem ? EXIT.deny : EXIT.allow;
-      if (options.json) return writeJson(problem ? { valid: false, problem } : { valid: true, replayed: !!inputs, receipt });
+      if (options.json)
+        return writeJson(problem ? { valid: false, problem } : { valid: true, replayed: !!inputs, receipt });
       if (problem) return write(`invalid: ${escapeControls(problem)}\n`);
-      const checked = inputs ? "signed with this key, and judged again" : "signed with this key; the inputs were not checked";
+      const checked = inputs
+        ? "signed with this key, and judged again"
+        : "signed with this key; the inputs were not checked";
       await write(`valid: ${escapeControls(`${receipt.ruleset} decided ${receipt.decision}`)} (${checked})\n`);
     });
 }
@@ -56,8 +59,27 @@ async function readInputs(receipt: Receipt, options: VerifyOptions): Promise<Rec
   if ((options.policy ?? options.proposal ?? options.state) === undefined) return undefined;
   if (!options.policy || !options.proposal) throw new Error("judging again needs both --policy and --proposal");
   const { load } = await import("../../compile.ts");
-  const ruleset = (await load(options.policy, { externs: await loadExterns(options.externs) })).rulesets[receipt.ruleset];
+  const ruleset = (await load(options.policy, { externs: await loadExterns(options.externs) })).rulesets[
+    receipt.ruleset
+  ];
   if (!ruleset) throw new Error(`${options.policy} has no ruleset ${receipt.ruleset}`);
   const state = options.state === undefined ? undefined : await readJsonInput(options.state);
-  return { ruleset, state, proposal: signedProposal(await readInput(options.proposal)) };
+  const text = await readInput(options.proposal);
+  // `shield eval` signs the proposal as it was after repair, if it could be repaired.
+  const readings = [ruleset.guard(text, state).repair.value, jsonOrNothing(text), text].filter(
+    (value) => value !== undefined,
+  );
+  return {
+    ruleset,
+    state,
+    proposal: readings.find((value) => anchor(value).hash === receipt.proposalHash) ?? readings[0],
+  };
+}
+
+function jsonOrNothing(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
 }
