@@ -1,17 +1,18 @@
 import { CommanderError } from "commander";
+import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
+import { printFindings } from "./diagnostics.ts";
 import { EXIT } from "./exit.ts";
+import { printError, stopWhenOutputFails } from "./output.ts";
 import { createProgram } from "./program.ts";
 
 /** Runs a command. Whatever it throws is shown as one message, never as a stack trace. */
 export async function main(args: readonly string[]): Promise<void> {
+  stopWhenOutputFails();
   try {
     await (await createProgram(args)).parseAsync(args, { from: "user" });
   } catch (error) {
-    if (error instanceof CommanderError) {
-      process.exitCode = error.exitCode === 0 ? 0 : EXIT.error;
-      return;
-    }
-    process.stderr.write(`shield: ${error instanceof Error ? error.message : String(error)}\n`);
-    process.exitCode = EXIT.error;
+    process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : EXIT.error;
+    if (error instanceof CompileError) printFindings(error, process.stderr);
+    else if (!(error instanceof CommanderError)) printError(error);
   }
 }

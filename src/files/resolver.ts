@@ -1,4 +1,4 @@
-import { realpathSync } from "node:fs";
+import { realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, isAbsolute, posix, resolve } from "node:path";
 import type { Resolver } from "../../compiler/check/index.ts";
@@ -18,10 +18,14 @@ const isRelative = (specifier: string): boolean => /^\.\.?[/\\]/.test(specifier)
 
 /** Reads a file on disk, or a shipped one by its `shieldlang/rulesets/…` name. */
 export function readSource(path: string): Source {
-  if (!isShipped(path)) return { text: readText(path), path: realpathSync(path) };
-  const text = SHIPPED[path];
-  if (text === undefined) throw new Error(`${path} is not one of the shipped files`);
-  return { path, text };
+  if (isShipped(path)) {
+    const text = SHIPPED[path];
+    if (text === undefined) throw new Error(`${path} is not one of the shipped files`);
+    return { path, text };
+  }
+  // A pipe or a device could block for ever, and a hook that hangs stops nothing.
+  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error(`${path} is not a regular file`);
+  return { text: readText(path), path: realpathSync(path) };
 }
 
 function locate(specifier: string, fromPath: string): string {
@@ -41,6 +45,15 @@ function locate(specifier: string, fromPath: string): string {
 export const fileResolver: Resolver = {
   resolve: (specifier, fromPath) => readSource(locate(specifier, fromPath)),
 };
+
+/** As `fileResolver`, and adds to `files` each one that is asked for, even if it does not exist yet. */
+export const recordingResolver = (files: Set<string>): Resolver => ({
+  resolve(specifier, fromPath) {
+    const path = locate(specifier, fromPath);
+    if (!isShipped(path)) files.add(path);
+    return readSource(path);
+  },
+});
 
 /** For a policy given as text, which has no folder and is not allowed to read files. */
 export const shippedResolver: Resolver = {
