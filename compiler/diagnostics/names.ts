@@ -44,7 +44,12 @@ export const duplicateName = (name: Name, first: Span): Diagnostic =>
 export const reservedName = (name: Name, reason: string): Diagnostic =>
   diagnostic("reserved-name", `the name ${quote(name.text)} is taken`, [{ span: name.span }], reason);
 
-export const misusedName = (name: Pick<Name, "text" | "span">, is: string, needed: string, declared: Span): Diagnostic =>
+export const misusedName = (
+  name: Pick<Name, "text" | "span">,
+  is: string,
+  needed: string,
+  declared: Span,
+): Diagnostic =>
   diagnostic("misused-name", `${quote(name.text)} is a ${is}, not a ${needed}`, [
     { span: name.span, text: `expected a ${needed}` },
     { span: declared, text: "declared here" },
@@ -61,7 +66,7 @@ export const recursion = (span: Span, cycle: readonly string[]): Diagnostic =>
 export const tooDeep = (span: Span, limit: number): Diagnostic =>
   diagnostic("limit-exceeded", `this is built from more than ${limit} levels of other definitions`, [{ span }]);
 
-export const testOnly = (name: Name, help: string): Diagnostic =>
+export const testOnly = (name: Name, help?: string): Diagnostic =>
   diagnostic("test-only", `${quote(name.text)} can be called only in a test`, [{ span: name.span }], help);
 
 export const unresolvedImport = (span: Span, specifier: string, reason: string): Diagnostic =>
@@ -80,3 +85,17 @@ export const invalidJson = (span: Span, file: string, reason: string): Diagnosti
 
 export const unused = (name: string, noun: string, span: Span): Diagnostic =>
   diagnostic("unused", `the ${noun} ${quote(name)} is never used`, [{ span }], "remove it, or start its name with `_`");
+
+export const importsTooDeep = (span: Span, limit: number): Diagnostic =>
+  diagnostic("limit-exceeded", `imports are nested more than ${limit} files deep`, [{ span }]);
+
+export const tooManyErrors = (span: Span, limit: number): Diagnostic =>
+  diagnostic("limit-exceeded", `stopped after ${limit} errors`, [{ span }]);
+
+export const unknownKind = (name: Name, kinds: readonly string[]): Diagnostic =>
+  diagnostic(
+    "unknown-name",
+    `${quote(name.text)} is not a kind of value`,
+    [{ span: name.span, text: `expected ${series(kinds.map(quote), "or")}` }],
+    name.text === "not" ? "write `not x is string`" : didYouMean(name.text, kinds),
+  );

@@ -76,7 +76,10 @@ function hintFor(found: string): string | undefined {
 function unclosed(opener: string, span: Span, noticed?: Span): Diagnostic {
   const opened = { span, text: "opened here" };
   if (noticed) {
-    return diagnostic("unclosed", "this `{` is never closed", [opened, { span: noticed, text: "expected `}` by here" }]);
+    return diagnostic("unclosed", "this `{` is never closed", [
+      opened,
+      { span: noticed, text: "expected `}` by here" },
+    ]);
   }
   if (opener === "{") {
     const help = "write `{{` for a brace; strings inside `{…}` take backticks";

@@ -1,0 +1,108 @@
+import type { Span } from "../../grammar/diagnostic.ts";
+import type * as Syntax from "../../grammar/syntax.ts";
+import { Fault } from "../../runtime/fault.ts";
+import type { Shape } from "../../runtime/shape.ts";
+import { time } from "../../runtime/values/index.ts";
+import { BUILTINS, type Builtin, type BuiltinName, ITERATIONS } from "../builtins.ts";
+import { invalidConstant, invalidTime } from "../diagnostics/expressions.ts";
+import { testOnly, unknownName } from "../diagnostics/names.ts";
+import { checkBuiltinArguments, checkCount, checkDeclaredArguments, checkValues } from "./arguments.ts";
+import { literalOf } from "./collections.ts";
+import { both, type Facts, moved, NO_FACTS } from "./facts.ts";
+import type { Global } from "./global.ts";
+import { presenceTest } from "./narrowing.ts";
+import { pathOf, type Scope } from "./scope.ts";
+import { failed, type Typed } from "./typed.ts";
+import { ANY, BOOL, listOf, SHAPE_OF_KIND, STRING } from "./types.ts";
+
+type Call = Syntax.ExprOf<"call">;
+
+export function builtinNames(form: Builtin["form"]): BuiltinName[] {
+  return (Object.keys(BUILTINS) as BuiltinName[]).filter((name) => BUILTINS[name].form === form);
+}
+
+export function checkCall(node: Call, scope: Scope): Typed {
+  const { name, span } = node;
+  const declared = scope.module.entries.get(name.text)?.global?.node.kind;
+  // A function of the policy's own wins over a built-in, so that a new built-in never changes an old policy.
+  if (declared === undefined || declared === "const" || declared === "type") {
+    if (name.text === "has" || name.text === "present") return checkPresence(node, name.text, scope);
+    if (name.text === "json") return checkFixture(node, scope);
+    const builtin = builtinNames("function").find((each) => each === name.text);
+    if (builtin)
+      return applyBuiltin(builtin, checkBuiltinArguments(node, BUILTINS[builtin].params, scope), span, scope);
+  }
+  const isMethod = Object.hasOwn(BUILTINS, name.text) || Object.hasOwn(ITERATIONS, name.text);
+  if (isMethod && !scope.module.entries.has(name.text)) {
+    scope.report(unknownName(name, "function", `it is a method: write \`x.${name.text}(…)\``));
+    return failed(span);
+  }
+  const others = ["has", "present", ...builtinNames("function")];
+  const callee = scope.global(name, ["fn", "extern", "ruleset", "contract", "commands"], { others });
+  if (callee) return checkDeclaredCall(node, callee, scope);
+  checkValues(node, scope, true);
+  return failed(span);
+}
+
+function checkDeclaredCall(node: Call, callee: Global, scope: Scope): Typed {
+  const { name, span } = node;
+  const call = (args: Typed[]) => ({ kind: "call", ref: callee.id, args: args.map(({ expr }) => expr), span }) as const;
+  if (callee.node.kind !== "fn" && callee.node.kind !== "extern") {
+    const help = callee.node.kind === "ruleset" ? `to apply its rules, write \`include ${name.text}(…)\`` : undefined;
+    if (!scope.inTest) scope.report(testOnly(name, help));
+    return { type: ANY, expr: call(checkValues(node, scope)) };
+  }
+  const checked = callee.checked(name.span);
+  if (!checked || !("params" in checked.declaration)) return failed(span);
+  const args = checkDeclaredArguments(node, checked.declaration.params, scope);
+  const { params } = callee.node;
+  // What a function's body shows of its parameters, a call shows of its arguments.
+  const atCall = (facts: Facts = NO_FACTS): Facts =>
+    params.reduce((known, param, index) => {
+      const path = args[index]?.path;
+      return path === undefined ? known : both(known, moved(facts, pathOf(param.name), path, param.type !== undefined));
+    }, NO_FACTS);
+  return { type: checked.type, ifTrue: atCall(checked.ifTrue), ifFalse: atCall(checked.ifFalse), expr: call(args) };
+}
+
+function checkPresence(node: Call, kind: "has" | "present", scope: Scope): Typed {
+  checkCount(node, 1, 1, scope);
+  const [value = failed(node.span)] = checkValues(node, scope, true);
+  return {
+    type: BOOL,
+    ...presenceTest(value, kind === "has", scope),
+    expr: { kind, path: value.expr, span: node.span },
+  };
+}
+
+function checkFixture(node: Call, scope: Scope): Typed {
+  const { name, span } = node;
+  const [file] = checkBuiltinArguments(node, [{ name: "path", kinds: ["string"] }], scope);
+  if (!scope.inTest) {
+    scope.report(testOnly(name, "write the value as a `const`, or pass it in the state"));
+  } else if (typeof file?.scalar === "string") {
+    const expr = scope.compilation.readJson({ value: file.scalar, span: file.expr.span }, (json) =>
+      literalOf(json, span),
+    );
+    if (expr) return { type: ANY, expr };
+  } else if (file) {
+    scope.report(invalidConstant(file.expr.span, "the path of a fixture is a plain string"));
+  }
+  return failed(span);
+}
+
+/** A method's receiver is its first argument. */
+export function applyBuiltin(name: BuiltinName, args: readonly Typed[], span: Span, scope: Scope): Typed {
+  const [first = failed(span)] = args;
+  if (name === "time" && typeof first.scalar === "string" && time(first.scalar) instanceof Fault) {
+    scope.report(invalidTime(first.expr.span, first.scalar));
+  }
+  const type = resultOf(BUILTINS[name], first.type, scope);
+  return { type, expr: { kind: "builtin", name, args: args.map(({ expr }) => expr), span } };
+}
+
+function resultOf({ result }: Builtin, receiver: Shape, { types }: Scope): Shape {
+  if (result === "receiver") return listOf(types.item(receiver));
+  if (result === "values") return listOf(types.value(receiver));
+  return result === "strings" ? listOf(STRING) : SHAPE_OF_KIND[result];
+}

@@ -1,0 +1,138 @@
+import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
+import { normalizeSource } from "../../grammar/parse.ts";
+import type * as Syntax from "../../grammar/syntax.ts";
+import type { Json } from "../../runtime/json.ts";
+import { invalidJson, tooDeep, tooManyErrors, unresolvedImport } from "../diagnostics/names.ts";
+import type { Declaration } from "../ir/program.ts";
+import { MAX_DEPENDENCY_DEPTH, MAX_ERRORS } from "./limits.ts";
+import type { Module } from "./module.ts";
+import { Tables } from "./tables.ts";
+
+export interface Source {
+  readonly path: string;
+  readonly text: string;
+}
+
+export interface Resolver {
+  /** Throws an `Error` that says why, if the file cannot be read. The same file always gets the same path. */
+  resolve(specifier: string, fromPath: string): Source;
+}
+
+/** What all the files of one run share. */
+export class Compilation {
+  readonly sources = new Map<string, string>();
+  readonly modules = new Map<string, Module>();
+  readonly tables = new Tables();
+  /** Each comes after the values and functions that it uses. */
+  readonly declarations: Declaration[] = [];
+  /** The files being loaded and the declarations being checked, outermost first. */
+  readonly loading: string[] = [];
+  readonly checking: { readonly name: string }[] = [];
+  /** Some declaration depends on itself. */
+  circular = false;
+
+  readonly #resolver: Resolver;
+  readonly #diagnostics = new Set<Diagnostic>();
+  readonly #namesakes = new Map<string, number>();
+  #errors = 0;
+  #muted = false;
+  #depth = 0;
+  #deepest = 0;
+  #tooDeep = false;
+
+  constructor(resolver: Resolver) {
+    this.#resolver = resolver;
+  }
+
+  get failed(): boolean {
+    return this.#errors > 0;
+  }
+
+  get gaveUp(): boolean {
+    return this.#errors > MAX_ERRORS || this.#tooDeep;
+  }
+
+  report(diagnostic: Diagnostic): void {
+    if (this.#muted || this.gaveUp || this.#diagnostics.has(diagnostic)) return;
+    if (diagnostic.severity === "error") this.#errors++;
+    this.#diagnostics.add(this.gaveUp ? tooManyErrors(diagnostic.labels[0].span, MAX_ERRORS) : diagnostic);
+  }
+
+  diagnostics(): Diagnostic[] {
+    const order = new Map([...this.sources.keys()].map((path, index) => [path, index]));
+    const rank = ({ file }: Span): number => order.get(file) ?? 0;
+    return [...this.#diagnostics].sort(
+      ({ labels: [{ span: a }] }, { labels: [{ span: b }] }) => rank(a) - rank(b) || a.start - b.start,
+    );
+  }
+
+  /** Checks part of a declaration. What follows from a syntax error in it is not worth reporting. */
+  within<Result>(node: Syntax.Declaration, check: () => Result): Result {
+    const muted = this.#muted;
+    this.#muted = node.damaged === true;
+    const result = check();
+    this.#muted = muted;
+    return result;
+  }
+
+  /** No name in a policy has a `$`, so a suffixed id cannot collide with one. */
+  claimId(name: string): string {
+    const count = (this.#namesakes.get(name) ?? 0) + 1;
+    this.#namesakes.set(name, count);
+    return count === 1 ? name : `${name}$${count}`;
+  }
+
+  read(specifier: string, span: Span): Source | undefined {
+    try {
+      return this.#resolver.resolve(specifier, span.file);
+    } catch (error) {
+      this.report(unresolvedImport(span, specifier, reasonOf(error)));
+      return undefined;
+    }
+  }
+
+  /** Reads a JSON file and gives it to `use`, which may throw to refuse it. */
+  readJson<Result>(
+    { value: specifier, span }: { value: string; span: Span },
+    use: (json: Json) => Result,
+  ): Result | undefined {
+    const source = this.read(specifier, span);
+    if (!source) return undefined;
+    const text = normalizeSource(source.text);
+    this.sources.set(source.path, text);
+    try {
+      return use(JSON.parse(text));
+    } catch (error) {
+      this.report(invalidJson(span, specifier, reasonOf(error)));
+      return undefined;
+    }
+  }
+
+  /** Goes one level down. Depth is counted through every `let` and declaration, as later passes follow those. */
+  descend<Result>(span: Span, check: () => Result): Result {
+    this.#depth++;
+    this.reach(0, span);
+    const result = check();
+    this.#depth--;
+    return result;
+  }
+
+  /** Notes the use, at the current depth, of something that is `height` levels deep itself. */
+  reach(height: number, span: Span): void {
+    this.#deepest = Math.max(this.#deepest, this.#depth + height);
+    if (this.#deepest <= MAX_DEPENDENCY_DEPTH || this.#tooDeep) return;
+    this.report(tooDeep(span, MAX_DEPENDENCY_DEPTH));
+    this.#tooDeep = true;
+  }
+
+  measure<Result>(check: () => Result): { result: Result; height: number } {
+    const outer = this.#deepest;
+    this.#deepest = this.#depth;
+    const result = check();
+    const height = this.#deepest - this.#depth;
+    this.#deepest = outer;
+    return { result, height };
+  }
+}
+
+const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,0 +1,88 @@
+import type * as Syntax from "../../grammar/syntax.ts";
+import type { Shape } from "../../runtime/shape.ts";
+import { invalidParameters } from "../diagnostics/declarations.ts";
+import type { Declaration, Declared, Parameter } from "../ir/program.ts";
+import { importSchema } from "../schema/index.ts";
+import { checkCommands } from "./commands/index.ts";
+import { checkExpr } from "./expressions.ts";
+import type { NamedDeclaration } from "./global.ts";
+import { checkMembers } from "./rulesets.ts";
+import type { Scope } from "./scope.ts";
+import { checkObjectType, checkType } from "./shapes.ts";
+import type { Value } from "./typed.ts";
+import { ANY } from "./types.ts";
+import { checkUnique } from "./unique.ts";
+
+/** A declaration's IR, with what is known of its value, of its result, or of the values of its type. */
+export interface Checked extends Value {
+  readonly declaration: Declaration;
+}
+
+export function checkDeclaration(node: NamedDeclaration, declared: Declared, scope: Scope): Checked {
+  switch (node.kind) {
+    case "const": {
+      const { expr, ...value } = checkExpr(node.value, scope);
+      return { ...value, declaration: { kind: "const", ...declared, value: expr } };
+    }
+    case "fn": {
+      const { params, inner } = checkParameters(node.params, scope);
+      const { expr, type, ifTrue, ifFalse } = checkExpr(node.body, inner);
+      return { type, ifTrue, ifFalse, declaration: { kind: "fn", ...declared, params, body: expr } };
+    }
+    case "extern": {
+      const { params } = checkParameters(node.params, scope);
+      const result = checkType(node.result, scope);
+      return { type: result, declaration: { kind: "extern", ...declared, params, result } };
+    }
+    case "type": {
+      const shape = checkType(node.type, scope);
+      // Following the names now finds `type A = A | string`, which no value could ever be checked against.
+      scope.types.options(shape);
+      return { type: shape, declaration: { kind: "type", ...declared, shape } };
+    }
+    case "contract":
+      return checkContract(node, declared, scope);
+    case "ruleset": {
+      if (node.params.length < 1 || node.params.length > 2) scope.report(invalidParameters(node.name));
+      const { params, inner } = checkParameters(node.params, scope);
+      return { type: ANY, declaration: { kind: "ruleset", ...declared, params, members: checkMembers(node, inner) } };
+    }
+    case "commands":
+      return { type: ANY, declaration: checkCommands(node, declared, scope) };
+  }
+}
+
+function checkParameters(nodes: readonly Syntax.Parameter[], scope: Scope): { params: Parameter[]; inner: Scope } {
+  checkUnique(
+    nodes.map(({ name }) => name),
+    scope,
+  );
+  let inner = scope;
+  const params = nodes.map(({ name, type }): Parameter => {
+    const shape = type && checkType(type, scope);
+    inner = inner.with(name, shape ?? ANY);
+    return shape ? { name: name.text, shape } : { name: name.text };
+  });
+  return { params, inner };
+}
+
+function checkContract(
+  { body, damaged }: NamedDeclaration & Syntax.Contract,
+  declared: Declared,
+  scope: Scope,
+): Checked {
+  const contract = { kind: "contract", ...declared } as const;
+  if (body.kind === "object-type") {
+    const shape = checkObjectType(body, scope);
+    // A field may have been lost to a syntax error, and its uses are not at fault.
+    const type: Shape = damaged ? { ...shape, rest: ANY } : shape;
+    return { type, declaration: { ...contract, shape } };
+  }
+  const imported = scope.compilation.readJson(body, (schema) => ({ schema, ...importSchema(schema, declared.id) }));
+  if (!imported) return { type: ANY, declaration: { ...contract, shape: ANY } };
+  for (const { id, shape } of imported.definitions) {
+    scope.types.define(id, () => shape);
+    scope.compilation.declarations.push({ kind: "type", id, name: id, span: declared.span, shape });
+  }
+  return { type: imported.shape, declaration: { ...contract, shape: imported.shape, schema: imported.schema } };
+}

@@ -1,0 +1,34 @@
+import type { Diagnostic } from "../../grammar/diagnostic.ts";
+import type { Sources } from "../diagnostics/render.ts";
+import type { Program } from "../ir/program.ts";
+import { Compilation, type Resolver, type Source } from "./compilation.ts";
+import { Module } from "./module.ts";
+import { checkTest } from "./rulesets.ts";
+import type { Tables } from "./tables.ts";
+import { reportUnused } from "./unused.ts";
+
+export type { Resolver, Source };
+
+export interface Analysis {
+  /** Absent when there are errors. */
+  readonly program?: Program;
+  /** In source order, file by file. */
+  readonly diagnostics: readonly Diagnostic[];
+  /** Every file that was read, JSON included. */
+  readonly sources: Sources;
+  readonly tables: Tables;
+}
+
+/** Parses and checks a file with all that it imports, and lowers it to the IR. */
+export function analyze(entry: Source, resolver: Resolver): Analysis {
+  const compilation = new Compilation(resolver);
+  const module = Module.load(entry, compilation);
+  const tests = module.syntax.declarations.flatMap((node) =>
+    node.kind === "test" ? [compilation.within(node, () => checkTest(node, module.scope))] : [],
+  );
+  if (!compilation.failed) reportUnused(module);
+  const { sources, tables, declarations } = compilation;
+  const analysis = { diagnostics: compilation.diagnostics(), sources, tables };
+  if (compilation.failed) return analysis;
+  return { ...analysis, program: { file: entry.path, declarations, exports: module.exports(), tests } };
+}

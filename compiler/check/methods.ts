@@ -1,0 +1,79 @@
+import type * as Syntax from "../../grammar/syntax.ts";
+import type { Shape } from "../../runtime/shape.ts";
+import { BUILTINS, type Builtin, ITERATIONS, type IterationName } from "../builtins.ts";
+import { lambdaNeeded, unknownMethod } from "../diagnostics/expressions.ts";
+import { suggestion } from "../diagnostics/names.ts";
+import { checkBuiltinArguments } from "./arguments.ts";
+import { applyBuiltin, builtinNames } from "./calls.ts";
+import { checkCondition, checkExpr, expectKind } from "./expressions.ts";
+import { NO_FACTS } from "./facts.ts";
+import { refine } from "./narrowing.ts";
+import { pathOf, type Scope } from "./scope.ts";
+import { failed, type Typed } from "./typed.ts";
+import { BOOL, type HostObject, INT, listOf } from "./types.ts";
+import { checkUnique } from "./unique.ts";
+
+type Method = Syntax.ExprOf<"method">;
+
+function hostMethods(receiver: Shape, { types }: Scope): HostObject["methods"] {
+  return types.options(receiver).find((option): option is HostObject => "methods" in option)?.methods ?? {};
+}
+
+/** The methods that a value of this type may have. */
+export function methodNames(receiver: Shape, scope: Scope): string[] {
+  const { types } = scope;
+  return [
+    ...Object.keys(hostMethods(receiver, scope)),
+    ...builtinNames("method").filter((name) => types.mayBe(receiver, BUILTINS[name].params[0]?.kinds ?? [])),
+    ...(types.mayBe(receiver, ["list"]) ? Object.keys(ITERATIONS) : []),
+  ];
+}
+
+export function checkMethod(node: Method, scope: Scope): Typed {
+  const { name, span } = node;
+  const receiver = checkExpr(node.of, scope);
+  const supplied = hostMethods(receiver.type, scope);
+  const host = Object.hasOwn(supplied, name.text) ? supplied[name.text] : undefined;
+  if (host) {
+    const args = checkBuiltinArguments(node, host.params, scope).map(({ expr }) => expr);
+    return { type: host.result, expr: host.lower(receiver.expr, args, span) };
+  }
+  if (Object.hasOwn(ITERATIONS, name.text)) return checkIteration(node, expectKind(receiver, ["list"], scope), scope);
+  const builtin = builtinNames("method").find((each) => each === name.text);
+  if (builtin) {
+    const [self, ...params]: Builtin["params"] = BUILTINS[builtin].params;
+    const help = builtin === "contains" ? "to look in a list or an object, write `item in list`" : undefined;
+    const checked = expectKind(receiver, self?.kinds ?? [], scope, help);
+    return applyBuiltin(builtin, [checked, ...checkBuiltinArguments(node, params, scope)], span, scope);
+  }
+  const help = Object.hasOwn(BUILTINS, name.text)
+    ? `it is a function: write \`${name.text}(x)\``
+    : suggestion(name.text, methodNames(receiver.type, scope));
+  scope.report(unknownMethod(name, help));
+  return failed(span);
+}
+
+/** The scope of a loop's body. */
+export function withItem(scope: Scope, list: Shape, item: Syntax.Name, index?: Syntax.Name): Scope {
+  const inner = scope.with(item, scope.types.item(list));
+  if (!index) return inner;
+  checkUnique([item, index], scope);
+  return inner.with(index, INT);
+}
+
+function checkIteration(node: Method, list: Typed, scope: Scope): Typed {
+  const { types } = scope;
+  const [lambda, ...surplus] = node.args;
+  const [item, index, third] = lambda?.kind === "lambda" ? lambda.params : [];
+  if (lambda?.kind !== "lambda" || !item || third || surplus.length > 0) {
+    scope.report(lambdaNeeded(node.name));
+    return failed(node.span);
+  }
+  const name = node.name.text as IterationName;
+  const { body: wanted, result } = ITERATIONS[name];
+  const body = (wanted === "bool" ? checkCondition : checkExpr)(lambda.body, withItem(scope, list.type, item, index));
+  const passing = refine(types.item(list.type), pathOf(item), body.ifTrue ?? NO_FACTS, types);
+  const type = { bool: BOOL, int: INT, item: passing, receiver: listOf(passing), bodies: listOf(body.type) }[result];
+  const names = { item: item.text, ...(index ? { index: index.text } : {}) };
+  return { type, expr: { kind: "iterate", name, list: list.expr, ...names, body: body.expr, span: node.span } };
+}

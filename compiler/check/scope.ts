@@ -1,0 +1,144 @@
+import type { Diagnostic } from "../../grammar/diagnostic.ts";
+import type * as Syntax from "../../grammar/syntax.ts";
+import type { Shape } from "../../runtime/shape.ts";
+import { misusedName, suggestion, unknownName } from "../diagnostics/names.ts";
+import type { Declaration } from "../ir/program.ts";
+import type { Compilation } from "./compilation.ts";
+import { both, type Facts, NO_FACTS, type Read } from "./facts.ts";
+import { type Global, NOUNS } from "./global.ts";
+import type { Module } from "./module.ts";
+import type { Definition } from "./tables.ts";
+import type { Value } from "./typed.ts";
+import type { Types } from "./types.ts";
+
+export interface Variable {
+  readonly definition: Definition;
+  readonly value: Value & { readonly path: string };
+  /** A `let` is evaluated where it is used, so that is where its optional reads need their guards. */
+  readonly reads?: ReadonlySet<Read>;
+  readonly height?: number;
+}
+
+interface Variables extends Variable {
+  readonly outer?: Variables;
+}
+
+interface State {
+  readonly module: Module;
+  readonly variables?: Variables;
+  readonly facts?: Facts;
+  readonly inTest?: boolean;
+  /** Collects the unguarded reads, which are otherwise errors. */
+  readonly reads?: Set<Read>;
+}
+
+/** What is visible and what is known at one point of a policy. Immutable. */
+export class Scope {
+  readonly module: Module;
+  readonly #state: State;
+
+  constructor(state: State) {
+    this.module = state.module;
+    this.#state = state;
+  }
+
+  get compilation(): Compilation {
+    return this.module.compilation;
+  }
+
+  get types(): Types {
+    return this.compilation.tables.types;
+  }
+
+  get facts(): Facts {
+    return this.#state.facts ?? NO_FACTS;
+  }
+
+  get inTest(): boolean {
+    return this.#state.inTest === true;
+  }
+
+  report(diagnostic: Diagnostic): void {
+    this.compilation.report(diagnostic);
+  }
+
+  reportUnguarded(read: Read): void {
+    if (this.#state.reads) this.#state.reads.add(read);
+    else this.report(read.diagnostic);
+  }
+
+  forTest(): Scope {
+    return new Scope({ ...this.#state, inTest: true });
+  }
+
+  collecting(reads: Set<Read>): Scope {
+    return new Scope({ ...this.#state, reads });
+  }
+
+  assuming(facts: Facts | undefined): Scope {
+    return facts?.size ? new Scope({ ...this.#state, facts: both(this.facts, facts) }) : this;
+  }
+
+  /** Adds a parameter or a loop variable; with a plain string, one that the language supplies. */
+  with(name: string | Syntax.Name, type: Shape): Scope {
+    if (typeof name === "string") {
+      return this.bind({ definition: { kind: "parameter", name, type }, value: { type, path: name } });
+    }
+    const definition: Definition = { kind: "parameter", name: name.text, span: name.span, type };
+    this.compilation.tables.symbols.set(name, definition);
+    return this.bind({ definition, value: { type, path: pathOf(name) } });
+  }
+
+  bind(variable: Variable): Scope {
+    return new Scope({ ...this.#state, variables: { ...variable, outer: this.#state.variables } });
+  }
+
+  variable(name: string): Variable | undefined {
+    let variable = this.#state.variables;
+    while (variable && variable.definition.name !== name) variable = variable.outer;
+    return variable;
+  }
+
+  /** Everything that a name can stand for here, innermost first. */
+  visible(): Map<string, Definition> {
+    const all: [string, Definition][] = [];
+    for (let each = this.#state.variables; each; each = each.outer) all.push([each.definition.name, each.definition]);
+    for (const [name, { global }] of this.module.entries) if (global) all.push([name, global.definition]);
+    const visible = new Map<string, Definition>();
+    for (const [name, definition] of all) if (!visible.has(name)) visible.set(name, definition);
+    return visible;
+  }
+
+  /** Looks up a top-level name of one of these kinds, or reports why not. `others` are further names to suggest. */
+  global(
+    node: Syntax.Name | Syntax.ExprOf<"reference">,
+    kinds: readonly [Declaration["kind"], ...Declaration["kind"][]],
+    { noun = NOUNS[kinds[0]], others = [] }: { noun?: string; others?: Iterable<string> } = {},
+  ): Global | undefined {
+    const name = { text: node.kind === "name" ? node.text : node.name, span: node.span };
+    const entry = this.module.entries.get(name.text);
+    if (!entry) {
+      const fitting = [...this.visible()].filter(([, { kind }]) => kinds.some((wanted) => wanted === kind));
+      this.report(unknownName(name, noun, suggestion(name.text, [...others, ...fitting.map(([text]) => text)])));
+      return undefined;
+    }
+    entry.used = true;
+    const { global } = entry;
+    if (!global) return undefined;
+    this.compilation.tables.symbols.set(node, global.definition);
+    if (kinds.includes(global.node.kind)) return global;
+    this.report(misusedName(name, NOUNS[global.node.kind], noun, global.node.name.span));
+    return undefined;
+  }
+
+  /** The checked declaration of this name. Absent after an error, which has been reported. */
+  declaration<Kind extends Declaration["kind"]>(
+    name: Syntax.Name,
+    kind: Kind,
+  ): (Declaration & { kind: Kind }) | undefined {
+    return this.global(name, [kind])?.checked(name.span)?.declaration as (Declaration & { kind: Kind }) | undefined;
+  }
+}
+
+/** Tells apart variables of the same name. */
+export const pathOf = (name: Syntax.Name): string => `${name.text}#${name.id}`;

@@ -1,0 +1,31 @@
+import type { Span } from "../../grammar/diagnostic.ts";
+import type * as Syntax from "../../grammar/syntax.ts";
+import type { Field, Shape } from "../../runtime/shape.ts";
+import type { Declaration } from "../ir/program.ts";
+import type { Scope } from "./scope.ts";
+import { Types } from "./types.ts";
+
+/** Something that a name can stand for. */
+export interface Definition {
+  readonly kind: Declaration["kind"] | "let" | "parameter" | "field";
+  readonly name: string;
+  /** Where the name is declared; absent for what the language supplies, such as `cmd`. */
+  readonly span?: Span;
+  readonly doc?: string;
+  /** The type of its value, or of a function's result. */
+  type?: Shape;
+  used?: boolean;
+}
+
+/** What the checker learnt, for editors. It is filled in as far as possible even when there are errors. */
+export class Tables {
+  readonly files = new Map<string, Syntax.SourceFile>();
+  /** What each name stands for, where it is declared and where it is used. */
+  readonly symbols = new Map<Syntax.Node, Definition>();
+  /** The type of each expression, after narrowing. */
+  readonly expressions = new Map<Syntax.Expr, Shape>();
+  /** What is visible at each bare name, known or not. */
+  readonly scopes = new Map<Syntax.Expr, Scope>();
+  readonly fields = new Map<Field, Definition>();
+  readonly types = new Types();
+}

@@ -1,0 +1,37 @@
+import type { Span } from "../../grammar/diagnostic.ts";
+import type { Scalar } from "../../runtime/json.ts";
+import type { Shape } from "../../runtime/shape.ts";
+import type { Expr } from "../ir/expression.ts";
+import type { Facts } from "./facts.ts";
+import { ANY, shapeOfScalar } from "./types.ts";
+
+/** What the checker knows of a value. */
+export interface Value {
+  readonly type: Shape;
+  /** Its type before any narrowing, where that may differ. */
+  readonly declared?: Shape;
+  /** Identifies a variable or a chain of reads from one, so that facts can be kept about it. */
+  readonly path?: string;
+  /** What it is a field or an item of. */
+  readonly parent?: { readonly value: Value; readonly field?: string };
+  /** Its value or its items, where they are known. */
+  readonly scalar?: Scalar;
+  readonly items?: readonly Typed[];
+  /** What it shows by being true, and by being false. */
+  readonly ifTrue?: Facts;
+  readonly ifFalse?: Facts;
+}
+
+/** A checked expression. */
+export interface Typed extends Value {
+  readonly expr: Expr;
+}
+
+export function literal(value: Scalar, span: Span): Typed {
+  return { expr: { kind: "literal", value, span }, type: shapeOfScalar(value), scalar: value };
+}
+
+/** Stands for an expression that has an error. It fits anywhere, so the error is not repeated. */
+export function failed(span: Span): Typed {
+  return { expr: { kind: "literal", value: null, span }, type: ANY };
+}

@@ -1,0 +1,146 @@
+import type { Span } from "../../grammar/diagnostic.ts";
+import type { Kind, Scalar } from "../../runtime/json.ts";
+import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
+import type { BuiltinParameter } from "../builtins.ts";
+import type { Expr } from "../ir/expression.ts";
+
+export const ANY: Shape = { kind: "any" };
+export const STRING: Shape = { kind: "string" };
+export const NUMBER: Shape = { kind: "number" };
+export const INT: Shape = { kind: "number", integer: true };
+export const BOOL: Shape = { kind: "bool" };
+const NULL: Shape = { kind: "null" };
+
+export const listOf = (item: Shape): Shape => ({ kind: "list", item });
+export const mapOf = (rest: Shape): Shape => ({ kind: "object", fields: [], rest });
+
+export const PRIMITIVES: ReadonlyMap<string, Shape> = new Map(
+  Object.entries({ string: STRING, number: NUMBER, int: INT, bool: BOOL, any: ANY }),
+);
+
+export const SHAPE_OF_KIND: Readonly<Record<Kind | "int", Shape>> = {
+  string: STRING,
+  number: NUMBER,
+  int: INT,
+  bool: BOOL,
+  null: NULL,
+  list: listOf(ANY),
+  object: mapOf(ANY),
+};
+
+/** The type of an object literal. No contract stands behind it, so asking for a key that it lacks is no slip. */
+export interface InferredObject extends ObjectShape {
+  readonly inferred: true;
+}
+
+/** An object that the language supplies, with methods of its own. */
+export interface HostObject extends ObjectShape {
+  readonly methods: Readonly<Record<string, HostMethod>>;
+}
+
+export interface HostMethod {
+  readonly doc: string;
+  /** Without the receiver. */
+  readonly params: readonly BuiltinParameter[];
+  readonly result: Shape;
+  lower(receiver: Expr, args: Expr[], span: Span): Expr;
+}
+
+/** One alternative of a type. */
+export type Option = Exclude<Shape, { kind: "union" | "named" }>;
+
+function kindOfScalar(value: Scalar): Kind {
+  if (value === null) return "null";
+  return typeof value === "boolean" ? "bool" : typeof value === "string" ? "string" : "number";
+}
+
+/** A literal's type is its whole kind, so that only a contract can make an enum. */
+export const shapeOfScalar = (value: Scalar): Shape => SHAPE_OF_KIND[kindOfScalar(value)];
+
+export const kindOf = (option: Option): Kind | "any" =>
+  option.kind === "literal" ? kindOfScalar(option.value) : option.kind;
+
+/** With no options there is nothing to hold a value to, so the result is `any`. */
+export function unionOf(shapes: readonly Shape[]): Shape {
+  const options = [...new Set(shapes.flatMap((shape) => (shape.kind === "union" ? shape.options : shape)))];
+  return options.length > 1 ? { kind: "union", options } : (options[0] ?? ANY);
+}
+
+/** Questions about types. Each follows named types, which may be recursive. */
+export class Types {
+  readonly #named = new Map<string, () => Shape>();
+  readonly #fields = new WeakMap<ObjectShape, ReadonlyMap<string, Field>>();
+
+  define(id: string, shape: () => Shape): void {
+    this.#named.set(id, shape);
+  }
+
+  named(id: string): Shape {
+    return this.#named.get(id)?.() ?? ANY;
+  }
+
+  options(shape: Shape): Option[] {
+    if (shape.kind !== "union" && shape.kind !== "named") return [shape];
+    return this.#reachable(shape, () => []);
+  }
+
+  /** The options of a shape, and of whatever `inside` finds in each. */
+  #reachable(shape: Shape, inside: (option: Option) => readonly Shape[]): Option[] {
+    const options: Option[] = [];
+    const seen = new Set([shape]);
+    for (const each of seen) {
+      if (each.kind === "named") {
+        seen.add(this.named(each.ref));
+        continue;
+      }
+      if (each.kind !== "union") options.push(each);
+      for (const next of each.kind === "union" ? each.options : inside(each)) seen.add(next);
+    }
+    return options;
+  }
+
+  /** Whether a value of this type can be of one of these kinds. */
+  mayBe(shape: Shape, kinds: readonly (Kind | "any")[]): boolean {
+    if (kinds.includes("any")) return true;
+    return this.options(shape).some((option) => option.kind === "any" || kinds.includes(kindOf(option)));
+  }
+
+  kinds(shape: Shape): (Kind | "any")[] {
+    return [...new Set(this.options(shape).map(kindOf))];
+  }
+
+  /** Whether the type names `null`, at any depth. */
+  holdsNull(shape: Shape): boolean {
+    const inside = (option: Option): Shape[] => (option.kind === "list" ? [option.item] : valuesIn(option));
+    return this.#reachable(shape, inside).some(({ kind }) => kind === "null");
+  }
+
+  /** The options that pass; the very same shape if all do, so that it keeps its name. */
+  filter(shape: Shape, keep: (option: Option) => boolean): Shape {
+    const options = this.options(shape);
+    const kept = options.filter(keep);
+    return kept.length === options.length ? shape : unionOf(kept);
+  }
+
+  item(list: Shape): Shape {
+    return unionOf(
+      this.options(list).flatMap((option) => (option.kind === "list" ? option.item : option.kind === "any" ? ANY : [])),
+    );
+  }
+
+  /** The type of an object's values, whatever the key. */
+  value(object: Shape): Shape {
+    return unionOf(this.options(object).flatMap((option) => (option.kind === "any" ? ANY : valuesIn(option))));
+  }
+
+  field(object: ObjectShape, name: string): Field | undefined {
+    const byName = this.#fields.get(object) ?? new Map(object.fields.map((field) => [field.name, field]));
+    this.#fields.set(object, byName);
+    return byName.get(name);
+  }
+}
+
+function valuesIn(option: Option): Shape[] {
+  if (option.kind !== "object") return [];
+  return [...option.fields.map(({ shape }) => shape), ...(option.rest ? [option.rest] : [])];
+}
