@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import type { BuildOptions } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { HOOK_BUILDS } from "./build/hook.ts";
 import { precomputed } from "./build/precomputed.ts";
 import { build } from "./build/unfinished.ts";
 
@@ -40,6 +41,7 @@ rmSync("dist", { recursive: true, force: true });
 await Promise.all([
   build({ ...common, entryPoints: LIBRARY, chunkNames: "lib/[name]-[hash]" }),
   build({ ...common, entryPoints: { shield: "./src/cli/shield.ts" }, chunkNames: "cli/[name]-[hash]" }),
+  ...HOOK_BUILDS.map((options) => build(options)),
 ]);
 if (!process.argv.includes("--no-types")) {
   execFileSync("tsc", ["--noCheck", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/types"], {

@@ -1,11 +1,10 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { buildId } from "../build-id.ts";
+import type { CommandPolicy } from "../../runtime/command/types.ts";
+import * as runtime from "../../runtime/index.ts";
 import { fileResolver } from "../files/resolver.ts";
-import { cacheFolder } from "../folders.ts";
+import { cachedFunction, cachePath, writeCache } from "./code-cache.ts";
 import { interruptible } from "./interruptible.ts";
-import { writePrivateFile } from "./private-file.ts";
 import type { Safety } from "./schema.ts";
 
 export interface PolicyRequest {
@@ -40,18 +39,22 @@ export interface RefusedEntry {
 export async function compiledPolicy(request: PolicyRequest & { readonly safety?: undefined }): Promise<CompiledPolicy>;
 export async function compiledPolicy(request: PolicyRequest): Promise<CompiledPolicy | RefusedEntry>;
 export async function compiledPolicy(request: PolicyRequest): Promise<CompiledPolicy | RefusedEntry> {
-  const path = join(cacheFolder(), buildId, `${hash("sha256", JSON.stringify([request.policy, request.safety]))}.json`);
+  const path = cachePath(`${keyOf(request)}.json`);
   const cached = readEntry(path);
   if (cached) return cached;
   const { compilePolicy } = await import("./compile-policy.ts");
   const compiled = interruptible(() => compilePolicy(request));
-  try {
-    if ("body" in compiled) writePrivateFile(path, JSON.stringify(compiled));
-  } catch {
-    // Without a cache the answer is the same, only slower.
-  }
+  if ("body" in compiled) writeCache(path, JSON.stringify(compiled));
   return compiled;
 }
+
+export function instantiatePolicy(request: PolicyRequest, { body, name, sources }: CompiledPolicy): CommandPolicy {
+  const version = hash("sha256", JSON.stringify(sources));
+  const exported = cachedFunction(keyOf(request), version, ["runtime"], body)(runtime) as Record<string, CommandPolicy>;
+  return exported[name] as CommandPolicy;
+}
+
+const keyOf = ({ policy, safety }: PolicyRequest): string => hash("sha256", JSON.stringify([policy, safety]));
 
 /** Whatever is wrong with an entry or its sources, compiling again either mends it or reports it. */
 function readEntry(path: string): CompiledPolicy | undefined {

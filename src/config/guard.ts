@@ -1,11 +1,10 @@
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
 import type { CommandPolicy, DecideOptions, Decision, Mode } from "../../runtime/command/types.ts";
-import * as runtime from "../../runtime/index.ts";
 import { loadExterns } from "../files/externs.ts";
 import { isShipped } from "../files/resolver.ts";
 import { cacheFolder, configFolder, stateFolder } from "../folders.ts";
-import { compiledPolicy, type RefusedEntry } from "./cache.ts";
+import { compiledPolicy, instantiatePolicy, type RefusedEntry } from "./cache.ts";
 import type { ConfigFile } from "./file.ts";
 import { interruptible } from "./interruptible.ts";
 import { loadConfig } from "./load.ts";
@@ -103,9 +102,10 @@ async function loadPolicy(config: Config, files: readonly ConfigFile[], run: typ
     return { decide: (command, options) => standard.decide(command, options), paths: [] };
   }
 
-  const compiled = await compiledPolicy({ policy: config.policy, safety });
+  const request = { policy: config.policy, safety };
+  const compiled = await compiledPolicy(request);
   if ("problem" in compiled) throw refusal(compiled, files);
-  const linked: CommandPolicy = run(() => new Function("runtime", compiled.body)(runtime)[compiled.name]);
+  const linked = run(() => instantiatePolicy(request, compiled));
   const policy = config.externs ? linked.with({ externs: await loadExterns(config.externs) }) : linked;
   return {
     decide: (command, options) => run(() => policy.decide(command, options)),

@@ -1,9 +1,9 @@
 import { basename } from "node:path";
-import { pathToFileURL } from "node:url";
 import { quoteArgv } from "../../runtime/command/quote.ts";
 import type { Decision } from "../../runtime/command/types.ts";
 import type { Config } from "../config/schema.ts";
 import { explained, messageOf } from "../errors.ts";
+import { importFile } from "../files/import-file.ts";
 import { preExecPlugin } from "./pre-exec.ts";
 import type { CommandInput, Objection, Pending, Plugin } from "./types.ts";
 
@@ -17,7 +17,7 @@ export async function configuredPlugins(config: Config, hosts: readonly Plugin[]
 
 async function importPlugin(path: string): Promise<Plugin> {
   try {
-    const module = await import(pathToFileURL(path).href);
+    const module = await importFile(path);
     const plugin: Plugin = module.default ?? module;
     if (typeof (plugin.before ?? plugin.after) !== "function")
       throw new Error("it exports neither `before` nor `after`");

@@ -7,7 +7,7 @@ import { afterAll } from "vitest";
 export const ROOT = join(import.meta.dirname, "../..");
 
 /** The built command, for tests that need to start it themselves. */
-export const SHIELD = join(ROOT, "dist/shield.js");
+export const SHIELD = join(ROOT, "dist/shield.cjs");
 
 const folders: string[] = [];
 

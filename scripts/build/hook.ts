@@ -1,0 +1,58 @@
+import type { BuildOptions, Plugin } from "esbuild";
+import { precomputed } from "./precomputed.ts";
+
+/** Keeps a module out of a bundle, to be required from a file beside it when one of `names` is first used. */
+function apart(filter: RegExp, file: string, ...names: string[]): Plugin {
+  const getters = names.map((name) => `get ${name}() { return require("./${file}").${name}; }`);
+  return {
+    name: file,
+    setup(build) {
+      build.onResolve({ filter }, ({ namespace }) =>
+        namespace === file ? undefined : { path: file, namespace: file },
+      );
+      build.onResolve({ filter: /./, namespace: file }, ({ path }) => ({ path, external: true }));
+      build.onLoad({ filter: /./, namespace: file }, () => ({ contents: `module.exports = { ${getters} };` }));
+    },
+  };
+}
+
+const cliAsModule: Plugin = {
+  name: "cli",
+  setup: (build) => build.onResolve({ filter: /\/shield\.ts$/ }, () => ({ path: "./shield.js", external: true })),
+};
+
+const commonJs: BuildOptions = {
+  bundle: true,
+  format: "cjs",
+  platform: "node",
+  target: "node20.19",
+  outdir: "dist",
+  outExtension: { ".js": ".cjs" },
+  define: { "import.meta.url": "__filename" },
+  plugins: [precomputed],
+};
+
+/** The `shield` command's entry, the hook, and what the hook only sometimes needs. */
+export const HOOK_BUILDS: readonly BuildOptions[] = [
+  { ...commonJs, entryPoints: { shield: "./src/cli/bin.ts" }, plugins: [cliAsModule, precomputed] },
+  {
+    ...commonJs,
+    entryPoints: { hook: "./src/hook/run.ts" },
+    minify: true,
+    supported: { "dynamic-import": false },
+    plugins: [
+      apart(/\/compile-policy\.ts$/, "hook/compile-policy.cjs", "compilePolicy"),
+      apart(/\/import-file\.ts$/, "hook/import-file.cjs", "importFile"),
+      apart(/^re2js$/, "hook/re2js.cjs", "RE2JS"),
+      precomputed,
+    ],
+  },
+  {
+    ...commonJs,
+    entryPoints: {
+      "hook/compile-policy": "./src/config/compile-policy.ts",
+      "hook/import-file": "./src/files/import-file.ts",
+      "hook/re2js": "re2js",
+    },
+  },
+];
