@@ -1,1 +1,4 @@
+export { acceptValid } from "./accept.ts";
+export { repairJson } from "./read/payloads.ts";
+export { repairValue } from "./repair.ts";
 export type * from "./types.ts";

@@ -1,4 +1,5 @@
 import type { Violation } from "../contract/types.ts";
+import type { Shape } from "../shape.ts";
 
 export interface RepairOptions {
   /** Unknown keys are violations instead of being dropped. */
@@ -7,6 +8,19 @@ export interface RepairOptions {
   readonly maxAttempts?: number;
   /** A repair with a lower confidence is not made. */
   readonly confidenceThreshold?: number;
+  /** Tried after the built-in strategies, and before any key is dropped or default filled. */
+  readonly strategies?: readonly RepairStrategy[];
+  /** Told of every report that is not `valid`. See `repairHistory`. */
+  readonly history?: (report: RepairReport, contract: string) => void;
+}
+
+export interface RepairStrategy {
+  readonly name: string;
+  /** Given a value that does not fit, returns a new one or nothing. It must not change the value that it is given. */
+  apply(
+    value: unknown,
+    place: { readonly path: string; readonly shape: Shape },
+  ): { readonly value: unknown; readonly confidence?: number } | undefined;
 }
 
 export interface Repair {

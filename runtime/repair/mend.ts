@@ -1,0 +1,118 @@
+import { alternatives } from "../contract/describe.ts";
+import { quoted } from "../contract/path.ts";
+import { fits } from "../contract/violations.ts";
+import { isObject, MAX_DEPTH } from "../json.ts";
+import type { ObjectShape, Shape } from "../shape.ts";
+import { type Members, mapChildren, same } from "./objects.ts";
+import { type Attempt, type Log, Site, type Strategy } from "./site.ts";
+import { fillDefaults, settleUnknownKeys } from "./strategies/leftovers.ts";
+import { renameKeys } from "./strategies/rename.ts";
+import { coerce, respell } from "./strategies/scalars.ts";
+import { parseStringified, unwrap, wrapInList } from "./strategies/structure.ts";
+
+const DEFAULT_ATTEMPTS = 5;
+
+const applyUserStrategies: Strategy = (value, site) => {
+  for (const strategy of site.job.options.strategies ?? []) {
+    if (fits(site.job.schema, value, site.shape)) break;
+    const result = strategy.apply(value, { path: site.path, shape: site.shape });
+    if (result && !same(result.value, value))
+      return site.replace(strategy.name, result.confidence ?? 1, value, result.value);
+  }
+  return value;
+};
+
+/** One pass. The container comes first, because the rest look at what is in it. */
+const STRATEGIES: readonly Strategy[] = [
+  parseStringified,
+  unwrap,
+  renameKeys,
+  coerce,
+  respell,
+  applyUserStrategies,
+  wrapInList,
+];
+
+/** Mends a value and all within it, as far as is safe. The result may still be invalid. */
+export function mend(given: unknown, site: Site): unknown {
+  const { shape, job } = site;
+  if (shape.kind === "any" || site.depth > MAX_DEPTH) return given;
+  if (shape.kind === "union") return mendUnion(given, site);
+  let value = given;
+  for (let passes = job.options.maxAttempts ?? DEFAULT_ATTEMPTS; passes > 0; passes--) {
+    const before = value;
+    for (const strategy of STRATEGIES) value = strategy(value, site);
+    if (Object.is(value, before)) break;
+  }
+  if (shape.kind === "list" && Array.isArray(value)) {
+    return mapChildren(value, (item, index) => mendChild(item, shape.item, site, index));
+  }
+  return shape.kind === "object" && isObject(value) ? mendObject(value, shape, site) : value;
+}
+
+function mendChild(value: unknown, shape: Shape, parent: Site, step: string | number): unknown {
+  const { job, log } = parent;
+  const hasRightType = typeof value === (shape.kind === "bool" ? "boolean" : shape.kind) && typeof value !== "object";
+  if (value === undefined || (hasRightType && !job.options.strategies)) return value;
+  return mend(value, new Site(job, log, shape, parent, step));
+}
+
+function mendObject(object: Members, shape: ObjectShape, site: Site): Members {
+  const refusals = site.log.refusals.length;
+  const settled = site.job.options.maxAttempts === 0 ? object : settleUnknownKeys(object, shape, site);
+  const filled = site.log.refusals.length === refusals ? fillDefaults(settled, shape, site) : settled;
+  return mapChildren(filled, (value, key) => {
+    const field = shape.fields.find(({ name }) => name === key);
+    const wanted = field?.shape ?? shape.rest;
+    return !wanted || field?.exact ? value : mendChild(value, wanted, site, key);
+  });
+}
+
+function mendUnion(value: unknown, site: Site): unknown {
+  const { job, shape, log } = site;
+  if ((value === null || typeof value !== "object") && fits(job.schema, value, shape)) return value;
+  job.tried ??= new Map();
+  const tried = (typeof value === "object" && job.tried.get(value)) || new Map<Shape, Attempt>();
+  const attempt = tried.get(shape) ?? chooseOption(value, site);
+  if (value && typeof value === "object") job.tried.set(value, tried.set(shape, attempt));
+  for (const repair of attempt.repairs) log.repairs.push(repair);
+  for (const refusal of attempt.refusals) log.refusals.push(refusal);
+  return attempt.value;
+}
+
+/** Mends a value as each option that it could be, and keeps the result only if they agree on it. */
+function chooseOption(value: unknown, site: Site): Attempt {
+  const { job, parent, step } = site;
+  const all = alternatives(job.schema, site.shape);
+  const rivals = all.flatMap((option) => (option.kind === "object" ? option.fields : []));
+  const attemptAs = (option: Shape): Attempt => {
+    const log: Log = { repairs: [], refusals: [] };
+    const trial = new Site(job, log, option, parent, step);
+    trial.rivals = rivals;
+    return { value: mend(value, trial), ...log };
+  };
+  // A number that is out of range must not slip through as a string.
+  const kind = Array.isArray(value) ? "list" : typeof value;
+  const alike = kind === "string" ? [] : all.filter((option) => option.kind === kind);
+  const fitting = alike.length === 1 ? alike[0] : all.find((option) => fits(job.schema, value, option));
+  if (fitting) return attemptAs(fitting);
+
+  const readings: Attempt[] = [];
+  for (const option of alike.length > 0 ? alike : all) {
+    const attempt = attemptAs(option);
+    if (attempt.refusals.length > 0 || !fits(job.schema, attempt.value, option)) continue;
+    if (!readings.some((reading) => same(reading.value, attempt.value))) readings.push(attempt);
+  }
+  // Where both `5` and `[5]` would do, one value is one value.
+  const [only, other] = readings.filter((it) => !readings.some(({ value }) => same(it.value, [value])));
+  if (only && !other) return only;
+  const log: Log = { repairs: [], refusals: [] };
+  if (other) {
+    new Site(job, log, site.shape, parent, step).refuse(
+      "ambiguous_value",
+      "could be ",
+      readings.map((it) => quoted(it.value)),
+    );
+  }
+  return { value, ...log };
+}

@@ -1,0 +1,38 @@
+import { isObject } from "../json.ts";
+
+export type Members = Record<string, unknown>;
+
+/** Sets a key as data, even `__proto__`. */
+export function put(object: Members, key: string, value: unknown): void {
+  if (key !== "__proto__") object[key] = value;
+  else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+/** Deep equality. Unlike a policy's `==`, values of different kinds simply differ. */
+export function same(a: unknown, b: unknown): boolean {
+  if (a === b) return true;
+  if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
+  return isObject(a) && isObject(b) && Object.keys(a).length === Object.keys(b).length && isPartOf(a, b);
+}
+
+export const isPartOf = (part: Members, whole: Members): boolean =>
+  Object.keys(part).every((key) => Object.hasOwn(whole, key) && same(part[key], whole[key]));
+
+/** Maps the items of a list or the values of an object. It is copied only if one of them changes. */
+export function mapChildren<T extends object>(parent: T, change: (child: unknown, key: string | number) => unknown): T {
+  const members = parent as Members;
+  let copy: Members | undefined;
+  for (const key of Array.isArray(parent) ? parent.keys() : Object.keys(parent)) {
+    const changed = change(members[key], key);
+    if (Object.is(changed, members[key])) continue;
+    copy ??= (Array.isArray(parent) ? [...parent] : { ...parent }) as Members;
+    copy[key] = changed;
+  }
+  return (copy as T | undefined) ?? parent;
+}
+
+/** Whether a key at any depth passes a test. */
+export function hasKeyWithin(value: unknown, test: (key: string) => boolean): boolean {
+  if (Array.isArray(value)) return value.some((item) => hasKeyWithin(item, test));
+  return isObject(value) && Object.keys(value).some((key) => test(key) || hasKeyWithin(value[key], test));
+}

@@ -1,0 +1,125 @@
+import { Fault } from "../../fault.ts";
+import type { Json } from "../../json.ts";
+import { same } from "../objects.ts";
+import type { Repair } from "../types.ts";
+import { CUT_OFF, Cursor } from "./cursor.ts";
+import { readValue } from "./parse.ts";
+import { parseStrict } from "./strict.ts";
+
+/** A value found in model output, and what was changed to read it. */
+export interface Payload {
+  readonly value: unknown;
+  readonly repairs: Repair[];
+  /** Such as `{}` or `[1]` within a sentence: never the answer, though it may cast doubt on one. */
+  readonly aside?: boolean;
+}
+
+export const NO_JSON = "the text holds no JSON";
+export const SEVERAL = "the text holds several different JSON values; send exactly one";
+
+const LANDMARK = /[{}[\]]|<(\/?)(think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)>/gi;
+/** How JSON starts, unlike `{name}`, `${HOME}` or `[see below]`. */
+const PAYLOAD =
+  /(?<!\$)\{\s*(?:["'“”‘}#]|\/[/*]|[\p{L}\d_$.-]+\s*:)|\[\s*(?:["'“”‘{[\]]|\/[/*]|# |(?:-?[\d.]+(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,\]]|\s*\n| +[/#]))/uy;
+const SLIGHT = /\{\s*\}|\[\s*\d*\s*\]/y;
+const STARTS_LINE = /(?<=(?:^|[\n:>`])[ \t]*)/y;
+const ENDS_LINE = /[ \t]*(?:[\r\n`]|$)/y;
+const MORE_MEMBERS = /\s*(?:,\s*\w+\s*:\s*["'\d]|,?\s*["'][^"'\n]*["']\s*:|,\s*(?:["']|\.\.\.|…|$))/y;
+const LONE_SCALAR = /\s*(?:```\w*\s+)?("[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|true|false|null)\s*(?:```\s*)?$/y;
+
+/** The distinct JSON values in model output, in one pass. If any is damaged past repair, it may be the answer, so all fail. */
+export function findPayloads(text: string): Payload[] | Fault {
+  const strict = mayBeValid(text) ? parseStrict(text) : undefined;
+  if (strict !== undefined && !(strict instanceof Fault)) return [{ value: strict, repairs: [] }];
+  try {
+    return scan(new Cursor(text));
+  } catch (error) {
+    if (error instanceof Fault) return error;
+    throw error;
+  }
+}
+
+/** A failed `JSON.parse` costs more than reading a short text, so the commonest damage skips it. */
+function mayBeValid(text: string): boolean {
+  if (text[1] === '"' && text[0] === "{" && text.at(-1) === "}" && (text.at(-2) as string) > "!")
+    return text.at(-2) !== ",";
+  return /^\s*(?:\{\s*["}]|[["\d-]|true|false|null)/.test(text) && !/,\s*[}\]]\s*$/.test(text.slice(-12));
+}
+
+function scan(cursor: Cursor): Payload[] {
+  let payloads: Payload[] = [];
+  let openInProse = 0;
+  let scalar = loneScalar(cursor);
+  for (let mark = nextLandmark(cursor); mark && !scalar; mark = nextLandmark(cursor)) {
+    const [found, closing, tag] = mark;
+    if (tag) {
+      // Some models leave out the opening tag: then all that came before was reasoning.
+      if (closing) payloads = [];
+      else if (!cursor.take(new RegExp(`[^]*?</${tag}>`, "iy"))) throw new Fault("the text ends inside the reasoning");
+      if (closing) cursor.at += found.length;
+      if (payloads.length === 0) scalar = loneScalar(cursor);
+      openInProse = 0;
+    } else if (cursor.sees(PAYLOAD)) {
+      if (openInProse > 0) cursor.fail("JSON starts inside other brackets");
+      const payload = readPayload(cursor);
+      if (!payloads[0] || payloads[0].aside || !same(payloads[0].value, payload.value)) payloads.push(payload);
+    } else {
+      openInProse += found === "{" || found === "[" ? 1 : -1;
+      if (openInProse < 0) cursor.fail("a bracket closes nothing");
+      cursor.at++;
+    }
+  }
+  if (openInProse > 0) throw new Fault(CUT_OFF);
+  return scalar ? [scalar] : payloads;
+}
+
+function nextLandmark(cursor: Cursor): RegExpExecArray | null {
+  LANDMARK.lastIndex = cursor.at;
+  const mark = LANDMARK.exec(cursor.text);
+  if (mark) cursor.at = mark.index;
+  return mark;
+}
+
+function readPayload(cursor: Cursor): Payload {
+  const start = cursor.at;
+  cursor.repairs = [];
+  const slight = cursor.sees(SLIGHT);
+  const value = readValue(cursor);
+  const aside = slight && !(cursor.sees(STARTS_LINE, start) && cursor.sees(ENDS_LINE));
+  if (!aside && cursor.sees(MORE_MEMBERS)) cursor.fail("the JSON goes on after its closing bracket");
+  if (start > 0 || cursor.at < cursor.text.length) noteSurroundings(cursor, start);
+  return { value, repairs: cursor.repairs, aside };
+}
+
+function noteSurroundings(cursor: Cursor, start: number): void {
+  const fenced = cursor.sees(/(?<=```\w*\s*)/y, start);
+  if (!fenced && cursor.sees(/(?<=^\s*)/y, start) && cursor.sees(/\s*$/y)) return;
+  const strategy = fenced ? "fence" : cursor.sees(/(?<=<\/\w+>\s*)/y, start) ? "reasoning" : "prose";
+  cursor.repairs.unshift({ path: "", strategy, confidence: 1 });
+}
+
+/** A string, number or literal is a payload only when it is the whole answer. */
+function loneScalar(cursor: Cursor): Payload | undefined {
+  LONE_SCALAR.lastIndex = cursor.at;
+  const scalar = LONE_SCALAR.exec(cursor.text)?.[1];
+  if (scalar === undefined) return undefined;
+  const value = parseStrict(scalar);
+  if (value instanceof Fault) throw value;
+  return { value, repairs: [{ path: "", strategy: "prose", confidence: 1 }] };
+}
+
+/** The one value in a text, when there is no contract to choose by. */
+export function onlyPayload(text: string): Payload | Fault {
+  const payloads = findPayloads(text);
+  if (payloads instanceof Fault) return payloads;
+  const [first, second] = payloads.filter((payload) => !payload.aside);
+  if (!first) return new Fault(NO_JSON);
+  return second || (Array.isArray(first.value) && payloads.length > 1) ? new Fault(SEVERAL) : first;
+}
+
+/** Reads the JSON in model output, mending its syntax. Throws a `SyntaxError` rather than guess. */
+export function repairJson(text: string): Json {
+  const payload = onlyPayload(text);
+  if (payload instanceof Fault) throw new SyntaxError(`Cannot repair JSON: ${payload.cause}`);
+  return payload.value as Json;
+}

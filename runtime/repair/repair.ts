@@ -1,0 +1,87 @@
+import type { Schema } from "../contract/types.ts";
+import { violations } from "../contract/violations.ts";
+import { Fault } from "../fault.ts";
+import type { Shape } from "../shape.ts";
+import { choosePayload } from "./choose.ts";
+import { mend } from "./mend.ts";
+import { findPayloads } from "./read/payloads.ts";
+import { accepted, acceptWithDefaults, crashed, refused, unreadable } from "./report.ts";
+import { type Job, type Log, Site } from "./site.ts";
+import type { Repair, RepairOptions, RepairReport } from "./types.ts";
+
+/** Makes model output, or a value, fit a schema, or says why it will not. It never throws or changes its input. */
+export function repairValue(schema: Schema, textOrValue: unknown, options: RepairOptions = {}): RepairReport {
+  try {
+    const report =
+      typeof textOrValue === "string"
+        ? repairText(schema, textOrValue, options)
+        : repairData(schema, textOrValue, [], options);
+    if (report.status !== "valid") options.history?.(report, schema.name);
+    return report;
+  } catch (error) {
+    return crashed(error);
+  }
+}
+
+function repairText(schema: Schema, text: string, options: RepairOptions): RepairReport {
+  const payloads = findPayloads(text);
+  if (payloads instanceof Fault) return unreadable(payloads.cause);
+  const only = payloads.length === 1 ? payloads[0] : undefined;
+  if (only && !only.aside) return repairData(schema, only.value, only.repairs, options, text);
+  return choosePayload(schema, payloads, ({ value, repairs }) => repairData(schema, value, repairs, options, text));
+}
+
+function repairData(
+  schema: Schema,
+  value: unknown,
+  repairs: Repair[],
+  options: RepairOptions,
+  text?: string,
+): RepairReport {
+  const valid = schema.is(value);
+  if (valid && !(schema.fill && hasOpenDefaults(schema))) return acceptWithDefaults(schema, value, repairs);
+  // This throws on a cycle or a BigInt, which no report could hold.
+  if (text === undefined && !valid) JSON.stringify(value);
+
+  const job: Job = { schema, options, valid, wasRespelt: respeltNumbers(text) };
+  const log: Log = { repairs: [...repairs], refusals: [] };
+  const mended = mend(value, new Site(job, log, schema.root));
+  if (log.refusals.length === 0) {
+    if (schema.is(mended)) return acceptWithDefaults(schema, mended, log.repairs);
+    if (valid && log.repairs.every(({ from }) => from === undefined)) return accepted(value, repairs);
+  }
+  const others = violations(schema, mended).filter(
+    ({ path }) => !log.refusals.some((refusal) => refusal.path === path),
+  );
+  return refused([...log.refusals, ...others], mended, log.repairs);
+}
+
+/** The text is searched only if a number is about to become a string: version `2.0` must not become `"2"`. */
+function respeltNumbers(text = ""): Job["wasRespelt"] {
+  let respelt: Set<number> | undefined;
+  return (value) => {
+    respelt ??= new Set(text.match(/(?<![\d.])\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]?\d+)|(?<=\+)\d+/gi)?.map(Number));
+    return respelt.has(Math.abs(value)) || Object.is(value, -0);
+  };
+}
+
+const openDefaults = /* @__PURE__ */ new WeakMap<Schema, boolean>();
+
+/** In such a schema `{ dryRun: true }` is valid, and yet filling in `dry_run: false` would be wrong. */
+function hasOpenDefaults(schema: Schema): boolean {
+  let found = openDefaults.get(schema);
+  if (found === undefined) {
+    found = [schema.root, ...schema.definitions.values()].some(isOpenWithDefaults);
+    openDefaults.set(schema, found);
+  }
+  return found;
+}
+
+function isOpenWithDefaults(shape: Shape): boolean {
+  if (shape.kind === "list") return isOpenWithDefaults(shape.item);
+  if (shape.kind === "union") return shape.options.some(isOpenWithDefaults);
+  if (shape.kind !== "object") return false;
+  const { fields, rest } = shape;
+  if (rest && (isOpenWithDefaults(rest) || fields.some((field) => field.default !== undefined))) return true;
+  return fields.some((field) => isOpenWithDefaults(field.shape));
+}
