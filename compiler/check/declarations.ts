@@ -80,9 +80,9 @@ function checkContract(
   }
   const imported = scope.compilation.readJson(body, (schema) => ({ schema, ...importSchema(schema, declared.id) }));
   if (!imported) return { type: ANY, declaration: { ...contract, shape: ANY } };
-  for (const { id, shape } of imported.definitions) {
+  for (const { id, name, shape } of imported.definitions) {
     scope.types.define(id, () => shape);
-    scope.compilation.declarations.push({ kind: "type", id, name: id, span: declared.span, shape });
+    scope.compilation.declarations.push({ kind: "type", id, name, span: declared.span, shape });
   }
   return { type: imported.shape, declaration: { ...contract, shape: imported.shape, schema: imported.schema } };
 }

@@ -1,11 +1,9 @@
 import type * as Syntax from "../../grammar/syntax.ts";
-import { violations } from "../../runtime/contract/index.ts";
-import type { Json } from "../../runtime/json.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
-import { annotationConflict, invalidDefault } from "../diagnostics/declarations.ts";
+import { annotationConflict } from "../diagnostics/declarations.ts";
 import { quote } from "../diagnostics/wording.ts";
 import { type Annotated, annotate } from "./annotations.ts";
-import { constantValue } from "./constants.ts";
+import { checkDefault } from "./defaults.ts";
 import type { Scope } from "./scope.ts";
 import type { Definition } from "./tables.ts";
 import { ANY, listOf, mapOf, PRIMITIVES, unionOf } from "./types.ts";
@@ -80,14 +78,4 @@ function checkField(node: Syntax.Field, scope: Scope): Field {
   scope.compilation.tables.fields.set(field, definition);
   scope.compilation.tables.symbols.set(name, definition);
   return field;
-}
-
-function checkDefault(node: Syntax.Expr, name: string, shape: Shape, scope: Scope): Json {
-  const value = constantValue(node, scope);
-  if (value === undefined) return null;
-  scope.module.afterwards.push((definitions) => {
-    const [violation] = violations({ name, root: shape, definitions, is: () => false }, value);
-    if (violation) scope.report(invalidDefault(node.span, name, violation.message));
-  });
-  return value;
 }
