@@ -1,9 +1,9 @@
 import type { Json } from "../../runtime/json.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
-import { type Declarations, definition, mayBeAbsent } from "../emit/contract/shapes.ts";
-import type { Contract } from "../ir/program.ts";
+import { type Declarations, definition, mayBeAbsent, type NamedType } from "../emit/contract/shapes.ts";
 
-type Keywords = Record<string, Json | undefined>;
+import { asKeywords, type Keywords, REF_PREFIX, type Subschema } from "./keywords.ts";
+import { normalize } from "./normalize.ts";
 
 /** Writes only keywords that draft 7 and 2020-12 read alike, so the result needs no `$schema`. */
 class Exporter {
@@ -35,7 +35,12 @@ class Exporter {
         return { type: "string", minLength, maxLength, format: format === "url" ? "uri" : format, pattern: source };
       }
       case "list":
-        return { type: "array", items: this.keywords(shape.item) as Json, minItems: shape.minLength, maxItems: shape.maxLength };
+        return {
+          type: "array",
+          items: this.keywords(shape.item),
+          minItems: shape.minLength,
+          maxItems: shape.maxLength,
+        };
       case "object":
         return this.#object(shape);
       case "union":
@@ -46,19 +51,22 @@ class Exporter {
   }
 
   #object({ fields, rest }: ObjectShape): Keywords {
-    const property = (field: Field) => [field.name, { description: field.doc, ...this.keywords(field.shape), default: field.default }];
+    const property = (field: Field) => [
+      field.name,
+      { description: field.doc, ...this.keywords(field.shape), default: field.default },
+    ];
     const required = fields.filter((field) => !mayBeAbsent(field)).map((field) => field.name);
     return {
       type: "object",
       properties: fields.length > 0 || !rest ? Object.fromEntries(fields.map(property)) : undefined,
       required: required.length > 0 ? required : undefined,
-      additionalProperties: rest ? rest.kind === "any" || (this.keywords(rest) as Json) : false,
+      additionalProperties: rest ? rest.kind === "any" || this.keywords(rest) : false,
     };
   }
 
   #union(options: readonly Shape[]): Keywords {
     if (options.length === 0) return { not: {} };
-    if (!options.every((option) => option.kind === "literal")) return { anyOf: options.map((it) => this.keywords(it) as Json) };
+    if (!options.every((option) => option.kind === "literal")) return { anyOf: options.map((it) => this.keywords(it)) };
     const [type, otherType] = new Set(options.map(({ value }) => typeof value));
     return { type: otherType ? undefined : type, enum: [...new Set(options.map(({ value }) => value))] };
   }
@@ -69,23 +77,24 @@ class Exporter {
       const target = definition(this.#module, id);
       this.definitions.set(id, {});
       const keywords =
-        "schema" in target && target.schema !== undefined
-          ? { $id: `urn:shieldlang:${encodeURIComponent(id)}`, ...asKeywords(target.schema) }
-          : { description: target.doc, ...this.keywords(target.shape) };
+        target.schema === undefined
+          ? { description: target.doc, ...this.keywords(target.shape) }
+          : this.#imported(target);
       this.definitions.set(id, keywords);
     }
-    return { $ref: `#/$defs/${encodeURIComponent(id.replaceAll("~", "~0").replaceAll("/", "~1"))}` };
+    return { $ref: REF_PREFIX + encodeURIComponent(id) };
+  }
+
+  #imported({ id, schema }: NamedType): Keywords {
+    const { $defs = {}, ...keywords } = normalize(schema, { trusted: true, prefix: `${id}_` });
+    for (const [name, target] of Object.entries($defs)) this.definitions.set(name, asKeywords(target));
+    return keywords;
   }
 }
 
-function asKeywords(schema: Json): Keywords {
-  if (typeof schema === "boolean") return schema ? {} : { not: {} };
-  return schema as Keywords;
-}
-
 /** A contract as JSON Schema. An imported one is given back as it came. */
-export function toJsonSchema(module: Declarations, { id, name, doc, shape, schema }: Contract): Record<string, Json> {
-  if (schema !== undefined) return asKeywords(schema) as Record<string, Json>;
+export function toJsonSchema(module: Declarations, { id, name, doc, shape, schema }: NamedType): Record<string, Json> {
+  if (schema !== undefined) return asKeywords(schema as Subschema) as Record<string, Json>;
   const exporter = new Exporter(module, id);
   const keywords = { title: name, description: doc, ...exporter.keywords(shape) };
   const $defs = exporter.definitions.size > 0 ? Object.fromEntries(exporter.definitions) : undefined;

@@ -1,4 +1,4 @@
-import { show } from "../values/index.ts";
+import { show } from "../values/show.ts";
 import type { Path } from "./types.ts";
 
 const PLAIN_KEY = /^[A-Za-z_$][\w$]{0,79}$/;
@@ -13,3 +13,10 @@ export function pathText(path: Path, base = ""): string {
 
 /** A value for a message, with quotes around a string so that `"5"` differs from `5`. */
 export const quoted = (value: unknown): string => (typeof value === "string" ? `"${show(value)}"` : show(value));
+
+/** The keys in a JSON Pointer. */
+export const pointerSteps = (pointer: string): string[] =>
+  pointer
+    .split("/")
+    .slice(1)
+    .map((step) => step.replaceAll("~1", "/").replaceAll("~0", "~"));

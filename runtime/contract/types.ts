@@ -1,6 +1,7 @@
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import type { RepairOptions, RepairReport } from "../repair/types.ts";
 import type { Shape } from "../shape.ts";
+import type { Matcher } from "../values/re2.ts";
 
 export interface Violation {
   /** Such as `items[2].sku`; empty for the value itself. */
@@ -27,10 +28,6 @@ export interface Issue {
 /** Another validator's objections to a value. With `open`, extra keys are ignored. */
 export type Refinement = (value: unknown, open: boolean) => readonly Issue[];
 
-export interface Matcher {
-  test(text: string): boolean;
-}
-
 /** All that the runtime knows of a contract. Generated code builds one per contract. */
 export interface Schema {
   readonly name: string;
@@ -47,13 +44,14 @@ export interface Schema {
   readonly refinements?: ReadonlyMap<string, Refinement>;
 }
 
-export interface Contract<T = unknown> {
+/** `Input` is `T` as it may be written: with its defaults still absent. */
+export interface Contract<T = unknown, Input = T> {
   readonly kind: "contract";
   readonly name: string;
   readonly policyHash: string;
-  is(value: unknown): value is T;
+  is(value: unknown): value is Input;
   /** A string is model output, to be read as JSON. */
   repair(textOrValue: unknown, options?: RepairOptions): RepairReport<T>;
   readonly jsonSchema: Record<string, unknown>;
-  readonly "~standard": StandardSchemaV1.Props<T, T> & StandardJSONSchemaV1.Props<T, T>;
+  readonly "~standard": StandardSchemaV1.Props<Input, T> & StandardJSONSchemaV1.Props<Input, T>;
 }

@@ -1,4 +1,5 @@
 import type { Shape } from "../shape.ts";
+import { escapeControls } from "../values/show.ts";
 import { Inspector } from "./inspector.ts";
 import { pathText, quoted } from "./path.ts";
 import type { Issue, Schema, Violation } from "./types.ts";
@@ -13,7 +14,7 @@ export interface ViolationOptions {
 export function toViolation({ path: steps, code, problem, found }: Issue, base?: string): Violation {
   const path = pathText(steps, base);
   const got = found === undefined ? "" : `, got ${quoted(found)}`;
-  return { path, code, message: `${path || "The value"} ${problem}${got}` };
+  return { path, code, message: `${path || "The value"} ${escapeControls(problem)}${got}` };
 }
 
 /** Why the value does not have the shape: the first few reasons, and none if it does. */

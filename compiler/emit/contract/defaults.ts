@@ -3,11 +3,8 @@ import { data, type Js, join, js, lines, member, propertyKey } from "../js.ts";
 import type { ModuleBuilder } from "../module.ts";
 import { type Local, loadFields, localsFor } from "./fields.ts";
 import { isOneOf } from "./scalars.ts";
-import { definition, findTag, flatten, optionsOfKind, reachable, resolve } from "./shapes.ts";
+import { definition, findTag, flatten, hasDefaults, optionsOfKind, reachable, resolve } from "./shapes.ts";
 import { emitValidator, type ValidatorOptions } from "./validator.ts";
-
-const hasDefaults = (module: ModuleBuilder, shape: Shape): boolean =>
-  reachable(module, shape).some((it) => it.kind === "object" && it.fields.some((field) => field.default !== undefined));
 
 /**
  * The name of a function that fills a valid value's absent defaults, at any depth. It copies only what leads to
@@ -40,8 +37,7 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
   // A literal is several times quicker than a spread, but needs every key to be known.
   const hasKnownKeys = !shape.rest && !options.open;
   const copied = hasKnownKeys ? locals : changing;
-  const isCertain = ({ field }: Local): boolean =>
-    !field.optional || field.default !== undefined;
+  const isCertain = ({ field }: Local): boolean => !field.optional || field.default !== undefined;
   const entry = (local: Local): Js => js`${propertyKey(local.field.name)}: ${filled(local)}`;
   const assign = (local: Local): Js =>
     local.field.name in Object.prototype
@@ -55,9 +51,14 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
     ...others,
     ...loadFields(module, copied),
     ...changing.map((local) => js`const ${filled(local)} = ${fillField(local)};`),
-    js`if (${join(changing.map((local) => js`${filled(local)} === ${local.name}`), js` && `)}) return value;`,
+    js`if (${join(
+      changing.map((local) => js`${filled(local)} === ${local.name}`),
+      js` && `,
+    )}) return value;`,
     js`let copy = { ${join([...(hasKnownKeys ? [] : [js`...value`]), ...copied.filter(isCertain).map(entry)])} };`,
-    ...copied.filter((local) => !isCertain(local)).map((local) => js`if (${local.name} !== undefined) ${assign(local)}`),
+    ...copied
+      .filter((local) => !isCertain(local))
+      .map((local) => js`if (${local.name} !== undefined) ${assign(local)}`),
     js`return copy;`,
   ];
 }

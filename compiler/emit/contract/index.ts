@@ -45,7 +45,10 @@ export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): J
       js`const ${constant} = {`,
       js`name: ${name},`,
       js`root: ${data(shape)},`,
-      ...mapProperty(js`definitions`, targets.map((target) => [target.id, data(target.shape)])),
+      ...mapProperty(
+        js`definitions`,
+        targets.map((target) => [target.id, data(target.shape)]),
+      ),
       js`is: ${emitValidator(module, shape, { open: false })},`,
       ...(fill ? [js`fill: ${fill},`] : []),
       ...(matchers.length > 0 ? mapProperty(js`matchers`, matchers) : []),

@@ -1,14 +1,29 @@
-import type { Scalar } from "../../../runtime/json.ts";
+import type { Json, Scalar } from "../../../runtime/json.ts";
 import type { Field, ObjectShape, Shape } from "../../../runtime/shape.ts";
-import type { Contract, TypeAlias } from "../../ir/program.ts";
-import type { ModuleBuilder } from "../module.ts";
+import type { Declaration } from "../../ir/program.ts";
 
-export type Declarations = Pick<ModuleBuilder, "declaration">;
+/** What a `named` shape refers to: a contract, a type, or a definition in an imported schema. */
+export interface NamedType {
+  readonly id: string;
+  readonly name: string;
+  readonly shape: Shape;
+  readonly doc?: string;
+  readonly schema?: Json;
+}
 
-export function definition(module: Declarations, ref: string): Contract | TypeAlias {
+export interface Declarations {
+  declaration(id: string): Declaration | NamedType | undefined;
+}
+
+export function definition(module: Declarations, ref: string): NamedType {
   const declaration = module.declaration(ref);
-  if (declaration.kind === "contract" || declaration.kind === "type") return declaration;
+  if (declaration && "shape" in declaration) return declaration;
   throw new Error(`The IR uses ${ref} as a type, which it is not`);
+}
+
+export function declarationsOf(list: readonly (Declaration | NamedType)[]): Declarations {
+  const byId = new Map(list.map((declaration) => [declaration.id, declaration]));
+  return { declaration: (id) => byId.get(id) };
 }
 
 export const mayBeAbsent = (field: Field): boolean => field.optional === true || field.default !== undefined;
@@ -27,6 +42,9 @@ export function reachable(module: Declarations, shape: Shape): Shape[] {
   for (const parent of found) for (const child of children(module, parent)) found.add(child);
   return [...found];
 }
+
+export const hasDefaults = (module: Declarations, shape: Shape): boolean =>
+  reachable(module, shape).some((it) => it.kind === "object" && it.fields.some((field) => field.default !== undefined));
 
 /** How deeply the shape's lists and objects can nest: `Infinity` if it is recursive. */
 export function nesting(module: Declarations, shape: Shape, known = new Map<Shape, number>()): number {
@@ -49,13 +67,15 @@ export function flatten(module: Declarations, shape: Shape): Shape[] {
   if (shape.kind === "union") return [...new Set(shape.options.flatMap((option) => flatten(module, option)))];
   if (shape.kind !== "named") return [shape];
   const target = definition(module, shape.ref);
-  return "schema" in target || target.shape.kind === "object" ? [shape] : flatten(module, target.shape);
+  return target.schema !== undefined || target.shape.kind === "object" ? [shape] : flatten(module, target.shape);
 }
 
 /** All the values of a shape that is made of literals alone. */
 export function literals(module: Declarations, shape: Shape): Scalar[] | undefined {
   const options = flatten(module, shape);
-  const values = options.flatMap((it): Scalar[] => (it.kind === "literal" ? [it.value] : it.kind === "null" ? [null] : []));
+  const values = options.flatMap((it): Scalar[] =>
+    it.kind === "literal" ? [it.value] : it.kind === "null" ? [null] : [],
+  );
   return values.length === options.length ? values : undefined;
 }
 

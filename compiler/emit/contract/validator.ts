@@ -138,8 +138,14 @@ class ValidatorWriter {
   #noOtherKeys(locals: readonly Local[]): Js[] {
     if (this.#open) return [js`return true;`];
     const optional = locals.filter(({ field }) => mayBeAbsent(field));
-    const present = [locals.length - optional.length, ...optional.map(({ name }) => js`(${name} === undefined ? 0 : 1)`)];
-    const known = emitSet(this.#module, locals.map(({ field }) => field.name));
+    const present = [
+      locals.length - optional.length,
+      ...optional.map(({ name }) => js`(${name} === undefined ? 0 : 1)`),
+    ];
+    const known = emitSet(
+      this.#module,
+      locals.map(({ field }) => field.name),
+    );
     return [
       js`let keys = 0;`,
       js`for (const key in value) keys++;`,
@@ -150,7 +156,8 @@ class ValidatorWriter {
   #union(value: Js, union: Shape, place: Place): Js {
     const module = this.#module;
     const nestsBacktracking =
-      backtracks(module, union) && flatten(module, union).some((it) => reachable(module, it).some((inner) => backtracks(module, inner)));
+      backtracks(module, union) &&
+      flatten(module, union).some((it) => reachable(module, it).some((inner) => backtracks(module, inner)));
     if (!nestsBacktracking) return this.#anyOption(value, union, place);
     const check = this.#define(union, place.hint, () => [
       js`return ${this.#anyOption(js`value`, union, { ...place, depth: js`depth` })};`,
@@ -162,7 +169,9 @@ class ValidatorWriter {
     const options = flatten(this.#module, union);
     const constants = options.flatMap((option) => literals(this.#module, option) ?? []);
     const tagged = findTag(this.#module, optionsOfKind(this.#module, options, "object"));
-    const others = options.filter((it) => !literals(this.#module, it) && !tagged?.cases.some(({ option }) => option === it));
+    const others = options.filter(
+      (it) => !literals(this.#module, it) && !tagged?.cases.some(({ option }) => option === it),
+    );
     return anyOf([
       ...(constants.length > 0 ? [isOneOf(this.#module, value, constants)] : []),
       ...others.map((option) => this.test(value, option, place)),
@@ -175,7 +184,10 @@ class ValidatorWriter {
       REQUIRE_NON_SCALAR,
       js`switch (${member(js`value`, tag)}) {`,
       ...cases.map(({ values, option }) => {
-        const labels = join(values.map((literal) => js`case ${literal}:`), js` `);
+        const labels = join(
+          values.map((literal) => js`case ${literal}:`),
+          js` `,
+        );
         return js`${labels} return ${this.test(js`value`, option, { depth: js`depth`, hint })};`;
       }),
       js`}`,

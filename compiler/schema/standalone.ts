@@ -1,0 +1,106 @@
+import { describeRange } from "../../runtime/contract/describe.ts";
+import { quoted } from "../../runtime/contract/path.ts";
+import type { Json } from "../../runtime/json.ts";
+import { emitFormat } from "../emit/contract/scalars.ts";
+import type { NamedType } from "../emit/contract/shapes.ts";
+import { data, type Js, join, js, lines } from "../emit/js.ts";
+import type { ModuleBuilder } from "../emit/module.ts";
+import { emitPattern } from "../regex/index.ts";
+import { type Replacement, standaloneCode } from "./ajv.ts";
+import {
+  ANNOTATIONS,
+  asKeywords,
+  descendants,
+  type Keywords,
+  mapSubschemas,
+  patternOf,
+  patternsOf,
+  type Subschema,
+} from "./keywords.ts";
+import { isExact } from "./lower.ts";
+import { normalize } from "./normalize.ts";
+
+const MAX_LISTED = 30;
+
+/** The keywords that Ajv checks inexactly, in more than linear time, or with helpers from its own package. */
+function replacements(module: ModuleBuilder): Record<string, Replacement> {
+  const test = (body: Js): Js => module.constant("test", js`(value) => ${body}`);
+  const isAmong = (values: readonly Json[]): Js =>
+    module.constant("test", js`/* @__PURE__ */ ${module.runtime("isAmong")}(${data(values)})`);
+  const length = (min: number, max: number | Js): Js => test(js`${module.runtime("hasLength")}(value, ${min}, ${max})`);
+  return {
+    const: { test: (value: Json) => isAmong([value]), problem: (value: Json) => `must be ${quoted(value)}` },
+    enum: {
+      test: isAmong,
+      problem: (values: Json[]) => `must be one of ${values.slice(0, MAX_LISTED).map(quoted).join(", ")}`,
+    },
+    multipleOf: {
+      type: "number",
+      test: (step: number) => test(js`${module.runtime("isMultipleOf")}(value, ${step})`),
+      problem: (step: number) => `must be a multiple of ${step}`,
+    },
+    minLength: {
+      type: "string",
+      test: (min: number) => length(min, js`Infinity`),
+      problem: (min: number) => `must have a length of ${describeRange(min, undefined)}`,
+    },
+    maxLength: {
+      type: "string",
+      test: (max: number) => length(0, max),
+      problem: (max: number) => `must have a length of ${describeRange(undefined, max)}`,
+    },
+    format: {
+      type: "string",
+      test: (format: string) => emitFormat(module, format),
+      problem: (format: string) => `must be a valid ${format}`,
+    },
+    uniqueItems: {
+      type: "array",
+      test: (isUnique: boolean) => (isUnique ? module.runtime("isDistinct") : test(js`true`)),
+      problem: () => "must not hold the same item twice",
+    },
+    unknownKey: { test: () => module.runtime("ignoresExtraKeys"), problem: () => "is not a known field" },
+  };
+}
+
+/** Without annotations, and with extra keys refused by a keyword that a state can waive. */
+function forAjv(schema: Subschema): Subschema {
+  if (typeof schema === "boolean") return schema;
+  const entries = Object.entries(schema).flatMap(([keyword, value]) => {
+    const closes = value === false && (keyword === "additionalProperties" || keyword === "unevaluatedProperties");
+    if (closes) return [[keyword, { unknownKey: true }]];
+    return ANNOTATIONS.has(keyword) ? [] : [[keyword, mapSubschemas(keyword, value, forAjv) ?? value]];
+  });
+  return Object.fromEntries(entries);
+}
+
+function writeRefinement(module: ModuleBuilder, document: Keywords, name: Js): Js {
+  const { code, validators } = standaloneCode(asKeywords(forAjv(document)), replacements(module));
+  const patterns = patternsOf(document).map((source) => js`[${source}, ${emitPattern(module, patternOf(source))}]`);
+  const isRecursive = Object.values(document.$defs ?? {}).some(
+    (it) => typeof it === "object" && descendants(document, it).has(it),
+  );
+  return lines([
+    js`const ${name} = /* @__PURE__ */ ${module.runtime("refineWithAjv")}((module) => {`,
+    ...(patterns.length > 0 ? [js`const patternFor = (source) => new Map([${join(patterns)}]).get(source);`] : []),
+    ...(isRecursive ? validators.map((it) => js`${it} = ${module.runtime("withoutRetries")}(${it});`) : []),
+    code,
+    js`}, ${isRecursive});`,
+  ]);
+}
+
+const inexactDocuments = new WeakMap<NamedType, Keywords | undefined>();
+
+/** The name of an imported contract's `Refinement`, unless its shape already says all that its schema does. */
+export function emitRefinement(module: ModuleBuilder, target: NamedType): Js | undefined {
+  if (target.schema === undefined) return undefined;
+  if (!inexactDocuments.has(target)) {
+    const document = normalize(target.schema, { trusted: true });
+    inexactDocuments.set(target, isExact(document) ? undefined : document);
+  }
+  const document = inexactDocuments.get(target);
+  if (!document) return undefined;
+  return module.define(`refinement ${target.id}`, `refine_${target.name}`, (name) =>
+    writeRefinement(module, document, name),
+  );
+}

@@ -1,0 +1,86 @@
+import { MAX_DEPTH, own } from "../json.ts";
+import { checkOnce } from "./checks.ts";
+import { pointerSteps } from "./path.ts";
+import type { Issue, Refinement } from "./types.ts";
+
+interface AjvError {
+  readonly instancePath: string;
+  readonly keyword: string;
+  readonly message: string;
+  readonly params: { readonly missingProperty?: string };
+}
+
+/** A function in Ajv's standalone code, which reports through its own properties. */
+interface AjvValidator {
+  (value: unknown, context?: unknown): boolean;
+  errors?: AjvError[] | null;
+  evaluated?: { props?: unknown; items?: unknown };
+}
+
+let isOpen = false;
+
+/** Whether the refinement that is running now is for a state. */
+export const ignoresExtraKeys = (): boolean => isOpen;
+
+function toIssue(root: unknown, { instancePath, keyword, message, params }: AjvError): Issue {
+  let found = root;
+  const path = pointerSteps(instancePath).map((step) => {
+    const parent = found as object;
+    found = own(parent, step);
+    return Array.isArray(parent) ? Number(step) : step;
+  });
+  if (keyword === "unknownKey") return { path, code: "unknown_key", problem: message };
+  if (keyword === "required")
+    return { path: [...path, params.missingProperty ?? ""], code: "missing", problem: "is missing" };
+  return { path, code: "schema", problem: message, found: typeof found === "object" ? undefined : found };
+}
+
+function nestsWithin(value: unknown, levels: number): boolean {
+  if (typeof value !== "object" || value === null) return true;
+  return levels > 0 && Object.values(value).every((item) => nestsWithin(item, levels - 1));
+}
+
+/** Turns Ajv's standalone code, which sets `module.exports`, into a refinement. */
+export function refineWithAjv(define: (module: { exports?: AjvValidator }) => void, isRecursive: boolean): Refinement {
+  const module: { exports?: AjvValidator } = {};
+  define(module);
+  const validate = module.exports as AjvValidator;
+  return (value, open) => {
+    if (isRecursive && !nestsWithin(value, MAX_DEPTH)) {
+      return [{ path: [], code: "depth", problem: `nests over ${MAX_DEPTH} deep` }];
+    }
+    try {
+      if (validate(value)) return [];
+      isOpen = open;
+      if (open && validate(value)) return [];
+      // The errors before the last are those of the options that were tried.
+      return [toIssue(value, validate.errors?.at(-1) as AjvError)];
+    } catch {
+      return [{ path: [], code: "schema", problem: "holds something that is not JSON" }];
+    } finally {
+      isOpen = false;
+    }
+  };
+}
+
+/** Makes a recursive validator judge each value once, however many `anyOf` options lead to it. */
+export function withoutRetries(validate: AjvValidator): AjvValidator {
+  let context: unknown;
+  const judge = (value: unknown) => ({
+    isValid: validate(value, context),
+    errors: wrapper.errors?.slice(-1),
+    evaluated: { ...wrapper.evaluated },
+  });
+  const wrapper: AjvValidator = (value, given) => {
+    if (typeof value !== "object" || value === null) return validate(value, given);
+    context = given;
+    const { isValid, errors, evaluated } = checkOnce(judge, value, 0);
+    // Callers add to both of these, so each gets copies.
+    const props =
+      typeof evaluated.props === "object" ? Object.assign(Object.create(null), evaluated.props) : evaluated.props;
+    wrapper.errors = errors ? [...errors] : null;
+    Object.assign(wrapper.evaluated ?? {}, evaluated, { props });
+    return isValid;
+  };
+  return wrapper;
+}
