@@ -1,5 +1,5 @@
-import { createTokenInstance, type IToken, Lexer, type TokenType } from "chevrotain";
-import { Invalid, Keyword, PlainWord, TOKEN_TYPES } from "./tokens.ts";
+import { type IToken, Lexer, type TokenType } from "chevrotain";
+import { Keyword, PlainWord, TOKEN_TYPES } from "./tokens.ts";
 
 export interface Lexed {
   readonly tokens: IToken[];
@@ -11,14 +11,10 @@ let lexer: Lexer | undefined;
 
 export const endOf = (token: IToken): number => token.startOffset + token.image.length;
 
-/** Never fails: what cannot be read becomes an `Invalid` token. `base` is the offset of `text` in its file. */
+/** Never fails: a stray character is a token too, which the parser reports. `base` is the offset of `text` in its file. */
 export function tokenize(text: string, base = 0): Lexed {
   lexer ??= new Lexer(TOKEN_TYPES, { positionTracking: "onlyOffset", skipValidations: true });
-  const { tokens, groups, errors } = lexer.tokenize(text);
-  for (const { offset, length } of errors) {
-    tokens.push(createTokenInstance(Invalid, text.slice(offset, offset + length), offset, 0, 0, 0, 0, 0));
-  }
-  if (errors.length > 0) tokens.sort((a, b) => a.startOffset - b.startOffset);
+  const { tokens, groups } = lexer.tokenize(text);
   for (const token of tokens) {
     token.startOffset += base;
     // One look-up per word is much quicker than one pattern per keyword.

@@ -9,8 +9,6 @@ export const Word = category("Word", "a name");
 export const Identifier = category("Identifier", "a name", [Word]);
 export const Infix = category("Infix", "an operator");
 export const Constant = category("Constant", "a literal");
-/** Text that starts no token. The parser reports it. */
-export const Invalid = category("Invalid", "something else");
 
 function words<const Text extends string>(texts: Text[], categories: TokenType[]): Record<Text, TokenType> {
   const entries = texts.map((text) => [text, category(text, `\`${text}\``, categories)]);
@@ -60,7 +58,8 @@ export const StringLiteral = createToken({
   categories: [Constant],
 });
 
-const REGEX = /\/(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\])+\/\w*/y;
+/** Like a string, it runs to the end of the line if it is never closed. */
+const REGEX = /\/((?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)+)(\/\w*)?/y;
 
 function startsRegex(before: readonly IToken[]): boolean {
   const back = (count: number): string | undefined => before.at(-count)?.image;
@@ -72,7 +71,8 @@ export const RegexLiteral = createToken({
   label: "a pattern such as `/^[a-z]+$/`",
   pattern: (text, offset, before) => {
     REGEX.lastIndex = offset;
-    return startsRegex(before) ? REGEX.exec(text) : null;
+    const match = startsRegex(before) ? REGEX.exec(text) : null;
+    return match && Object.assign([match[0]] as [string], { payload: { source: match[1], ending: match[2] } });
   },
   start_chars_hint: ["/"],
   line_breaks: false,
@@ -82,7 +82,15 @@ const Space = createToken({ name: "Space", pattern: /[ \t\n\u00a0]+/, group: Lex
 const Comment = createToken({ name: "Comment", pattern: /\/\/[^\n]*/, group: "comments", line_breaks: false });
 
 /** Habits from other languages, read whole so that the error can say what to write instead. */
-const Foreign = createToken({ name: "Foreign", pattern: /===|!==|&&|\|\||\?\.|\/\*/, categories: [Invalid] });
+const Foreign = createToken({ name: "Foreign", pattern: /===|!==|&&|\|\||\?\.|\/\*/ });
+
+/** Whatever starts no other token. The hint keeps Chevrotain's look-up by first character, which has coarse buckets past 255. */
+const Stray = createToken({
+  name: "Stray",
+  pattern: /[\u00a1-\uffff]+|./s,
+  start_chars_hint: Array.from({ length: 768 }, (_, index) => (index < 256 ? index : (index - 256) * 128 + 127)),
+  line_breaks: true,
+});
 
 /** In the order in which the lexer tries them. */
 export const TOKEN_TYPES: TokenType[] = [
@@ -94,10 +102,10 @@ export const TOKEN_TYPES: TokenType[] = [
   NumberLiteral,
   StringLiteral,
   ...Object.values(Sign),
+  Stray,
   ...Object.values(Keyword),
   Word,
   Identifier,
   Infix,
   Constant,
-  Invalid,
 ];

@@ -11,7 +11,7 @@ const warning = (summary: string): Entry => ({ severity: "warning", summary });
 /** Every code that the compiler reports. Codes are stable, and docs/diagnostics.md is generated from this. */
 export const CATALOGUE = {
   syntax: error("The text does not follow the grammar."),
-  unclosed: error("A string, a block or a `{` in a message is never closed."),
+  unclosed: error("A string, a pattern, a block or a `{` in a message is never closed."),
   "invalid-escape": error("A backslash in a string starts no JSON escape."),
   "invalid-number": error("A number is too large, or has a suffix that is no unit of time."),
   "limit-exceeded": error("The source is past one of the limits below."),

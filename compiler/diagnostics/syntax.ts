@@ -22,8 +22,7 @@ const HINTS = new Map([
   ["\\", "inside a message's `{…}`, write strings in backticks"],
   ["if", "write `when condition` in a rule, or `condition ? a : b` in an expression"],
   ["=>", "`x => …` goes only inside a list method, as in `items.all(x => x > 0)`"],
-  ["/", "a pattern goes only after `matches` or in `@pattern(…)`, and ends with `/` on the same line"],
-  ["else", "`else` follows `require` and its condition"],
+  ["/", "a pattern goes only after `matches` or in `@pattern(…)`"],
 ]);
 
 const OPENING_WORDS = [
@@ -85,6 +84,8 @@ function unclosed(opener: string, span: Span, noticed?: Span): Diagnostic {
     const help = "write `{{` for a brace; strings inside `{…}` take backticks";
     return diagnostic("unclosed", "this `{` in a message is never closed", [opened], help);
   }
+  if (opener === "/")
+    return diagnostic("unclosed", "this pattern is never closed", [opened], "end it with `/`, and close every `[`");
   const help = opener === '"' ? "a string in double quotes ends on the line where it starts" : undefined;
   return diagnostic("unclosed", "this string is never closed", [opened], help);
 }

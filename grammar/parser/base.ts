@@ -151,6 +151,9 @@ export abstract class BaseParser extends EmbeddedActionsParser {
   }
 
   protected unexpected(expected: string, token: IToken = this.LA(1)): void {
+    // An unclosed string has swallowed the rest of its line, and with it what is expected.
+    const last = this.reading.problems.at(-1);
+    if (last?.kind === "unclosed" && last.span.start === this.LA(0).startOffset) return;
     const found = token.tokenType === EOF ? undefined : token.image;
     const reserved = expected === "a name" && tokenMatcher(token, Word);
     this.report({ kind: "unexpected", span: this.spanOf(token), expected, found, reserved });
@@ -224,21 +227,19 @@ export abstract class BaseParser extends EmbeddedActionsParser {
     const open = this.CONSUME(Sign["{"]);
     if (this.RECORDING_PHASE) return [member()];
     const members: Member[] = [];
-    let intact = true;
+    const known = this.reading.problems.length;
     while (!this.accept(Sign["}"])) {
       if (this.exhausted || this.#atDeclaration() || ends?.()) {
         const noticed = this.spanOf(this.LA(1));
+        // After another error, the brace may only have been skipped.
+        const intact = this.reading.problems.length === known;
         if (intact) this.report({ kind: "unclosed", span: this.spanOf(open), opener: "{", noticed });
         break;
       }
       const mark = this.currIdx;
       const read = this.attempt(member);
-      if (read) {
-        members.push(read);
-      } else {
-        intact = false;
-        this.resync(mark, (depth) => depth <= 0 && (this.at(Sign["}"]) || starts() || ends?.() === true));
-      }
+      if (read) members.push(read);
+      else this.resync(mark, (depth) => depth <= 0 && (this.at(Sign["}"]) || starts() || ends?.() === true));
     }
     return members;
   }

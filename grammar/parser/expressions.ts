@@ -204,9 +204,10 @@ export abstract class ExpressionParser extends BaseParser {
   }
 
   protected regex(): Syntax.Regex {
-    const { image, startOffset } = this.CONSUME(RegexLiteral);
-    const slash = image.lastIndexOf("/");
-    return this.node(startOffset, { kind: "regex", source: image.slice(1, slash), flags: image.slice(slash + 1) });
+    const token = this.CONSUME(RegexLiteral);
+    const { source = "", ending }: { source?: string; ending?: string } = token.payload ?? {};
+    if (!ending) this.ACTION(() => this.report({ kind: "unclosed", span: this.spanOf(token), opener: "/" }));
+    return this.node(token.startOffset, { kind: "regex", source, flags: ending?.slice(1) ?? "" });
   }
 }
 
