@@ -1,11 +1,11 @@
 import type { Json } from "../json.ts";
-import { SECRET_NAME, secretPatterns } from "./secret-patterns.ts";
+import { SECRET_NAME, type SecretPattern, secretPatterns } from "./secret-patterns.ts";
 
 type Range = readonly [start: number, end: number];
 
 const MASK = "***";
 
-let patterns: readonly RegExp[] | undefined;
+let patterns: readonly SecretPattern[] | undefined;
 let secretField: RegExp | undefined;
 
 /** Replaces the credentials in a command line or a message with `***`. */
@@ -38,18 +38,20 @@ export function maskJson(value: Json, name = ""): Json {
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, maskJson(item, key)]));
 }
 
-/** A stand-in of the same length that reads as one bare shell word. The script after `-c` is not a single value. */
+/** A stand-in of the same length that reads as one bare shell word. A script or a header is left to be read by itself. */
 function outline(word: string, previous = ""): string {
-  const plain = /^-[a-z]*c$/.test(previous) && /\s/.test(word) ? "" : word.replace(/[\s'"`$;&|<>()].*/s, "");
+  const isScript = /^-[a-z]*c$/.test(previous) && /[\s;&|]/.test(word);
+  const plain = isScript || /^[\w-]+: /.test(word) ? "" : word.replace(/[\s'"`$;&|<>()].*/s, "");
   return plain.padEnd(word.length, "_");
 }
 
 function findSecrets(text: string): Range[] {
   patterns ??= secretPatterns();
   const ranges: Range[] = [];
-  for (const pattern of patterns) {
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      ranges.push([match.index + (match[1] as string).length, pattern.lastIndex]);
+  for (const { hint, search } of patterns) {
+    if (!hint.test(text)) continue;
+    for (let match = search.exec(text); match; match = search.exec(text)) {
+      ranges.push([match.index + (match[1] as string).length, search.lastIndex]);
     }
   }
   return ranges;

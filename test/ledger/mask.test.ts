@@ -1,0 +1,119 @@
+import { describe, expect, test } from "vitest";
+import { maskArgv, maskJson, maskSecrets } from "../../runtime/ledger/mask.ts";
+
+const token = (prefix: string): string => prefix + "Ab1".repeat(12);
+
+describe("a line", () => {
+  test.each([
+    ["git clone https://me:hunter2@example.com/r.git", "git clone https://me:***@example.com/r.git"],
+    ["psql postgres://app:p@ss:w0rd@db/x", "psql postgres://app:***@db/x"],
+    ["redis-cli -u redis://:hunter2@cache", "redis-cli -u redis://:***@cache"],
+    [`git push https://${"0a".repeat(20)}@example.com/r`, "git push https://***@example.com/r"],
+    ['curl -H "Authorization: Bearer abc.def" example.com', 'curl -H "Authorization: Bearer ***" example.com'],
+    ["curl -H 'authorization: Basic dXNlcjpwdw==' example.com", "curl -H 'authorization: Basic ***' example.com"],
+    ["curl -H 'Authorization: hunter2' example.com", "curl -H 'Authorization: ***' example.com"],
+    ["curl -H 'X-Api-Key: hunter2' -H 'Accept: */*'", "curl -H 'X-Api-Key: ***' -H 'Accept: */*'"],
+    ["curl -H X-Auth-Token:hunter2 example.com", "curl -H X-Auth-Token:*** example.com"],
+    ["curl -H 'PRIVATE-TOKEN: hunter2'", "curl -H 'PRIVATE-TOKEN: ***'"],
+    ["curl -H 'Cookie: a=1; sid=2' example.com", "curl -H 'Cookie: ***' example.com"],
+    ["curl -sSu me:hunter2 example.com", "curl -sSu *** example.com"],
+    ["curl 'example.com/?access_token=hunter2&page=2'", "curl 'example.com/?access_token=***&page=2'"],
+    [`curl -d '{"user": "me", "password": "two words"}'`, `curl -d '{"user": "me", "password": "***"}'`],
+    [`curl -d '{"password":"a(b"}'`, `curl -d '{"password":"***"}'`],
+    ["API_TOKEN=hunter2 make deploy", "API_TOKEN=*** make deploy"],
+    ["export PGPASSWORD='two words'; psql", "export PGPASSWORD=***; psql"],
+    ["DB_PASSWORD='a(b;c$d' migrate", "DB_PASSWORD=*** migrate"],
+    ["AWS_SECRET_ACCESS_KEY=a/b+c aws s3 ls", "AWS_SECRET_ACCESS_KEY=*** aws s3 ls"],
+    ["deploy --password hunter2 --api-key=abc --verbose", "deploy --password *** --api-key=*** --verbose"],
+    ["mysql -u root -phunter2 shop", "mysql -u root -p*** shop"],
+    ["sshpass -p hunter2 ssh -p 22 box", "sshpass -p *** ssh -p 22 box"],
+    ["docker login -u me -p hunter2", "docker login -u me -p ***"],
+    ["echo hunter2 | docker login --password-stdin", "echo *** | docker login --password-stdin"],
+    ["aws configure set aws_secret_access_key hunter2", "aws configure set aws_secret_access_key ***"],
+    ["psql -c \"ALTER USER a PASSWORD 'hunter2'\"", 'psql -c "ALTER USER a PASSWORD ***"'],
+    [`use ${token("ghp_")} ${token("sk-")}`, "use ghp_*** sk-***"],
+  ])("%s", (line, masked) => {
+    expect(maskSecrets(line)).toBe(masked);
+  });
+
+  test.each([
+    "mkdir -p build && ssh -p 22 box",
+    "git commit -m 'auth: refresh the token when it expires'",
+    "docker run -u 1000:1000 -p 80:80 web",
+    "git clone ssh://git@example.com:22/r.git",
+    "curl https://example.com:8080/users/@me",
+    "psql --no-password shop",
+    "cat tokens.txt secret.md; echo bypass=1",
+    'curl -H "Authorization: Bearer $TOKEN" example.com',
+    "TOKEN=$(cat token.txt) make",
+  ])("leaves %s", (line) => {
+    expect(maskSecrets(line)).toBe(line);
+  });
+
+  test.each([
+    'TOKEN="a$(touch marker)"',
+    "TOKEN=a`touch marker`",
+    "TOKEN=a;touch marker",
+    "echo 'token='; touch marker; echo 'x'",
+    "echo 'Cookie: '$(touch marker)",
+  ])("does not hide the command in %s", (line) => {
+    expect(maskSecrets(line)).toContain("touch marker");
+  });
+
+  test.each(["token=", "curl ", "://a:", "-", "a-", "echo ", "token='", " ", "set ", '"token":"'])(
+    "gets through a long run of %j",
+    (piece) => {
+      expect(maskSecrets(`${piece.repeat(20_000)}\nA_TOKEN=hunter2`)).toMatch(/\*\*\*$/);
+    },
+  );
+});
+
+test.each([
+  [
+    ["deploy", "--password", "two $words", "now"],
+    ["deploy", "--password", "***", "now"],
+  ],
+  [
+    ["deploy", "--password", "$ecret"],
+    ["deploy", "--password", "***"],
+  ],
+  [
+    ["env", "API_KEY=a b;c", "make"],
+    ["env", "API_KEY=***", "make"],
+  ],
+  [
+    ["curl", "-u", "me:hunter2", "-H", "Authorization: Bearer abc"],
+    ["curl", "-u", "***", "-H", "Authorization: Bearer ***"],
+  ],
+  [
+    ["curl", "-H", "X-Api-Key: abc", "https://me:pw@example.com/a"],
+    ["curl", "-H", "X-Api-Key: ***", "https://me:***@example.com/a"],
+  ],
+  [
+    ["curl", "example.com/?token=abc&page=2"],
+    ["curl", "example.com/?token=***"],
+  ],
+  [
+    ["mysql", "-phunter2", "", "shop"],
+    ["mysql", "-p***", "", "shop"],
+  ],
+  [
+    ["bash", "-c", "TOKEN=abc make deploy"],
+    ["bash", "-c", "TOKEN=*** make deploy"],
+  ],
+  [
+    ["bash", "-c", "TOKEN=abc;make"],
+    ["bash", "-c", "TOKEN=***;make"],
+  ],
+])("the argv %j", (argv, masked) => {
+  expect(maskArgv(argv)).toEqual(masked);
+});
+
+test("data is masked by the names of its fields too", () => {
+  const data = { user: "me", password: "a b", nested: [{ url: "https://a:b@example.com", tokens: 3 }], none: null };
+  expect(maskJson(data)).toEqual({
+    ...data,
+    password: "***",
+    nested: [{ url: "https://a:***@example.com", tokens: 3 }],
+  });
+});
