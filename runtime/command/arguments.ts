@@ -1,0 +1,133 @@
+import { readFind } from "./find.ts";
+import type { Program } from "./programs.ts";
+import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
+
+export interface Option {
+  readonly name: string;
+  readonly value: string | undefined;
+  /** The word after an option that is not declared to take one, in case a rule asks for its value. */
+  readonly next?: string | undefined;
+}
+
+/** A command's words, sorted into options and operands as its program would. */
+export class Arguments {
+  /** The deepest subcommand that is declared. */
+  program: Program;
+  readonly options: Option[] = [];
+  readonly operands: string[] = [];
+  /** The declared subcommands by their own names. They are the first operands. */
+  readonly subcommands: string[] = [];
+  /** The operands that follow an undeclared option, and so may be its value. */
+  possibleValues: Set<number> | undefined;
+  /** The commands that are written among the arguments, as after `find -exec`. */
+  readonly commands: string[][] = [];
+  /** An unknown word stands where it could be an option. */
+  unsure = false;
+
+  constructor(program: Program, args: readonly string[]) {
+    this.program = program;
+    if (program.style === "find") readFind(args, this);
+    else this.#read(args);
+  }
+
+  #read(args: readonly string[]): void {
+    let ended = false;
+    let undeclared = false;
+    for (let index = 0; index < args.length; index++) {
+      const word = args[index] as string;
+      if (!ended && word === "--") {
+        ended = true;
+      } else if (!ended && word[0] === "-" && word.length > 1) {
+        index = this.#readOption(word, args, index);
+        const last = this.options.at(-1) as Option;
+        undeclared = last.value === undefined && !this.program.spellings.has(last.name);
+      } else if (index === 0 && this.program.style === "tar" && !isUnknown(word)) {
+        for (const letter of word) index = this.#add(`-${letter}`, args, index);
+      } else {
+        if (!ended && word[0] === UNKNOWN) this.unsure = true;
+        if (undeclared) this.possibleValues = (this.possibleValues ?? new Set()).add(this.operands.length);
+        undeclared = false;
+        this.#addOperand(word);
+        ended ||= this.operands.length > (this.program.stops ?? args.length);
+      }
+    }
+  }
+
+  #addOperand(word: string): void {
+    const subcommand = this.operands.length === this.subcommands.length && this.program.subcommand(word);
+    if (subcommand) {
+      this.program = subcommand;
+      this.subcommands.push(subcommand.name);
+    }
+    this.operands.push(word);
+  }
+
+  /** Gives the index of the last word that the option uses. */
+  #readOption(written: string, args: readonly string[], index: number): number {
+    const { style, takes } = this.program;
+    const word = style === "words" && written[1] === "-" ? written.slice(1) : written;
+    const equals = word.indexOf("=");
+    const name = equals < 0 ? word : word.slice(0, equals);
+    const bundled = word[1] !== "-" && style !== "words" && name.length > 2 && !takes.has(name);
+    if (bundled) {
+      // Many programs have long options with one dash, so the whole word counts too.
+      this.options.push({ name, value: equals < 0 ? undefined : word.slice(equals + 1) });
+      return this.#readBundle(word, args, index);
+    }
+    if (isUnknown(name)) this.unsure = true;
+    if (equals < 0) return this.#add(this.#unabbreviated(name), args, index);
+    this.options.push({ name: this.#unabbreviated(name), value: word.slice(equals + 1) });
+    return index;
+  }
+
+  #readBundle(word: string, args: readonly string[], index: number): number {
+    for (let at = 1; at < word.length && word[at] !== "="; at++) {
+      const name = `-${word[at]}`;
+      if (word[at] === UNKNOWN) this.unsure = true;
+      if (at === word.length - 1) return this.#add(name, args, index);
+      const takesRest = this.program.takes.has(name);
+      this.options.push({ name, value: takesRest ? word.slice(word[at + 1] === "=" ? at + 2 : at + 1) : undefined });
+      if (takesRest) break;
+    }
+    return index;
+  }
+
+  #add(name: string, args: readonly string[], index: number): number {
+    const next = args[index + 1];
+    if (this.program.takes.has(name)) {
+      this.options.push({ name, value: next });
+      return index + 1;
+    }
+    this.options.push({ name, value: undefined, next: next?.[0] === "-" ? undefined : next });
+    return index;
+  }
+
+  /** GNU tools and Git take `--recur` for `--recursive`. An option that takes a value is not guessed at. */
+  #unabbreviated(name: string): string {
+    const { spellings, takes } = this.program;
+    if (name[1] !== "-" || spellings.has(name)) return name;
+    for (const declared of spellings.keys()) {
+      if (declared.startsWith(name) && declared[name.length] !== "-" && !takes.has(declared)) return declared;
+    }
+    return name;
+  }
+
+  #is(option: Option, name: string): boolean {
+    return option.name === name || (this.program.spellings.get(option.name)?.includes(name) ?? false);
+  }
+
+  flag(name: string): Fit {
+    for (const option of this.options) if (this.#is(option, name) && option.value !== "false") return "yes";
+    return this.unsure ? "maybe" : "no";
+  }
+
+  values(names: readonly string[]): string[] {
+    const values: string[] = [];
+    for (const option of this.options) {
+      if (!names.some((name) => this.#is(option, name))) continue;
+      if (option.value !== undefined) values.push(option.value);
+      else if (option.next !== undefined) values.push(option.next);
+    }
+    return values;
+  }
+}

@@ -1,0 +1,90 @@
+import { Arguments } from "./arguments.ts";
+import { isGlob, Names } from "./glob.ts";
+import { memoize } from "./memo.ts";
+import type { Program } from "./programs.ts";
+import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
+
+interface FlagPattern {
+  /** Any one of them will do. */
+  readonly names: readonly string[];
+  readonly value: Names | undefined;
+  readonly absent?: boolean;
+}
+
+/** What a command's arguments must hold. Among the operands, `undefined` is `**`. */
+export interface ArgumentPattern {
+  readonly operands: readonly (Names | undefined)[];
+  readonly flags: readonly FlagPattern[];
+}
+
+/** Reads a pattern such as `git push|fetch ** +* --force|--mirror !--dry-run`. */
+export const parseCommandPattern = /* @__PURE__ */ memoize((text): ArgumentPattern & { programs: Names } => {
+  const [programs = "", ...words] = text.split(" ").filter(Boolean);
+  const operands: (Names | undefined)[] = [];
+  const flags: FlagPattern[] = [];
+  for (const word of words) {
+    const [, not, names, value] = /^(!?)(-[^=]+)(?:=(.*))?$/.exec(word) ?? [];
+    if (names === undefined) operands.push(word === "**" ? undefined : Names.parse(word));
+    else flags.push({ names: names.split("|"), value: value ? Names.parse(value) : undefined, absent: not === "!" });
+  }
+  return { programs: Names.parse(programs), operands, flags };
+});
+
+/** The words of a `deny` or `confirm` prefix are read just as the program would read them. */
+export function prefixPattern(program: Program, words: readonly string[]): ArgumentPattern {
+  const { options, operands, subcommands, program: subcommand } = new Arguments(program, words);
+  const isBundle = (name: string): boolean =>
+    /^-[^-]./.test(name) && program.style === undefined && !subcommand.takes.has(name);
+  return {
+    operands: program.style === "find" ? [] : operands.map((word, index) => Names.only(subcommands[index] ?? word)),
+    flags: options
+      .filter(({ name }) => !isBundle(name))
+      .map(({ name, value }) => ({ names: [name], value: value === undefined ? undefined : Names.only(value) })),
+  };
+}
+
+function fitWord(names: Names, word: string): Fit {
+  if (names.has(word)) return "yes";
+  return (isUnknown(word) || isGlob(word)) && names.meets(word.replaceAll(UNKNOWN, "*")) ? "maybe" : "no";
+}
+
+const either = (a: Fit, b: Fit): Fit => (a === "yes" || b === "no" ? a : b);
+
+function fitOperands(pattern: ArgumentPattern, args: Arguments, at: number, index: number): Fit {
+  if (at === pattern.operands.length) return "yes";
+  const names = pattern.operands[at];
+  let fit: Fit = "no";
+  for (let next = index; next < args.operands.length && fit !== "yes"; next++) {
+    if (!names) {
+      fit = either(fit, fitOperands(pattern, args, at + 1, next));
+      continue;
+    }
+    const word = args.operands[next] as string;
+    // An unquoted variable can stand for several words, so nothing after it has a known place.
+    if (word === UNKNOWN && !names.has(word)) return "maybe";
+    const here = either(fitWord(names, word), names.has(args.subcommands[next] ?? word) ? "yes" : "no");
+    const rest = here === "no" ? here : fitOperands(pattern, args, at + 1, next + 1);
+    fit = either(fit, here === "yes" || rest === "no" ? rest : "maybe");
+    if (next < args.subcommands.length || !args.possibleValues?.has(next)) break;
+  }
+  return fit;
+}
+
+function fitFlag({ names, value }: FlagPattern, args: Arguments): Fit {
+  let fit: Fit = args.unsure ? "maybe" : "no";
+  if (value) for (const given of args.values(names)) fit = either(fit, fitWord(value, given));
+  else for (const name of names) fit = either(fit, args.flag(name));
+  return fit;
+}
+
+/** Operands are matched in order from the first, and flags anywhere. */
+export function fitArguments(pattern: ArgumentPattern, args: Arguments): Fit {
+  let fit = fitOperands(pattern, args, 0, 0);
+  for (const flag of pattern.flags) {
+    if (fit === "no") break;
+    const given = fitFlag(flag, args);
+    if (flag.absent) fit = given === "yes" ? "no" : fit;
+    else if (given !== "yes") fit = given;
+  }
+  return fit;
+}

@@ -1,0 +1,220 @@
+import { Fault } from "../fault.ts";
+import type { Analysis } from "./analysis.ts";
+import { fitArguments, parseCommandPattern } from "./command-patterns.ts";
+import type { Invocation } from "./invocation.ts";
+import { fitsPathPatterns, mayStartWith } from "./path-patterns.ts";
+import { type Path, resolvePath } from "./paths.ts";
+import { NONE } from "./stream.ts";
+import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
+
+type Texts = readonly string[];
+
+/** Thrown out of a rule, which then counts as one that could not be evaluated. */
+function textsOf(args: readonly unknown[]): Texts {
+  const texts = args.length === 1 && Array.isArray(args[0]) ? args[0] : args.some(Array.isArray) ? args.flat() : args;
+  for (const text of texts) if (typeof text !== "string") throw new Fault("a method of cmd takes strings");
+  return texts as Texts;
+}
+
+/**
+ * What a rule sees as `cmd`. It notes when the rule looks at something unknown, so that the rule's answer is not
+ * trusted. Each field and method is described in the compiler's `command-type.ts`.
+ */
+export class Command {
+  doubted = false;
+  sawLine = false;
+  readonly program: string;
+  readonly #call: Invocation;
+  readonly #analysis: Analysis;
+
+  constructor(call: Invocation, analysis: Analysis) {
+    this.program = call.program;
+    this.#call = call;
+    this.#analysis = analysis;
+  }
+
+  #look(text: string): string {
+    this.doubted ||= isUnknown(text);
+    return text;
+  }
+
+  #lookAtAll(texts: Texts): Texts {
+    this.doubted ||= texts.some(isUnknown);
+    return texts;
+  }
+
+  #paths(paths: readonly Path[], patterns?: readonly unknown[]): Texts {
+    if (paths.length === 0) return NONE;
+    const texts = patterns && textsOf(patterns);
+    const found: string[] = [];
+    for (const path of paths) {
+      this.#look(path.text);
+      if (!texts || fitsPathPatterns(path, texts, this.#analysis.places)) found.push(path.text);
+    }
+    return found;
+  }
+
+  #anyFits(texts: Texts, fit: (text: string) => Fit): boolean {
+    let unsure = false;
+    for (const text of texts) {
+      const result = fit(text);
+      if (result === "yes") return true;
+      unsure ||= result === "maybe";
+    }
+    this.doubted ||= unsure;
+    return false;
+  }
+
+  #changes(): readonly Path[] {
+    const { writes, deletes, alters } = this.#call;
+    return deletes.length + alters.length === 0 ? writes : [...deletes, ...writes, ...alters];
+  }
+
+  get known(): Command {
+    return new Command(this.#call, this.#analysis);
+  }
+  get path(): string {
+    return this.#look(this.#call.words[0] ?? "");
+  }
+  get args(): Texts {
+    return this.#lookAtAll(this.#call.args);
+  }
+  get operands(): Texts {
+    return this.#lookAtAll(this.#call.parsed.operands);
+  }
+  get text(): string {
+    return [this.program, ...this.args].join(" ");
+  }
+  get line(): string {
+    this.sawLine = true;
+    return this.#analysis.line;
+  }
+  get cwd(): string {
+    const { folders } = this.#call;
+    this.doubted ||= folders.length > 1;
+    return this.#look(folders[0] as string);
+  }
+  get env(): Readonly<Record<string, string>> {
+    const env = this.#call.site.env ?? {};
+    this.#lookAtAll(Object.values(env));
+    return env;
+  }
+  get wrappers(): Texts {
+    const names: string[] = [];
+    for (let call = this.#call.site.wrapper; call; call = call.site.wrapper) names.unshift(call.program);
+    return names;
+  }
+  get feeders(): Texts {
+    return this.#call.feeders;
+  }
+  get input(): string {
+    return this.#look(this.#call.site.input?.text ?? "");
+  }
+  get listed(): Texts {
+    return this.#lookAtAll(this.#call.site.input?.paths ?? [UNKNOWN]);
+  }
+  get reads(): Texts {
+    return this.#paths(this.#call.reads);
+  }
+  get writes(): Texts {
+    return this.#paths(this.#call.writes);
+  }
+  get deletes(): Texts {
+    return this.#paths(this.#call.deletes);
+  }
+  get alters(): Texts {
+    return this.#paths(this.#call.alters);
+  }
+  get sends(): Texts {
+    return this.#paths(this.#call.sends);
+  }
+  get executes(): Texts {
+    return this.#paths(this.#call.executes);
+  }
+  get guarded(): Texts {
+    const changes = this.#changes();
+    if (changes.length === 0 || this.remote) return NONE;
+    return this.#analysis.guarded.filter((text) => {
+      const { segments } = resolvePath("/", text);
+      const holdsIt = (path: Path): boolean => mayStartWith(path.segments, segments.slice(0, path.segments.length));
+      return changes.some((path) => mayStartWith(path.segments, segments)) || this.#call.deletes.some(holdsIt);
+    });
+  }
+  get statements(): Texts {
+    return this.#lookAtAll(this.#call.statements);
+  }
+  get recursive(): boolean {
+    return this.#analysis.holds(this.#call, "recursive");
+  }
+  get remote(): boolean {
+    return this.#call.site.remote;
+  }
+  get opaque(): boolean {
+    return this.#call.opaque;
+  }
+  get respawns(): boolean {
+    return this.#call.respawns;
+  }
+
+  is(...patterns: unknown[]): boolean {
+    return this.#anyFits(textsOf(patterns), (text) => {
+      const pattern = parseCommandPattern(text);
+      const fit = pattern.programs.has(this.program) ? fitArguments(pattern, this.#call.parsed) : "no";
+      return fit === "no" || this.#analysis.holds(this.#call, "rehearsal") ? "no" : fit;
+    });
+  }
+  begins(...prefixes: unknown[]): boolean {
+    const spellings = [[this.program, ...this.#call.args].join(" "), this.#call.words.join(" ")];
+    return this.#anyFits(textsOf(prefixes), (prefix) => {
+      if (spellings.some((text) => text.startsWith(prefix))) return "yes";
+      return spellings.some((text) => isUnknown(text) && prefix.startsWith(text.split(UNKNOWN)[0] as string))
+        ? "maybe"
+        : "no";
+    });
+  }
+  flag(...names: unknown[]): boolean {
+    return this.#anyFits(textsOf(names), (name) => this.#call.parsed.flag(name));
+  }
+  option(...names: unknown[]): Texts {
+    this.doubted ||= this.#call.parsed.unsure;
+    return this.#lookAtAll(this.#call.parsed.values(textsOf(names)));
+  }
+  after(...prefixes: unknown[]): Texts {
+    const { args, site } = this.#call;
+    const rests = textsOf(prefixes).flatMap((prefix) =>
+      args
+        .filter((arg) => arg.startsWith(prefix))
+        .map((arg) => arg.slice(prefix.length).replace(/^~(?=\/)/, () => site.home)),
+    );
+    return this.#lookAtAll(rests);
+  }
+  reading(...patterns: unknown[]): Texts {
+    return this.#paths(this.#call.reads, patterns);
+  }
+  writing(...patterns: unknown[]): Texts {
+    return this.#paths(this.#call.writes, patterns);
+  }
+  deleting(...patterns: unknown[]): Texts {
+    return this.#paths(this.#call.deletes, patterns);
+  }
+  altering(...patterns: unknown[]): Texts {
+    return this.#paths(this.#call.alters, patterns);
+  }
+  sending(...patterns: unknown[]): Texts {
+    return this.#paths(this.#call.sends, patterns);
+  }
+  changing(...patterns: unknown[]): Texts {
+    return this.#paths(this.#changes(), patterns);
+  }
+  contents(...files: unknown[]): Texts {
+    return this.#lookAtAll(this.#analysis.contents(this.#call, textsOf(files)).map(({ text }) => text));
+  }
+  calls(...functions: unknown[]): Texts {
+    return this.#lookAtAll(
+      this.#call.code.flatMap((code) => code.firstArguments(textsOf(functions), this.#call.site.home)),
+    );
+  }
+  spawns(...functions: unknown[]): Texts {
+    return this.#lookAtAll(this.#call.code.flatMap((code) => code.commandLines(textsOf(functions))));
+  }
+}

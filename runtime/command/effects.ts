@@ -1,0 +1,71 @@
+import type { Analysis } from "./analysis.ts";
+import { Code } from "./code.ts";
+import type { Invocation } from "./invocation.ts";
+import { statementsOf } from "./sql.ts";
+import { type Stream, union } from "./stream.ts";
+import { PATH_EFFECTS } from "./tables.ts";
+import { isUnknown, UNKNOWN } from "./unknown.ts";
+
+export function reportUnknownCode(call: Invocation, analysis: Analysis): void {
+  call.opaque = true;
+  const message = `${call.program} runs code that is not known until the line runs`;
+  analysis.obstruct("unknown-code", message, call.site.extent);
+}
+
+function enterFolders(call: Invocation, analysis: Analysis): void {
+  for (const folder of analysis.all(call, "enters")) {
+    const entered = analysis.resolve(call.folders, [folder === "~" ? call.site.home : folder || "."]);
+    call.folders = entered.map(({ text }) => text);
+  }
+}
+
+function readCode(call: Invocation, analysis: Analysis): void {
+  // One clause at a time, as a later one may ask for the calls in an earlier one's code.
+  for (const texts of analysis.each(call, "code")) {
+    if (texts.some(isUnknown)) reportUnknownCode(call, analysis);
+    call.code = [...call.code, ...texts.map((text) => new Code(text))];
+  }
+}
+
+/** Data keeps its origin through files, so that `curl -o x && sh x` is seen as `curl | sh` is. */
+function followFiles(call: Invocation, analysis: Analysis): void {
+  if (analysis.files) {
+    for (const path of [...call.reads, ...call.sends, ...call.executes]) {
+      const content = analysis.files.get(path.text);
+      if (!content) continue;
+      call.feeders = union(call.feeders, content.feeders);
+      call.opaque ||= call.executes.includes(path) && (isUnknown(content.text) || content.text === "");
+    }
+  }
+  for (const path of call.writes) {
+    if (call.site.redirections?.writes.includes(path)) continue;
+    // What an editor or a compiler leaves in a file is no more suspect than what was there before.
+    const before = analysis.files?.get(path.text);
+    const text = call.site.input?.text ?? (before?.text ? UNKNOWN : "");
+    analysis.remember(path.text, { text, feeders: union(call.feeders, [call.program]) });
+  }
+}
+
+/** Works out what a command does by itself, from its program's declarations. */
+export function findEffects(call: Invocation, analysis: Analysis): void {
+  const { effects } = call.parsed.program;
+  if (effects.enters) enterFolders(call, analysis);
+  if (effects.code) readCode(call, analysis);
+  if (effects.sql) call.statements = analysis.all(call, "sql").flatMap(statementsOf);
+  const path = call.words[0];
+  if (path?.includes("/")) call.executes = analysis.resolve(call.site.folders, [path]);
+  for (const effect of PATH_EFFECTS) {
+    if (!effects[effect]) continue;
+    const paths = analysis.all(call, effect).filter((path) => path !== "-");
+    call[effect] = [...call[effect], ...analysis.resolve(call.folders, paths)];
+  }
+  followFiles(call, analysis);
+}
+
+/** What a command prints, as far as its program's declarations say. */
+export function declaredOutput(call: Invocation, analysis: Analysis): Omit<Stream, "feeders"> {
+  const [printed] = analysis.each(call, "prints");
+  if (printed) return { text: printed.join("\n") };
+  const listed = analysis.all(call, "lists");
+  return { text: UNKNOWN, paths: listed.length > 0 ? listed : undefined };
+}

@@ -1,0 +1,61 @@
+export const isGlob = (text: string): boolean => /[*?]|\[[^[]+\]/.test(text);
+
+/** Matches `*` and `?` in time bounded by the product of the lengths, which a regex would not. */
+function globMatches(glob: string, text: string): boolean {
+  let at = 0;
+  let star = -1;
+  let resume = 0;
+  for (let index = 0; index < text.length; ) {
+    if (glob[at] === "*") {
+      star = at++;
+      resume = index;
+    } else if (glob[at] === "?" || glob[at] === text[index]) {
+      at++;
+      index++;
+    } else if (star < 0) {
+      return false;
+    } else {
+      at = star + 1;
+      index = ++resume;
+    }
+  }
+  while (glob[at] === "*") at++;
+  return at === glob.length;
+}
+
+/** Whether the shell could expand a glob to this name. A bracket counts as any one character. */
+export const mayExpandTo = (glob: string, name: string): boolean =>
+  (name[0] !== "." || glob[0] === ".") && globMatches(glob.replace(/\[[^[\]]+\]/g, "?"), name);
+
+/** A choice of names, each of which may hold `*` and `?`. */
+export class Names {
+  readonly #exact = new Set<string>();
+  readonly #globs: string[] = [];
+
+  /** Reads `a|b|c*`. */
+  static parse(text: string): Names {
+    const names = new Names();
+    for (const name of text.split("|")) {
+      if (/[*?]/.test(name)) names.#globs.push(name);
+      else names.#exact.add(name);
+    }
+    return names;
+  }
+
+  static only(name: string): Names {
+    const names = new Names();
+    names.#exact.add(name);
+    return names;
+  }
+
+  has(text: string): boolean {
+    if (this.#exact.has(text)) return true;
+    for (const glob of this.#globs) if (globMatches(glob, text)) return true;
+    return false;
+  }
+
+  /** Whether a glob on the line could expand to one of the names. */
+  meets(glob: string): boolean {
+    return [...this.#exact, ...this.#globs].some((name) => mayExpandTo(glob, name));
+  }
+}

@@ -1,0 +1,68 @@
+import { Arguments } from "./arguments.ts";
+import type { Code } from "./code.ts";
+import { baseName, type Path } from "./paths.ts";
+import type { Programs } from "./programs.ts";
+import { NONE, type Stream } from "./stream.ts";
+import type { PathEffect } from "./tables.ts";
+
+/** A range of the line. */
+export interface Extent {
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface Redirections {
+  readonly reads: readonly Path[];
+  readonly writes: readonly Path[];
+}
+
+/** Where a command stands in the line, and what surrounds it there. */
+export interface Site {
+  readonly extent: Extent;
+  /** Every folder that it could be running in. */
+  readonly folders: readonly string[];
+  readonly home: string;
+  readonly env: Readonly<Record<string, string>> | undefined;
+  readonly input: Stream | undefined;
+  /** Collects what it prints, when something reads that. */
+  readonly output: Stream[] | undefined;
+  readonly feeders: readonly string[];
+  readonly redirections: Redirections | undefined;
+  readonly wrapper: Invocation | undefined;
+  readonly remote: boolean;
+  readonly depth: number;
+}
+
+/** One simple command, and what has been found out about it. */
+export class Invocation implements Record<PathEffect, readonly Path[]> {
+  readonly site: Site;
+  /** The program as written, then its arguments. Empty for a bare redirection or assignment. */
+  readonly words: readonly string[];
+  readonly program: string;
+  readonly args: readonly string[];
+  readonly parsed: Arguments;
+  folders: readonly string[];
+  feeders: readonly string[];
+  reads: readonly Path[];
+  writes: readonly Path[];
+  deletes: readonly Path[] = NONE;
+  alters: readonly Path[] = NONE;
+  sends: readonly Path[] = NONE;
+  executes: readonly Path[] = NONE;
+  code: readonly Code[] = NONE;
+  statements: readonly string[] = NONE;
+  opaque = false;
+  respawns = false;
+
+  constructor(words: readonly string[], site: Site, programs: Programs) {
+    this.site = site;
+    this.words = words;
+    this.program = baseName(words[0] ?? "");
+    this.args = words.slice(1);
+    this.parsed = new Arguments(programs(this.program), this.args);
+    this.folders = site.folders;
+    this.feeders = site.feeders;
+    this.reads = site.redirections?.reads ?? NONE;
+    this.writes = site.redirections?.writes ?? NONE;
+  }
+}

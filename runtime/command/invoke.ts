@@ -1,0 +1,107 @@
+import type { Analysis } from "./analysis.ts";
+import { declaredOutput, findEffects, reportUnknownCode } from "./effects.ts";
+import { isGlob } from "./glob.ts";
+import { Invocation, type Site } from "./invocation.ts";
+import { LimitError, MAX_NESTING } from "./limits.ts";
+import { builtinOutput } from "./shell/output.ts";
+import { itemsOf, NONE, UNKNOWN_STREAM, union } from "./stream.ts";
+import { isUnknown, UNKNOWN } from "./unknown.ts";
+
+/** Analyses Bash text that a command runs. `parameters` are its `$0`, `$1` and so on. */
+export type RunScript = (script: string, site: Site, parameters: readonly string[]) => void;
+
+/** Puts each item in place of the placeholder. */
+const fill = (words: readonly string[], placeholder: string, item: string): string[] =>
+  words.map((word) => word.replaceAll(placeholder, () => item));
+
+/** The commands that a program such as `xargs` builds from a template and its input. */
+function substituted(call: Invocation, template: readonly string[], analysis: Analysis): (readonly string[])[] {
+  const [placeholders] = analysis.each(call, "substitutes");
+  if (!placeholders) return [template];
+  const cut = template.findIndex((word) => word.startsWith(":::"));
+  const words = cut < 0 ? template : template.slice(0, cut);
+  const items = cut < 0 ? itemsOf(call.site.input ?? UNKNOWN_STREAM) : template.slice(cut + 1);
+  if (words.length === 0) return [];
+  const placeholder = placeholders.find((text) => text !== "" && words.some((word) => word.includes(text)));
+  if (placeholder === undefined) return [[...words, ...items]];
+  analysis.budget.spend(items.join().length * words.join().length);
+  return items.map((item) => fill(words, placeholder, item));
+}
+
+function runWords(words: readonly string[], site: Site, analysis: Analysis, runScript: RunScript): void {
+  const start = words.findIndex((word) => word !== "-" && !/^\w+=/.test(word));
+  if (start < 0) return;
+  const assigned = words.slice(0, start).map((word) => word.split(/=(.*)/s, 2));
+  const env =
+    start === 0 ? site.env : { ...site.env, ...Object.fromEntries(assigned.filter(([name]) => name !== "-")) };
+  invoke(words.slice(start), { ...site, env }, analysis, runScript);
+}
+
+/** The scripts that a file holds, when the line itself wrote it and now runs it by its path. */
+function writtenScripts(call: Invocation, analysis: Analysis): readonly string[] {
+  const path = call.words[0];
+  if (!analysis.files || !path?.includes("/")) return NONE;
+  const texts = analysis.contents(call, [path]).map(({ text }) => text);
+  return texts.filter((text) => !text.startsWith("#!") || /^#!.*sh\b/.test(text));
+}
+
+/** Analyses the commands that a wrapper runs. Says whether there were any. */
+function open(call: Invocation, analysis: Analysis, runScript: RunScript): boolean {
+  const { effects } = call.parsed.program;
+  const { commands, operands } = call.parsed;
+  const written = writtenScripts(call, analysis);
+  if (!effects.runs && !effects.script && !effects.evaluates && commands.length + written.length === 0) return false;
+
+  const before = analysis.calls.length;
+  const remote = call.site.remote || analysis.holds(call, "remote");
+  const { folders, feeders } = call;
+  const site: Site = {
+    ...call.site,
+    folders,
+    feeders,
+    remote,
+    redirections: undefined,
+    wrapper: call,
+    depth: call.site.depth + 1,
+  };
+  for (const command of commands) {
+    for (const path of command.join().includes("{}") ? operands : [""]) {
+      analysis.budget.spend(path.length * command.join().length);
+      runWords(fill(command, "{}", path), site, analysis, runScript);
+    }
+  }
+  for (const template of analysis.each(call, "runs")) {
+    const inner = effects.substitutes ? { ...site, input: undefined } : site;
+    for (const words of substituted(call, template, analysis)) runWords(words, inner, analysis, runScript);
+  }
+  const evaluated = [...analysis.each(call, "evaluates")].flatMap((words) => substituted(call, words, analysis));
+  for (const script of [...written, ...analysis.all(call, "script"), ...evaluated.map((words) => words.join(" "))]) {
+    if (isUnknown(script)) reportUnknownCode(call, analysis);
+    if (script === UNKNOWN || script === "") continue;
+    // A script that came in on standard input has used it up.
+    const input = script === site.input?.text ? undefined : site.input;
+    runScript(script, { ...site, input }, analysis.all(call, "parameters"));
+  }
+  return analysis.calls.length > before;
+}
+
+/** Records one simple command, with its effects and all that it runs in turn. */
+export function invoke(words: readonly string[], site: Site, analysis: Analysis, runScript: RunScript): Invocation {
+  if (site.depth > MAX_NESTING) throw new LimitError(`nests more than ${MAX_NESTING} commands`);
+  analysis.budget.spendCommand();
+  for (const word of words) analysis.budget.spend(word.length + 1);
+  const call = new Invocation(words, site, analysis.programs);
+  analysis.calls.push(call);
+  if (isUnknown(call.program) || isGlob(call.program)) {
+    call.opaque = true;
+    analysis.obstruct("unknown-program", "The program is not known until the line runs", site.extent);
+  }
+  findEffects(call, analysis);
+  const wraps = open(call, analysis, runScript);
+  if (site.output && words.length > 0 && (!wraps || call.code.length > 0)) {
+    const output = builtinOutput(call) ?? declaredOutput(call, analysis);
+    analysis.budget.spend(output.text.length);
+    site.output.push({ ...output, feeders: union(call.feeders, [call.program]) });
+  }
+  return call;
+}

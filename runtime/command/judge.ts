@@ -1,0 +1,126 @@
+import { Fault } from "../fault.ts";
+import type { Outcome } from "../types.ts";
+import type { Analysis } from "./analysis.ts";
+import { Command } from "./command.ts";
+import { type Extent, Invocation } from "./invocation.ts";
+import { levelOf, MAX_SCORE, MODES } from "./levels.ts";
+import type { Rules } from "./rules.ts";
+import { NONE } from "./stream.ts";
+import type { RuleTable } from "./tables.ts";
+import type { Mode, Reason } from "./types.ts";
+import { UNKNOWN } from "./unknown.ts";
+
+/** A rule that applied to a command, that failed, or that an unknown word kept from an answer. */
+interface Finding {
+  readonly table: RuleTable;
+  readonly result: unknown;
+  readonly doubted: boolean;
+  readonly extent: Extent;
+}
+
+/** Turns the commands that were found in a line into reasons and a score. */
+export class Judge {
+  score = 0;
+  readonly reasons: Reason[] = [];
+  readonly #analysis: Analysis;
+  readonly #rules: Rules;
+  readonly #mode: Mode;
+  readonly #fallback: Outcome;
+  #seen: Set<string> | undefined;
+  /** For a wrapper that an `allow` covers, how many of its words the prefix leaves open. */
+  #uncoveredWords: Map<Invocation, number> | undefined;
+  /** Wrappers such as `sudo`, which make a command inside them more than what an `allow` names. */
+  #risky: Set<Invocation> | undefined;
+
+  constructor(analysis: Analysis, rules: Rules, mode: Mode, fallback: Outcome) {
+    this.#analysis = analysis;
+    this.#rules = rules;
+    this.#mode = mode;
+    this.#fallback = fallback;
+  }
+
+  add(rule: string, text: string, decision: Outcome, { start, end }: Extent, risk?: RuleTable): void {
+    const key = `${start} ${decision} ${rule} ${text}`;
+    this.#seen ??= new Set();
+    if (this.#seen.has(key)) return;
+    this.#seen.add(key);
+    const message = text.replaceAll(UNKNOWN, "…").replaceAll("\\u001a", "…");
+    const reason = { rule, message, part: this.#analysis.line.slice(start, end), start, end, decision };
+    this.reasons.push(risk ? { ...reason, score: risk.score ?? 0, category: risk.category ?? "" } : reason);
+  }
+
+  #findings(call: Invocation): readonly Finding[] {
+    const cmd = new Command(call, this.#analysis);
+    let findings: Finding[] | undefined;
+    for (const { table, test } of this.#rules(call.program)) {
+      cmd.doubted = false;
+      cmd.sawLine = false;
+      const result = test(cmd, call, this.#analysis);
+      if (result === undefined && !cmd.doubted) continue;
+      const extent = cmd.sawLine ? { start: 0, end: this.#analysis.line.length } : call.site.extent;
+      findings ??= [];
+      findings.push({ table, result, doubted: cmd.doubted, extent });
+    }
+    return findings ?? NONE;
+  }
+
+  #isCovered(call: Invocation, findings: readonly Finding[]): boolean {
+    const { wrapper, env, remote } = call.site;
+    let open = wrapper && this.#uncoveredWords?.get(wrapper);
+    // `allow "sudo apt-get"` names the command inside the wrapper too.
+    if (open !== undefined && (open >= call.words.length || wrapper?.words.at(-call.words.length) !== call.words[0]))
+      open = undefined;
+    let isPlain = env === undefined && !remote;
+    for (let outer = wrapper; outer; outer = outer.site.wrapper) isPlain &&= !this.#risky?.has(outer);
+    for (const { table, result, doubted } of isPlain ? findings : NONE) {
+      if (table.decision !== "allow" || typeof result !== "string" || doubted) continue;
+      if (!table.prefix && call.words[0] !== call.program) continue;
+      open = Math.min(open ?? Infinity, call.words.length - (table.prefix?.length ?? 0));
+    }
+    if (open === undefined) return false;
+    this.#uncoveredWords = (this.#uncoveredWords ?? new Map()).set(call, open);
+    return true;
+  }
+
+  judge(call: Invocation): void {
+    const findings = this.#findings(call);
+    if (findings.length === 0 && this.#fallback === "allow" && !this.#uncoveredWords) return;
+    const covered = this.#isCovered(call, findings);
+    const total = findings.reduce(
+      (sum, { table, result }) => sum + (typeof result === "string" ? (table.score ?? 0) : 0),
+      0,
+    );
+    const score = Math.min(MAX_SCORE, total);
+    const level = levelOf(score);
+    const byRisk = covered && level !== "critical" ? "allow" : (MODES[this.#mode][level] ?? "allow");
+    this.score = Math.max(this.score, score);
+    if (score > 0) this.#risky = (this.#risky ?? new Set()).add(call);
+
+    let isHeld = byRisk !== "allow";
+    for (const { table, result, extent } of findings) {
+      if (result instanceof Fault)
+        this.add(table.name, `The rule could not be evaluated: ${result.cause}`, "confirm", extent);
+      if (typeof result !== "string" || table.decision === "allow") continue;
+      this.add(table.name, result, table.decision ?? byRisk, extent, table.decision ? undefined : table);
+      isHeld ||= table.decision !== undefined;
+    }
+    const doubt = findings.find(
+      ({ table, doubted }) =>
+        doubted && table.decision !== "allow" && !(covered && levelOf(table.score ?? MAX_SCORE) !== "critical"),
+    );
+    if (doubt && !isHeld)
+      this.add(
+        doubt.table.name,
+        "A word that this rule looks at is not known until the line runs",
+        "confirm",
+        doubt.extent,
+      );
+
+    const { extent, redirections } = call.site;
+    if (!covered && this.#fallback !== "allow")
+      this.add("default", "The policy does not list this as allowed", this.#fallback, extent);
+    // An `allow` does not cover what is redirected beside the command.
+    if (covered && redirections && call.words.length > 0)
+      this.judge(new Invocation(NONE, call.site, this.#analysis.programs));
+  }
+}

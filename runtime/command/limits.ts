@@ -1,0 +1,30 @@
+/** Characters in a line. */
+export const MAX_LINE = 256 * 1024;
+/** Wrappers, substitutions and function calls inside one another. */
+export const MAX_NESTING = 100;
+/** Commands looked at, counting each pass through a loop. */
+const MAX_COMMANDS = 10_000;
+/** Characters looked at, once variables and braces are expanded. */
+const MAX_EXPANDED = 4 * 1024 * 1024;
+
+export class LimitError extends Error {}
+
+/** Bounds the work on one line, by size and never by time. */
+export class Budget {
+  #commands = 0;
+  #characters = 0;
+
+  spendCommand(): void {
+    if (++this.#commands > MAX_COMMANDS) throw new LimitError(`runs more than ${MAX_COMMANDS} commands`);
+  }
+
+  spend(characters: number): void {
+    this.#characters += characters;
+    if (this.#characters > MAX_EXPANDED) throw new LimitError(`expands to more than ${MAX_EXPANDED} characters`);
+  }
+
+  /** The commands that were found within the limits are all judged, even if a limit was then reached. */
+  lift(): void {
+    this.#characters = -Infinity;
+  }
+}

@@ -1,0 +1,103 @@
+import { isGlob, mayExpandTo, Names } from "./glob.ts";
+import { memoize } from "./memo.ts";
+import { isInside, type Path, type Places } from "./paths.ts";
+import { isUnknown, UNKNOWN } from "./unknown.ts";
+
+/** `undefined` is `**`, any number of segments. */
+type Step = Names | undefined;
+
+interface PathPattern {
+  readonly excludes: boolean;
+  readonly anchor: "root" | "home" | "project" | "anywhere";
+  readonly steps: readonly Step[];
+}
+
+const parsePattern = /* @__PURE__ */ memoize((text): PathPattern => {
+  const excludes = text[0] === "!";
+  const segments = text.slice(excludes ? 1 : 0).split("/");
+  const first = segments[0];
+  const anchor = first === "" ? "root" : first === "~" ? "home" : first === "**" ? "anywhere" : "project";
+  const steps = segments
+    .slice(anchor === "home" ? 1 : 0)
+    .filter((segment) => segment !== "" && segment !== ".")
+    .map((segment) => (segment === "**" ? undefined : Names.parse(segment)));
+  return { excludes, anchor, steps };
+});
+
+/** A glob on the line counts against a command if it could reach a path, and in its favour only if it must. */
+function fitsSegment(pattern: PathPattern, step: Names, segment: string, globbed: boolean): boolean {
+  if (!globbed || pattern.excludes) return step.has(segment);
+  if (segment === "**") return false;
+  if (step.has(segment)) return true;
+  // `src/*` could be a file of any name, which is no reason to take it for each of them.
+  if (pattern.steps[0] === undefined && /^[*?]/.test(segment)) return false;
+  return isGlob(segment) && step.meets(segment);
+}
+
+/** Matches as `globMatches` does, with segments for characters. */
+function fitsSteps(pattern: PathPattern, segments: readonly string[], start: number, globbed: boolean): boolean {
+  const { steps } = pattern;
+  let at = 0;
+  let gap = -1;
+  let resume = start;
+  for (let index = start; index < segments.length; ) {
+    const step = steps[at];
+    if (!step && at < steps.length) {
+      gap = at++;
+      resume = index;
+    } else if (step && fitsSegment(pattern, step, segments[index] as string, globbed)) {
+      at++;
+      index++;
+    } else if (gap < 0) {
+      return false;
+    } else {
+      at = gap + 1;
+      index = ++resume;
+    }
+  }
+  while (at < steps.length && !steps[at]) at++;
+  return at === steps.length;
+}
+
+/** Whether a path, whose globs may expand to anything, starts with a folder's segments. */
+export const mayStartWith = (segments: readonly string[], folder: readonly string[]): boolean =>
+  folder.every((name, index) => segments[index] === name || mayExpandTo(segments[index] ?? "", name));
+
+function fitsPattern(pattern: PathPattern, path: Path, places: Places, globbed: boolean): boolean {
+  const { anchor, excludes } = pattern;
+  if (path.text[0] === UNKNOWN && anchor !== "anywhere") return false;
+  let start = 0;
+  if (anchor === "home" || anchor === "project") {
+    const base = places[anchor];
+    if (!base) return false;
+    if (!(globbed && !excludes ? mayStartWith(path.segments, base.segments) : isInside(path.text, base.text)))
+      return false;
+    start = base.segments.length;
+  }
+  if (!globbed) return fitsSteps(pattern, path.segments, start, false);
+  // Everything in a folder is as good as the folder.
+  const folder = path.segments.slice(0, path.segments.findLastIndex((segment) => !/^\.?\*+$/.test(segment)) + 1);
+  if (folder.length >= start && fitsSteps(pattern, folder, start, true)) return true;
+  return !excludes && fitsSteps(pattern, path.segments, start, true);
+}
+
+/** `!/tmp/**` must not excuse a home folder or a project that happens to be in there. */
+const isPersonal = ({ text }: Path, { home, project }: Places): boolean =>
+  isInside(text, home.text) || isInside(home.text, text) || (project !== undefined && isInside(project.text, text));
+
+/** Whether a path may fit one of the patterns, and surely fits none of those that start with `!`. */
+export function fitsPathPatterns(path: Path, patterns: readonly string[], places: Places): boolean {
+  const globbed = isGlob(path.text);
+  let fits = false;
+  for (const text of patterns) {
+    if (text[0] !== "!" && fitsPattern(parsePattern(text), path, places, globbed)) {
+      fits = true;
+      break;
+    }
+  }
+  if (!fits) return false;
+  return !patterns.some((text) => {
+    if (text[0] !== "!" || !fitsPattern(parsePattern(text), path, places, globbed)) return false;
+    return text[1] !== "/" || isUnknown(path.text) || !isPersonal(path, places);
+  });
+}

@@ -1,0 +1,81 @@
+import { ByProgram } from "./by-program.ts";
+import { memoize } from "./memo.ts";
+import type { Effect, Evaluate, ProgramTable, Style } from "./tables.ts";
+
+interface Entry {
+  readonly table: ProgramTable;
+  /** For each subcommand word, the choice of names. */
+  readonly subcommands: readonly (readonly string[])[];
+}
+
+const wordsOf = (text: string | undefined): string[] => text?.split(" ") ?? [];
+
+/** All that is declared about one program, or about one of its subcommands. */
+export class Program {
+  /** The subcommand's own name, where it was reached by an alias. */
+  readonly name: string;
+  readonly takes = new Set<string>();
+  /** For each declared flag or option, all its spellings. */
+  readonly spellings = new Map<string, readonly string[]>();
+  readonly effects: Partial<Record<Effect, readonly Evaluate[]>> = {};
+  readonly style: Style | undefined;
+  readonly stops: number | undefined;
+  readonly #entries: readonly Entry[];
+  readonly #depth: number;
+  readonly #subcommands = new Map<string, Program | string>();
+
+  constructor(name: string, entries: readonly Entry[], depth: number) {
+    this.name = name;
+    this.#entries = entries;
+    this.#depth = depth;
+    for (const { table, subcommands } of entries) {
+      const next = subcommands[depth];
+      if (next) {
+        for (const word of next) if (!this.#subcommands.has(word)) this.#subcommands.set(word, word);
+        if (subcommands.length > depth + 1) continue;
+        for (const alias of wordsOf(table.aliases)) this.#subcommands.set(alias, next[0] as string);
+        continue;
+      }
+      this.style = table.style ?? this.style;
+      this.stops = table.stops ?? this.stops;
+      this.#declare(table);
+    }
+  }
+
+  #declare(table: ProgramTable): void {
+    for (const option of wordsOf(table.takes)) for (const name of option.split("|")) this.takes.add(name);
+    for (const option of [...wordsOf(table.takes), ...wordsOf(table.flags)]) {
+      const names = [...new Set(option.split("|").flatMap((name) => this.spellings.get(name) ?? name))];
+      const takesValue = names.some((name) => this.takes.has(name));
+      for (const name of names) {
+        this.spellings.set(name, names);
+        if (takesValue) this.takes.add(name);
+      }
+    }
+    for (const [effect, clauses] of Object.entries(table.effects ?? {}) as [Effect, Evaluate[]][]) {
+      this.effects[effect] = [...(this.effects[effect] ?? []), ...clauses];
+    }
+  }
+
+  subcommand(word: string): Program | undefined {
+    const name = this.#subcommands.get(word);
+    if (typeof name !== "string") return name;
+    const entries = this.#entries.filter(({ subcommands }) => subcommands[this.#depth]?.includes(name) ?? true);
+    const program = new Program(name, entries, this.#depth + 1);
+    this.#subcommands.set(word, program);
+    return program;
+  }
+}
+
+export type Programs = (name: string) => Program;
+
+export function indexPrograms(tables: readonly ProgramTable[]): Programs {
+  const index = new ByProgram<Entry>();
+  for (const table of tables) {
+    for (const name of table.names) {
+      const [programs = "", ...rest] = name.split(" ");
+      index.add(programs, { table, subcommands: rest.map((word) => word.split("|")) });
+    }
+  }
+  return memoize((name) => new Program(name, index.find(name), 0));
+}

@@ -1,0 +1,122 @@
+import type { Assignment, Command, Redirection } from "unbash";
+import type { Invocation, Site } from "../invocation.ts";
+import { invoke, type RunScript } from "../invoke.ts";
+import { NONE, type Stream, UNKNOWN_STREAM, union } from "../stream.ts";
+import { UNKNOWN } from "../unknown.ts";
+import { applyBuiltin, rebindsNames } from "./builtins.ts";
+import { type Plumbing, readRedirections, rememberOutput } from "./redirections.ts";
+import type { Shell } from "./shell.ts";
+import { assign, type State } from "./state.ts";
+import { expandText, expandWord } from "./words.ts";
+
+/** Bash runs a substitution in an array subscript even if it was quoted, once the text is used as a name or number. */
+export const hidesSubstitution = (text: string): boolean => /\w\[[^[\]]*(\$\(|`)/.test(text);
+const EVALUATES_SUBSCRIPTS = /^(let|declare|typeset|local|export|read|unset|test|\[)$/;
+
+function assignedValue(node: Assignment, shell: Shell): string {
+  if (node.value.type === "ArrayValue" || node.index) {
+    shell.search(node);
+    return UNKNOWN;
+  }
+  const value = expandText(node.value, shell);
+  if (hidesSubstitution(value)) shell.obstruct(node);
+  return node.append ? (shell.state.variables.get(node.name) ?? UNKNOWN) + value : value;
+}
+
+function siteOf(node: { pos: number; end: number }, shell: Shell, env?: Site["env"], plumbing?: Plumbing): Site {
+  const { frame, state } = shell;
+  const input = plumbing?.input ?? frame.input;
+  return {
+    extent: shell.extentOf(node),
+    folders: state.folders,
+    home: state.variables.get("HOME") ?? UNKNOWN,
+    env: env ? { ...frame.env, ...env } : frame.env,
+    input,
+    output: plumbing?.destination ? [] : frame.output,
+    feeders: union(shell.feeders, input?.feeders ?? NONE),
+    redirections: plumbing?.files,
+    wrapper: frame.wrapper,
+    remote: frame.remote,
+    depth: frame.depth,
+  };
+}
+
+function finishOutput(plumbing: Plumbing | undefined, output: Stream[] | undefined, shell: Shell): void {
+  if (!plumbing?.destination || !output) return;
+  rememberOutput(plumbing, output, shell.analysis);
+  // It may have gone to another descriptor that leads to the same reader.
+  if (plumbing.destination.length === 0)
+    shell.frame.output?.push({ ...UNKNOWN_STREAM, feeders: output.flatMap(({ feeders }) => feeders) });
+}
+
+/** Redirections around a compound command are judged as a command with no words. */
+export function runRedirected(
+  node: { pos: number; end: number },
+  redirects: readonly Redirection[],
+  shell: Shell,
+  body: () => void,
+): void {
+  shell.feeders = NONE;
+  const plumbing = readRedirections(redirects, shell, shell.analysis);
+  const site = siteOf(node, shell, undefined, plumbing);
+  if (plumbing.files) invoke(NONE, site, shell.analysis, shell.runScript);
+  shell.within({ input: site.input, output: site.output }, body);
+  finishOutput(plumbing, site.output, shell);
+}
+
+function changeState(call: Invocation, from: number, shell: Shell): void {
+  // `command cd x` and `builtin cd x` run in this shell too.
+  const isPassedOn = (inner: Invocation): boolean => /^(command|builtin)$/.test(inner.words[0] ?? "");
+  const actual = isPassedOn(call)
+    ? (shell.analysis.calls.slice(from).find((inner) => !isPassedOn(inner)) ?? call)
+    : call;
+  const change = applyBuiltin(actual, shell.state, shell.analysis);
+  if (!change) return;
+  shell.state = change.state;
+  shell.failed = change.failed;
+}
+
+export function runSimple(node: Command, shell: Shell): void {
+  const { analysis } = shell;
+  shell.feeders = NONE;
+  const words: string[] = [];
+  if (node.name) expandWord(node.name, shell, words);
+  for (const item of node.suffix) {
+    if (item.type === "Word") expandWord(item, shell, words);
+    else if (item.type === "Assignment") words.push(`${item.name}=${assignedValue(item, shell)}`);
+  }
+  const { redirects } = node;
+  const plumbing = redirects.length > 0 ? readRedirections(redirects, shell, analysis) : undefined;
+  const before = shell.state;
+  let env: Record<string, string> | undefined;
+  for (const item of node.prefix) {
+    if (item.type !== "Assignment") continue;
+    const value = assignedValue(item, shell);
+    env ??= Object.create(null) as Record<string, string>;
+    env[item.name] = value;
+    shell.state = assign(shell.state, item.name, value);
+  }
+  const assigned = shell.state;
+  const site = siteOf(node, shell, env, plumbing);
+
+  const name = words[0] ?? "";
+  const runScript: RunScript = /^(eval|source|\.|command|builtin)$/.test(name) ? shell.runInPlace : shell.runScript;
+  const from = analysis.calls.length;
+  const call = invoke(words, site, analysis, runScript);
+  if (rebindsNames(call) || ((EVALUATES_SUBSCRIPTS.test(name) || words[1] === "-v") && words.some(hidesSubstitution)))
+    shell.obstruct(node);
+  if (name === "exec" && words.length === 1 && plumbing?.input) shell.frame = { ...shell.frame, input: plumbing.input };
+  changeState(call, from, shell);
+  shell.functions.call(call, shell);
+  if (/^(break|continue|return)$/.test(name)) shell.jump();
+  // A leading assignment lasts only for its command.
+  if (env && words.length > 0) shell.state = shell.state === assigned ? before : restored(before, shell, env);
+  finishOutput(plumbing, site.output, shell);
+}
+
+function restored(before: State, shell: Shell, env: Readonly<Record<string, string>>): State {
+  return Object.keys(env).reduce(
+    (state, name) => assign(state, name, before.variables.get(name) ?? UNKNOWN),
+    shell.state,
+  );
+}
