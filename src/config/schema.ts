@@ -29,7 +29,8 @@ export interface Config {
   readonly llm: {
     readonly enabled: boolean;
     readonly provider: string;
-    readonly base_url: string;
+    /** The provider's own address by default. */
+    readonly base_url?: string;
     readonly model?: string;
     readonly timeout_secs: number;
     readonly allow_remote: boolean;
@@ -50,7 +51,6 @@ export const DEFAULTS: Config = {
   llm: {
     enabled: false,
     provider: "ollama",
-    base_url: "http://127.0.0.1:11434",
     timeout_secs: 60,
     allow_remote: false,
     invocation: { nl_session: false, assist_on_not_found: false, max_context_chars: 8000 },

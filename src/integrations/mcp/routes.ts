@@ -1,0 +1,36 @@
+import type { Ruleset } from "../../../runtime/types.ts";
+
+/** `files.read-text` is judged by `files_read_text`, and `2fa` by `_2fa`. */
+export const rulesetName = (tool: string): string => tool.replace(/\W/gu, "_").replace(/^\d/, "_$&");
+
+/** Which ruleset judges which tool. */
+export interface Routes {
+  readonly rulesets: Readonly<Record<string, Ruleset>>;
+  /** Rulesets that others include, and that need no tool of their own. */
+  readonly included: ReadonlySet<string>;
+  /** Tools that may be called without a ruleset. */
+  readonly pass: ReadonlySet<string>;
+}
+
+/** Rules written for one tool say nothing of another, so a name that is shared belongs only to an exact match. */
+export function rulesetFor(tool: string, tools: Iterable<string>, { rulesets }: Routes): Ruleset | undefined {
+  const name = rulesetName(tool);
+  if (!Object.hasOwn(rulesets, name)) return undefined;
+  const isShared = name !== tool && [...tools].some((other) => other !== tool && rulesetName(other) === name);
+  if (isShared) throw new Error(`the ruleset ${name} would judge both ${tool} and another tool`);
+  return rulesets[name];
+}
+
+/** Names on the user's side that do nothing, most likely because they are misspelt. */
+export function mismatches(tools: readonly string[], { rulesets, included, pass }: Routes): string[] {
+  const names = new Set(tools.map(rulesetName));
+  return [
+    ...Object.keys(rulesets)
+      .filter((name) => !names.has(name) && !included.has(name))
+      .map((name) => `the ruleset ${name} matches no tool of this server`),
+    ...[...pass].flatMap((tool) => {
+      if (!tools.includes(tool)) return `--pass ${tool} matches no tool of this server`;
+      return Object.hasOwn(rulesets, rulesetName(tool)) ? `--pass ${tool} has no effect: the tool has a ruleset` : [];
+    }),
+  ];
+}
