@@ -1,50 +1,48 @@
-import { execFileSync } from "node:child_process";
-import { rmSync } from "node:fs";
+import { execSync } from "node:child_process";
+import { rmSync, writeFileSync } from "node:fs";
 import type { BuildOptions } from "esbuild";
 import manifest from "../package.json" with { type: "json" };
+import { vendored, writeStandIns } from "./build/deferred.ts";
 import { HOOK_BUILDS } from "./build/hook.ts";
+import { DIST_MANIFEST, LIBRARY_ENTRIES, portableRuntime } from "./build/library.ts";
+import { bundledLicenses } from "./build/licenses.ts";
 import { precomputed } from "./build/precomputed.ts";
 import { build } from "./build/unfinished.ts";
 
-const LIBRARY = {
-  index: "./src/index.ts",
-  runtime: "./runtime/index.ts",
-  commands: "./src/standard.ts",
-  exec: "./src/exec/index.ts",
-  llm: "./src/llm/index.ts",
-  plugin: "./src/integrations/plugin.ts",
-  wasm: "./src/wasm/loader.ts",
-};
-
-const OPTIONAL = ["@modelcontextprotocol/sdk", "ai", "binaryen", "quickjs-wasi", "z3-solver", "esbuild"];
-
-const common: BuildOptions = {
+const modules: BuildOptions = {
   bundle: true,
   splitting: true,
   format: "esm",
   platform: "node",
   target: "node20.19",
   outdir: "dist",
-  external: [
-    "fs-native-extensions",
-    "unplugin",
-    ...OPTIONAL,
-    ...Object.keys(Reflect.get(manifest, "peerDependencies") ?? {}),
-  ],
-  plugins: [precomputed],
-  banner: {
-    js: 'import { createRequire as requireFrom } from "node:module"; const require = requireFrom(import.meta.url);',
-  },
+  external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
+};
+
+const library: BuildOptions = {
+  ...modules,
+  entryPoints: LIBRARY_ENTRIES,
+  chunkNames: "lib/[name]-[hash]",
+  plugins: [precomputed, portableRuntime, vendored],
+};
+
+const commandLine: BuildOptions = {
+  ...modules,
+  entryPoints: ["./src/cli/shield.ts"],
+  chunkNames: "cli/[name]-[hash]",
+  minifyWhitespace: true,
+  // Commander is CommonJS, and requires Node's own modules.
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+  plugins: [precomputed, vendored],
 };
 
 rmSync("dist", { recursive: true, force: true });
-await Promise.all([
-  build({ ...common, entryPoints: LIBRARY, chunkNames: "lib/[name]-[hash]" }),
-  build({ ...common, entryPoints: { shield: "./src/cli/shield.ts" }, chunkNames: "cli/[name]-[hash]" }),
-  ...HOOK_BUILDS.map((options) => build(options)),
-]);
+const results = await Promise.all(
+  [library, commandLine, ...HOOK_BUILDS].map((options) => build({ ...options, metafile: true })),
+);
+writeStandIns();
+writeFileSync("dist/package.json", JSON.stringify(DIST_MANIFEST, null, 2));
+writeFileSync("dist/LICENSES.md", bundledLicenses(results));
 if (!process.argv.includes("--no-types")) {
-  execFileSync("tsc", ["--noCheck", "--declaration", "--emitDeclarationOnly", "--outDir", "dist/types"], {
-    stdio: "inherit",
-  });
+  execSync("tsc --noCheck --declaration --emitDeclarationOnly --outDir dist/types", { stdio: "inherit" });
 }

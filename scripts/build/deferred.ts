@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import type { Plugin } from "esbuild";
 
 /** Large packages that most runs never call. Synchronous code needs them, so `await import()` cannot put them off. */
-const PACKAGES = ["re2js", "unbash"];
+const PACKAGES = ["re2js", "unbash", "ajv", "ajv/dist/2020.js", "ajv/dist/standalone/index.js"];
 
 const fileName = (specifier: string): string => specifier.replace(/\.js$/, "").replaceAll("/", "-");
 
@@ -11,7 +11,9 @@ async function exportedFunctions(specifier: string): Promise<string[]> {
   return Object.keys(exports).filter((name) => /^\w+$/.test(name) && typeof exports[name] === "function");
 }
 
-const EXPORTS = new Map(await Promise.all(PACKAGES.map(async (name) => [name, await exportedFunctions(name)] as const)));
+const EXPORTS = new Map(
+  await Promise.all(PACKAGES.map(async (name) => [name, await exportedFunctions(name)] as const)),
+);
 
 /** Each package is bundled into a file of its own, which a user's bundler can leave out whole. */
 export const vendorEntries = Object.fromEntries(PACKAGES.map((name) => [`vendor/${fileName(name)}`, `vendor:${name}`]));
@@ -24,15 +26,16 @@ export const vendorImports = {
 export const vendored: Plugin = {
   name: "vendored",
   setup(build) {
-    build.onResolve({ filter: /^vendor:/ }, ({ path }) => ({ path: path.slice("vendor:".length), namespace: "vendor" }));
+    build.onResolve({ filter: /^vendor:/ }, ({ path }) => ({
+      path: path.slice("vendor:".length),
+      namespace: "vendor",
+    }));
     build.onLoad({ filter: /./, namespace: "vendor" }, ({ path }) => ({
       contents: `export { ${EXPORTS.get(path)} } from "${path}";`,
       resolveDir: ".",
     }));
-    build.onResolve({ filter: /^\w/, namespace: "file" }, ({ path, importer }) =>
-      EXPORTS.has(path) && !importer.includes("node_modules")
-        ? { path: `#vendor/${fileName(path)}`, external: true, sideEffects: false }
-        : undefined,
+    build.onResolve({ filter: /^\w/, namespace: "file" }, ({ path }) =>
+      EXPORTS.has(path) ? { path: `#vendor/${fileName(path)}`, external: true, sideEffects: false } : undefined,
     );
   },
 };

@@ -46,7 +46,10 @@ const shorten = (label: Label): Label => ({ ...label, span: { ...label.span, fil
 export function printFindings({ diagnostics, sources }: Findings, stream: NodeJS.WriteStream): void {
   if (diagnostics.length === 0) return;
   const text = renderDiagnostics(
-    diagnostics.map(({ labels: [first, ...rest], ...fields }) => ({ ...fields, labels: [shorten(first), ...rest.map(shorten)] })),
+    diagnostics.map(({ labels: [first, ...rest], ...fields }) => ({
+      ...fields,
+      labels: [shorten(first), ...rest.map(shorten)],
+    })),
     new Map([...sources].map(([path, source]) => [shortPath(path), source])),
     { color: stream.isTTY && stream.hasColors() },
   );

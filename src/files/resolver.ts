@@ -1,22 +1,16 @@
 import { realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, isAbsolute, posix, resolve } from "node:path";
-import type { Resolver } from "../../compiler/check/index.ts";
+import type { Resolver, Source } from "../../compiler/check/index.ts";
 import { readText } from "./read.ts";
 import { SHIPPED } from "./shipped.ts";
-
-export interface Source {
-  /** Absolute, with links resolved, so that a file has one name; or `shieldlang/rulesets/…` for a shipped one. */
-  readonly path: string;
-  readonly text: string;
-}
 
 /** True for a source that is part of the package, and so has no file to watch or to edit. */
 export const isShipped = (path: string): boolean => path.startsWith("shieldlang/rulesets/");
 
 const isRelative = (specifier: string): boolean => /^\.\.?[/\\]/.test(specifier);
 
-/** Reads a file on disk, or a shipped one by its `shieldlang/rulesets/…` name. */
+/** Reads a file, naming it by its real absolute path so that it has one name; or a shipped one. */
 export function readSource(path: string): Source {
   if (isShipped(path)) {
     const text = SHIPPED[path];

@@ -41,6 +41,8 @@ async function check(paths: string[], { format, denyWarnings }: CheckOptions): P
       return write(locateAll(findings).map(toAnnotation).join(""));
     case "text":
       printFindings(findings, process.stdout);
-      return write(`Checked ${plural(files.length, "file")}: ${plural(errors, "error")}, ${plural(warnings, "warning")}\n`);
+      return write(
+        `Checked ${plural(files.length, "file")}: ${plural(errors, "error")}, ${plural(warnings, "warning")}\n`,
+      );
   }
 }

@@ -1,0 +1,46 @@
+import { resolve } from "node:path";
+import type { BuildOptions, Plugin } from "esbuild";
+import { vendorEntries, vendorImports } from "./deferred.ts";
+
+/** The entry points in package.json's `exports`. They share their chunks, and so one copy of the runtime. */
+export const LIBRARY_ENTRIES: BuildOptions["entryPoints"] = {
+  index: "./src/index.ts",
+  runtime: "./runtime/index.ts",
+  commands: "./src/standard.ts",
+  exec: "./src/exec/index.ts",
+  llm: "./src/llm/index.ts",
+  plugin: "./src/integrations/plugin.ts",
+  wasm: "./src/wasm/loader.ts",
+  "sha256/node": "./runtime/values/sha256.node.ts",
+  "sha256/portable": "./runtime/values/sha256.ts",
+  ...vendorEntries,
+};
+
+/** Written to dist/package.json, where the built files look up their `#` imports. */
+export const DIST_MANIFEST = {
+  type: "module",
+  sideEffects: false,
+  imports: {
+    "#runtime": "./runtime.js",
+    "#sha256": {
+      types: "./types/runtime/values/sha256.d.ts",
+      node: "./sha256/node.js",
+      default: "./sha256/portable.js",
+    },
+    ...vendorImports,
+  },
+};
+
+/** Leaves for the user's platform or bundler to resolve what would spoil the runtime if it were resolved here. */
+export const portableRuntime: Plugin = {
+  name: "portable-runtime",
+  setup(build) {
+    build.onResolve({ filter: /^#sha256$/ }, ({ path }) => ({ path, external: true, sideEffects: false }));
+    // Bundled, `import * as runtime` becomes an object that holds every export, and then none can be dropped.
+    build.onResolve({ filter: /\/runtime\/index\.ts$/ }, ({ kind, path, resolveDir }) =>
+      kind !== "entry-point" && resolve(resolveDir, path) === resolve("runtime/index.ts")
+        ? { path: "#runtime", external: true, sideEffects: false }
+        : undefined,
+    );
+  },
+};

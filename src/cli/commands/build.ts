@@ -1,0 +1,78 @@
+import { basename, dirname, join, resolve } from "node:path";
+import { type Command, Option } from "commander";
+import { analyze } from "../../../compiler/check/index.ts";
+import { type OutputOptions, outputsOf, TARGETS } from "../../build/outputs.ts";
+import { findPolicies, type PolicyFile } from "../../files/find.ts";
+import { isShipped, readSource, recordingResolver } from "../../files/resolver.ts";
+import { isStale, type OutputFile, writeFiles } from "../../files/write.ts";
+import { mergeFindings, printFindings } from "../diagnostics.ts";
+import { EXIT } from "../exit.ts";
+import { printError, write, writeJson } from "../output.ts";
+import { locateAll } from "../reports/diagnostics.ts";
+
+interface BuildOptions extends OutputOptions {
+  readonly out?: string;
+  readonly watch?: true;
+  readonly check?: true;
+  readonly json?: true;
+}
+
+export function define(command: Command): void {
+  command
+    .description("Compile policies. If any has an error, nothing is written.")
+    .argument("[paths...]", "files, or folders to search (default: the current folder)")
+    .option("-o, --out <folder>", "where to write (default: beside each policy)")
+    .addOption(new Option("--target <target>", "what to write").choices(TARGETS).default("js"))
+    .option("--no-repair", "leave repair out, for a smaller bundle")
+    .option("--source-map", "also write NAME.js.map")
+    .option("--watch", "build again whenever a policy or one of its imports changes")
+    .addOption(new Option("--check", "write nothing, and fail if the output is out of date").conflicts("watch"))
+    .option("--json", "print the result as JSON")
+    .action(async (paths: string[], options: BuildOptions) => {
+      if (!options.watch) return build(paths, options, new Set());
+      const { watchAndBuild } = await import("../../build/watch.ts");
+      await watchAndBuild(paths.length > 0 ? paths : ["."], (imports) => build(paths, options, imports), printError);
+      process.stderr.write("Watching for changes; Ctrl-C stops.\n");
+    });
+}
+
+/** Each policy by the path that its output gets, less the extension. */
+function byStem(files: readonly PolicyFile[], out: string | undefined): Map<string, string> {
+  const stems = new Map<string, string>();
+  for (const { path, name } of files) {
+    const stem = out === undefined ? join(isShipped(path) ? "." : dirname(path), basename(name)) : join(out, name);
+    const rival = stems.get(stem);
+    if (rival) throw new Error(`${rival} and ${path} would both be built as ${stem}; give the folder that holds both`);
+    stems.set(stem, path);
+  }
+  return stems;
+}
+
+async function build(paths: readonly string[], options: BuildOptions, imports: Set<string>): Promise<void> {
+  const policies = [...byStem(await findPolicies(paths), options.out)].map(([stem, path]) => ({
+    stem,
+    ...analyze(readSource(path), recordingResolver(imports)),
+  }));
+  const findings = mergeFindings(policies);
+  if (!options.json) printFindings(findings, process.stderr);
+  const compiles = policies.every(({ program }) => program);
+
+  const outputs: OutputFile[] = [];
+  for (const { program, sources, stem } of policies) {
+    if (compiles && program) outputs.push(...(await outputsOf(program, sources, stem, options)));
+  }
+  const source = outputs.find(({ path }) => findings.sources.has(resolve(path)));
+  if (source) throw new Error(`${source.path} is read by a policy, so it cannot also be built`);
+  const stale = options.check ? outputs.filter(isStale).map(({ path }) => path) : [];
+  if (!options.check) writeFiles(outputs);
+
+  const ok = compiles && stale.length === 0;
+  const files = outputs.map(({ path }) => path);
+  process.exitCode = ok ? EXIT.allow : EXIT.deny;
+  if (options.json) return writeJson({ ok, files, stale, diagnostics: locateAll(findings) });
+  if (!compiles) return printError("nothing was written");
+  if (stale.length > 0) return write(stale.map((path) => `Out of date: ${path}\n`).join(""));
+  await write(
+    files.map((path) => `${options.check ? "Up to date:" : "Built"} ${path}\n`).join("") || "Nothing to build\n",
+  );
+}

@@ -1,0 +1,30 @@
+import type { GuardResult } from "../../../runtime/types.ts";
+import { inputChunks } from "../../files/input.ts";
+import { lineBatches } from "../../files/lines.ts";
+import { EXIT, worseExit } from "../exit.ts";
+import { write } from "../output.ts";
+import type { Signer } from "./sign.ts";
+
+/** Judges one proposal a line. Each chunk is written before the next is read, so memory stays flat. */
+export async function judgeStream(path: string, judge: (text: string) => GuardResult, sign?: Signer): Promise<number> {
+  let worst: number = EXIT.allow;
+  let line = 0;
+  for await (const batch of lineBatches(inputChunks(path))) {
+    let output = "";
+    for (const text of batch) {
+      line++;
+      if (typeof text !== "string") {
+        worst = EXIT.error;
+        output += `${JSON.stringify({ line, error: text.message, decision: "deny", valid: false })}\n`;
+      } else if (text.trim() !== "") {
+        const verdict = judge(text);
+        const error = verdict.repair.violations.find(({ code }) => code === "unreadable")?.message;
+        const receipt = sign && (await sign(verdict, text));
+        worst = worseExit(worst, error ? EXIT.error : EXIT[verdict.decision]);
+        output += `${JSON.stringify({ line, error, ...verdict, receipt })}\n`;
+      }
+    }
+    await write(output);
+  }
+  return worst;
+}

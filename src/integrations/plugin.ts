@@ -1,0 +1,57 @@
+import { createUnplugin, type UnpluginInstance, type UnpluginMessage } from "unplugin";
+import { analyze } from "../../compiler/check/index.ts";
+import { Lines } from "../../compiler/diagnostics/position.ts";
+import { renderDiagnostics, type Sources } from "../../compiler/diagnostics/render.ts";
+import { asEsm, emitModule } from "../../compiler/emit/index.ts";
+import type { Diagnostic } from "../../grammar/diagnostic.ts";
+import { importTypes } from "../build/outputs.ts";
+import { sourceMap } from "../build/source-map.ts";
+import { readSource, recordingResolver } from "../files/resolver.ts";
+import { writeFiles } from "../files/write.ts";
+
+export interface PluginOptions {
+  /** `false` leaves repair out, for a smaller bundle. */
+  readonly repair?: boolean;
+  /** `false` stops `NAME.shield.d.ts` from being written beside each policy that is imported. */
+  readonly types?: boolean;
+}
+
+const POLICY = /\.shield$/;
+
+function toMessage(diagnostic: Diagnostic, sources: Sources): UnpluginMessage & { frame: string } {
+  const { code, message, help, labels } = diagnostic;
+  const { file, start } = labels[0].span;
+  const { line, column } = new Lines(sources.get(file) ?? "").position(start);
+  return {
+    message: `${message} [${code}]${help ? `\nhelp: ${help}` : ""}`,
+    loc: { file, line, column: column - 1 },
+    frame: renderDiagnostics([diagnostic], sources),
+  };
+}
+
+/** Lets code import a `.shield` file: add `shield.vite()`, `.rollup()`, `.esbuild()` or `.webpack()` to the plugins. */
+export const shield: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin(
+  ({ repair = true, types = true }: PluginOptions = {}) => ({
+    name: "shieldlang",
+    enforce: "pre",
+    esbuild: { onLoadFilter: POLICY, loader: "js" },
+    load: {
+      filter: { id: POLICY },
+      handler(path) {
+        const imports = new Set([path]);
+        const { program, diagnostics, sources } = analyze(readSource(path), recordingResolver(imports));
+        for (const file of imports) this.addWatchFile(file);
+        for (const diagnostic of diagnostics) {
+          this[diagnostic.severity === "error" ? "error" : "warn"](toMessage(diagnostic, sources));
+        }
+        if (!program) return 'throw new Error("This policy has compile errors");';
+
+        if (types && !path.includes("node_modules")) writeFiles(importTypes(program, path.replace(POLICY, "")));
+        const { code, origins } = asEsm(emitModule(program, { repair }));
+        return { code, map: JSON.parse(JSON.stringify(sourceMap(origins, sources, (name) => name))) };
+      },
+    },
+  }),
+);
+
+export default shield;
