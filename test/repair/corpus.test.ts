@@ -1,0 +1,26 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { contract } from "../../src/contract.ts";
+import type { JsonSchema } from "./schemas.ts";
+
+interface Case {
+  readonly id: string;
+  readonly schema: JsonSchema;
+  readonly input: string;
+  readonly expect: { readonly value: unknown } | { readonly refuse: true };
+  readonly why: string;
+}
+
+/** The cases and their answers are model-labelled. */
+const corpus: Case[] = readFileSync(join(import.meta.dirname, "fixtures/corpus.jsonl"), "utf8")
+  .trim()
+  .split("\n")
+  .map((line) => JSON.parse(line));
+
+test.each(corpus)("$id: $why", ({ schema, input, expect: expected }) => {
+  const report = contract(schema).repair(input);
+  expect(report.ok ? { value: report.value } : { refuse: true }, report.feedback).toEqual(expected);
+  expect(report.feedback === "").toBe(report.ok);
+  expect(JSON.parse(JSON.stringify(report))).toEqual(report);
+});
