@@ -2,6 +2,7 @@ import { pathText } from "../contract/path.ts";
 import type { Schema, Violation } from "../contract/types.ts";
 import { feedback } from "../feedback.ts";
 import { own } from "../json.ts";
+import { show } from "../values/index.ts";
 import type { Members } from "./objects.ts";
 import type { Repair, RepairReport } from "./types.ts";
 
@@ -38,8 +39,10 @@ export const unreadable = (cause: string): RepairReport =>
   refused([{ path: "", code: "unreadable", message: `The proposal cannot be read: ${cause}` }]);
 
 /** For what a getter, a cycle or a caller's own code throws. */
-export const crashed = (error: unknown): RepairReport =>
-  unreadable(error instanceof Error ? (error.message.split("\n")[0] as string) : "an error was thrown");
+export function crashed(error: unknown): RepairReport {
+  const cause = error instanceof Error ? error.message.split("\n")[0] : error;
+  return refused([{ path: "", code: "error", message: `The proposal could not be checked: ${show(cause)}` }]);
+}
 
 /** The report for a valid value, with its defaults filled. */
 export function acceptWithDefaults(schema: Schema, value: unknown, repairs: Repair[]): RepairReport {

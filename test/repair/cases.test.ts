@@ -144,9 +144,28 @@ cases("what is inside a string", object({ review: text, "by?": text }), [
 
 cases("numbers", object({ kg: number }), [
   ...[" 2.5 ", "+2.5", "2.50", "25e-1"].map((kg): [string, unknown] => [JSON.stringify({ kg }), { kg: 2.5 }]),
-  ...["2,5", "1 000", "1.000", "1_000", "$5", "5kg", "0x10", "007", "1/2", "~5", "<5", "(5)", "five", "Infinity", "1e999", "1e-999", "0.12345678901234567890", " ", true, null].map(
-    (kg): [string, unknown] => [JSON.stringify({ kg }), REFUSE],
-  ),
+  ...[
+    "2,5",
+    "1 000",
+    "1.000",
+    "1_000",
+    "$5",
+    "5kg",
+    "0x10",
+    "007",
+    "1/2",
+    "~5",
+    "<5",
+    "(5)",
+    "five",
+    "Infinity",
+    "1e999",
+    "1e-999",
+    "0.12345678901234567890",
+    " ",
+    true,
+    null,
+  ].map((kg): [string, unknown] => [JSON.stringify({ kg }), REFUSE]),
   [`{"kg": 5.97e24}`, { kg: 5.97e24 }],
   [`{"kg": 9007199254740992}`, { kg: 2 ** 53 }],
   [`{"kg": -9007199254740993}`, REFUSE],
@@ -207,12 +226,16 @@ cases("unions", object({ it: either(door, lamp, nothing) }), [
   [`{"it": ""}`, REFUSE],
 ]);
 
-cases("unions of scalars", object({ "a?": either(int, list(int)), "b?": either({ ...int, maximum: 5 }, text), "c?": either(bool, number) }), [
-  [`{"a": "5"}`, { a: 5 }],
-  [`{"a": ["5"]}`, { a: [5] }],
-  [`{"c": "1"}`, { c: 1 }],
-  [`{"b": 9}`, REFUSE],
-]);
+cases(
+  "unions of scalars",
+  object({ "a?": either(int, list(int)), "b?": either({ ...int, maximum: 5 }, text), "c?": either(bool, number) }),
+  [
+    [`{"a": "5"}`, { a: 5 }],
+    [`{"a": ["5"]}`, { a: [5] }],
+    [`{"c": "1"}`, { c: 1 }],
+    [`{"b": 9}`, REFUSE],
+  ],
+);
 
 cases("all defaults", object({ folder: or("/", text), depth: or(1, int) }), [
   ["{}", { folder: "/", depth: 1 }],

@@ -65,12 +65,15 @@ describe("a key is not renamed", () => {
   });
 
   test.each(different)("nor is %s dropped for the default of %s", (key, field) => {
-    expect(contract(object({ anchor: text, [field]: or(1, number) })).repair({ anchor: "a", [key]: 7.5 }).ok).toBe(false);
+    expect(contract(object({ anchor: text, [field]: or(1, number) })).repair({ anchor: "a", [key]: 7.5 }).ok).toBe(
+      false,
+    );
   });
 });
 
 describe("an enum", () => {
-  const respell = (given: string, member: string) => contract(object({ it: oneOf(member, "other") })).repair({ it: given });
+  const respell = (given: string, member: string) =>
+    contract(object({ it: oneOf(member, "other") })).repair({ it: given });
 
   test.each(
     pairs(`
