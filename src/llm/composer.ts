@@ -29,7 +29,8 @@ const ENVELOPE_BYTES = 256;
 
 /** Gives up PATH's folders, last first, until the prompt fits. The request itself is never cut. */
 export function composePrompt(request: CommandRequest, machine: Machine, limits: PromptLimits): Prompt {
-  const user = "wish" in request ? request.wish : `Correct this line, whose command was not found:\n${request.notFound}`;
+  const user =
+    "wish" in request ? request.wish : `Correct this line, whose command was not found:\n${request.notFound}`;
   const folders = [...new Set(machine.path)].filter(Boolean).slice(0, MAX_PATH_FOLDERS);
   for (;;) {
     const prompt = { system: describeMachine({ ...machine, path: folders }), user };

@@ -40,8 +40,10 @@ export class Calls {
     const { id, params } = request;
     const tool = params?.name;
     if (id === undefined) this.#options.warn("a tools/call without an id was dropped");
-    else if (this.#open.has(id)) this.#client.send({ id, error: { code: INVALID_REQUEST, message: "This id is in use" } });
-    else if (typeof tool !== "string") this.#client.send({ id, error: { code: INVALID_PARAMS, message: "No tool is named" } });
+    else if (this.#open.has(id))
+      this.#client.send({ id, error: { code: INVALID_REQUEST, message: "This id is in use" } });
+    else if (typeof tool !== "string")
+      this.#client.send({ id, error: { code: INVALID_PARAMS, message: "No tool is named" } });
     else {
       const cancel = new AbortController();
       const call = { tool, arguments: params?.arguments ?? {}, flaw, signal: cancel.signal };
@@ -69,7 +71,7 @@ export class Calls {
       const answer = await this.#session.call({
         ...call,
         exclusive: Object.hasOwn(routes.rulesets, rulesetName(tool)),
-        judge: (state) => judgeCall(call, state, this.#catalog, routes),
+        judge: (state) => judgeCall(call, state, this.#catalog, this.#options),
         approve: this.canElicit ? (ruling) => this.#elicit(call, ruling) : undefined,
         record: (ruling, cleared) => this.#record(call, ruling, cleared),
         run: (judged) => {

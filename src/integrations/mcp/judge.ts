@@ -27,7 +27,7 @@ export async function judgeCall(
   call: Call,
   state: () => Promise<Anchor>,
   catalog: Catalog,
-  routes: Routes,
+  { routes, warn }: { readonly routes: Routes; warn(message: string): void },
 ): Promise<Ruling> {
   const { tool, flaw, signal } = call;
   if (flaw) return denied("unreadable", `The arguments cannot be read: ${flaw}`);
@@ -37,7 +37,8 @@ export async function judgeCall(
     if (!schema) return denied("unknown-tool", `There is no tool ${show(tool)}`);
     const ruleset = rulesetFor(tool, schemas.keys(), routes);
     if (!ruleset && routes.pass.has(tool)) return passed(mended(call.arguments, () => catalog.contractFor(schema)));
-    if (!ruleset) return denied("no-ruleset", `The tool ${show(tool)} is not allowed: the policy has no ruleset for it`);
+    if (!ruleset)
+      return denied("no-ruleset", `The tool ${show(tool)} is not allowed: the policy has no ruleset for it`);
 
     const input = catalog.contractFor(schema);
     const report = input.repair(call.arguments, { strict: true });
@@ -47,7 +48,9 @@ export async function judgeCall(
     // The server would drop or reject what the ruleset's own contract renamed or filled in, and not do what was judged.
     return denied("input-schema", `The policy's contract for ${show(tool)} does not fit the tool's input schema`);
   } catch (error) {
-    return denied("error", `The call could not be judged: ${show(messageOf(error))}`);
+    // The cause goes to the user and not to the model, because it can quote the state.
+    if (!signal.aborted) warn(`cannot judge a call to ${tool}: ${messageOf(error)}`);
+    return denied("error", "The call could not be judged; the user can find the cause in this server's log");
   }
 }
 

@@ -66,7 +66,8 @@ export class Peer {
   /** A request of the proxy's own, which the other side never sees. */
   async ask(method: string, params: Message["params"], signal?: AbortSignal): Promise<Record<string, unknown>> {
     const { message } = await this.exchange({ id: this.#idPrefix + ++this.#requests, method, params }, signal);
-    if (!isObject(message.result)) throw new Error(`${method} failed: ${message.error?.message ?? "it gave no result"}`);
+    if (!isObject(message.result))
+      throw new Error(`${method} failed: ${message.error?.message ?? "it gave no result"}`);
     return message.result;
   }
 

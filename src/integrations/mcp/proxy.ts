@@ -42,7 +42,8 @@ export async function proxy(toClient: Connection, toServer: Connection, options:
     } else if (Array.isArray(parsed) && parsed.some(isCall)) {
       const error = { code: INVALID_REQUEST, message: "A batch cannot hold a tools/call" };
       const requests = parsed.filter((item) => item?.method !== undefined && item.id !== undefined);
-      if (requests.length > 0) client.forward(JSON.stringify(requests.map(({ id }) => ({ jsonrpc: "2.0", id, error }))));
+      if (requests.length > 0)
+        client.forward(JSON.stringify(requests.map(({ id }) => ({ jsonrpc: "2.0", id, error }))));
     } else if (isObject(parsed)) route(parsed, line);
     else server.forward(line);
   }

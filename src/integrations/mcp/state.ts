@@ -1,6 +1,6 @@
 import { isObject } from "../../../runtime/json.ts";
 import { type Anchor, anchor } from "../../../runtime/values/index.ts";
-import { readText, parseJson } from "../../files/read.ts";
+import { parseJson, readText } from "../../files/read.ts";
 
 /** Gives a file's JSON as it is at each call, and parses it again only when its text has changed. */
 export function stateFromFile(path: string): () => Anchor {

@@ -16,7 +16,10 @@ const LOOPBACK = /^(?:localhost|127\.\d+\.\d+\.\d+|\[::1\])$/;
 export function resolveEndpoint(settings: ProviderSettings, env: NodeJS.ProcessEnv): Endpoint {
   const { provider = "ollama", model, timeoutSecs = 60, allowRemote = false, maxPayloadBytes = 256_000 } = settings;
   if (!settings.enabled) {
-    throw new LlmError("disabled", "no model is turned on: set `enabled = true` and `model` under [llm] in the configuration");
+    throw new LlmError(
+      "disabled",
+      "no model is turned on: set `enabled = true` and `model` under [llm] in the configuration",
+    );
   }
   const vendor = VENDORS.get(provider);
   if (!vendor) {
@@ -42,7 +45,10 @@ function parseBaseUrl(text: string): URL {
     throw new LlmError("misconfigured", "llm.base_url must be an address that starts with http:// or https://");
   }
   if (url.username || url.password || url.search) {
-    throw new LlmError("misconfigured", "llm.base_url cannot hold a password or a query: keys come from the environment");
+    throw new LlmError(
+      "misconfigured",
+      "llm.base_url cannot hold a password or a query: keys come from the environment",
+    );
   }
   return url;
 }

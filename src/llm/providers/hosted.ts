@@ -19,7 +19,10 @@ export const openAiCompatible: Vendor = {
   keyVariable: "OPENAI_API_KEY",
   advice,
   async generate({ baseUrl, key, model }, fetch, prompt) {
-    const { createOpenAICompatible } = await importClient("@ai-sdk/openai-compatible", () => import("@ai-sdk/openai-compatible"));
+    const { createOpenAICompatible } = await importClient(
+      "@ai-sdk/openai-compatible",
+      () => import("@ai-sdk/openai-compatible"),
+    );
     return generate(createOpenAICompatible({ name: "openai", baseURL: baseUrl, apiKey: key, fetch })(model), prompt);
   },
 };

@@ -17,7 +17,9 @@ export function createProvider(settings: ProviderSettings, host: ProviderHost = 
   async function exchange<T>(signal: AbortSignal | undefined, talk: (send: typeof fetch) => Promise<T>): Promise<T> {
     const deadline = AbortSignal.timeout(Math.ceil(timeoutSecs * 1000));
     try {
-      return await talk(guardedFetch(endpoint, host.fetch ?? fetch, signal ? AbortSignal.any([signal, deadline]) : deadline));
+      return await talk(
+        guardedFetch(endpoint, host.fetch ?? fetch, signal ? AbortSignal.any([signal, deadline]) : deadline),
+      );
     } catch (error) {
       signal?.throwIfAborted();
       const server = `${vendor.title} at ${baseUrl}`;
@@ -25,7 +27,10 @@ export function createProvider(settings: ProviderSettings, host: ProviderHost = 
         throw new LlmError("timeout", `${server} timed out after ${timeoutSecs} s; llm.timeout_secs sets the limit`);
       }
       if (error instanceof LlmError) throw error;
-      throw new LlmError("bad-reply", `cannot read the reply of ${server}: ${detail((error as Error).message, endpoint)}`);
+      throw new LlmError(
+        "bad-reply",
+        `cannot read the reply of ${server}: ${detail((error as Error).message, endpoint)}`,
+      );
     }
   }
 

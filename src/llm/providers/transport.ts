@@ -9,12 +9,18 @@ export function guardedFetch(endpoint: Endpoint, send: typeof fetch, signal: Abo
   return async (url, request) => {
     const bytes = Buffer.byteLength(String(request?.body ?? ""));
     if (bytes > maxPayloadBytes) {
-      throw new LlmError("too-large", `the request has ${bytes} bytes, and max_llm_payload_bytes is ${maxPayloadBytes}`);
+      throw new LlmError(
+        "too-large",
+        `the request has ${bytes} bytes, and max_llm_payload_bytes is ${maxPayloadBytes}`,
+      );
     }
     // A redirect could carry the prompt and the key to an address that was never allowed.
     const response = await send(url, { ...request, redirect: "manual", signal }).catch((error: Error) => {
       const why = (error.cause as NodeJS.ErrnoException | undefined)?.code ?? detail(error.message, endpoint);
-      throw new LlmError("unreachable", `cannot reach ${vendor.title} at ${baseUrl} (${why}); ${vendor.advice.unreachable}`);
+      throw new LlmError(
+        "unreachable",
+        `cannot reach ${vendor.title} at ${baseUrl} (${why}); ${vendor.advice.unreachable}`,
+      );
     });
     if (response.ok) return response;
     throw await httpFailure(response, endpoint);
@@ -39,7 +45,10 @@ async function httpFailure(response: Response, endpoint: Endpoint): Promise<LlmE
   const said = detail(errorMessage(await response.text()), endpoint);
   const answered = `${vendor.title} at ${baseUrl} answered HTTP ${status}`;
   if (status === 401 || status === 403) {
-    return new LlmError("unauthorized", `${answered}: ${vendor.keyVariable} ${key ? "was not accepted" : "is not set"}`);
+    return new LlmError(
+      "unauthorized",
+      `${answered}: ${vendor.keyVariable} ${key ? "was not accepted" : "is not set"}`,
+    );
   }
   if (status === 404 && /model/i.test(said)) return missingModel(endpoint);
   if (status === 429) {
@@ -47,7 +56,8 @@ async function httpFailure(response: Response, endpoint: Endpoint): Promise<LlmE
     const when = seconds > 0 ? `in ${seconds} s` : "later";
     return new LlmError("rate-limited", `${answered}, a rate limit${said && ` (${said})`}; try again ${when}`);
   }
-  if (status < 400) return new LlmError("misconfigured", `${answered}, and redirects are not followed; check llm.base_url`);
+  if (status < 400)
+    return new LlmError("misconfigured", `${answered}, and redirects are not followed; check llm.base_url`);
   if (status === 404) return new LlmError("misconfigured", `${answered}; check llm.base_url and llm.provider`);
   return new LlmError("server-error", `${answered}${said && `: ${said}`}`);
 }

@@ -5,6 +5,9 @@ import { type CommandRequest, composePrompt } from "../composer.ts";
 import { createProvider } from "../providers/index.ts";
 import { readCommand } from "../reply.ts";
 
+/** How a model's command is dispatched. Its source makes it at least `confirm` under any policy. */
+export const PROPOSED = { source: "ai", note: "proposed by a model" } as const;
+
 /** Asks the configured model for a command to run in the guard's folder. It judges and runs nothing. */
 export async function proposeCommand(
   request: CommandRequest,

@@ -81,7 +81,14 @@ export function toolGuard({ state, approve, onDecision, now }: ToolGuardOptions 
         refuseNesting(tool);
         const signal = abortSignalIn(rest[0]);
         const run = () => finalResult(execute(args, ...rest));
-        return session.call({ tool, arguments: args, exclusive: false, signal, judge: async () => passed(args), run }) as ReturnType<typeof run>;
+        return session.call({
+          tool,
+          arguments: args,
+          exclusive: false,
+          signal,
+          judge: async () => passed(args),
+          run,
+        }) as ReturnType<typeof run>;
       },
 
     get history() {

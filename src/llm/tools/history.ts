@@ -44,6 +44,6 @@ function snapshot(tool: string, args: unknown, at: number): PastCall {
     return anchor<PastCall>({ tool, arguments: (args ?? {}) as Json, outcome: "unknown", at }).value;
   } catch {
     // Arguments that JSON cannot hold would make the state of every later call unreadable.
-    return { tool: tool.toWellFormed(), arguments: null, outcome: "unknown", at };
+    return { tool, arguments: null, outcome: "unknown", at };
   }
 }

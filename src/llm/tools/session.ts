@@ -72,7 +72,9 @@ export class ToolSession {
   }
 
   // A person can take minutes to answer, so an approved call is judged again on the state as it is by then.
-  async #decide<Ruling extends Judgement>(call: ToolCall<unknown, Ruling>): Promise<{ ruling: Ruling; cleared: boolean }> {
+  async #decide<Ruling extends Judgement>(
+    call: ToolCall<unknown, Ruling>,
+  ): Promise<{ ruling: Ruling; cleared: boolean }> {
     const approved = new Set<string>();
     for (;;) {
       const ruling = await call.judge(async () => this.history.addTo(await this.#state(), this.#now()));
