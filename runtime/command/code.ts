@@ -127,7 +127,9 @@ export class Code {
   /** A first argument that is one string is a line. Literal words after it are its argv; options are left out. */
   commandLines(callees: readonly string[]): string[] {
     return this.#calls(callees).map(([[line = "", ...words] = [], ...rest]) => {
-      const argv = [...words, ...rest.filter(([first]) => first?.[0] !== UNKNOWN).flat()].filter(Boolean);
+      const argv = [...words, ...rest.filter(([first]) => first?.[0] !== UNKNOWN).flat()].filter(
+        (word): word is string => Boolean(word),
+      );
       return `${line} ${quoteArgv(argv)}`;
     });
   }

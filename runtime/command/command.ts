@@ -54,10 +54,10 @@ export class Command {
     return found;
   }
 
-  #anyFits(texts: Texts, fit: (text: string) => Fit): boolean {
+  #anyFits(texts: Texts, fitOf: (text: string) => Fit): boolean {
     let unsure = false;
     for (const text of texts) {
-      const result = fit(text);
+      const result = fitOf(text);
       if (result === "yes") return true;
       unsure ||= result === "maybe";
     }

@@ -21,10 +21,11 @@ const programsOf = (pattern: string): string => pattern.trim().split(" ")[0] as 
 
 function prepare(table: RuleTable, program: string, programs: Programs): Rule["test"] {
   const { prefix, patterns, test, message = "" } = table;
-  if (test) return (cmd, _, analysis) => analysis.evaluate(test, cmd);
+  const outcome: Rule["test"] = test ? (cmd, _, analysis) => analysis.evaluate(test, cmd) : () => message;
   if (!prefix) {
+    if (!patterns) return outcome;
     const own = new ByProgram<string>();
-    for (const pattern of patterns ?? []) own.add(programsOf(pattern), pattern);
+    for (const pattern of patterns) own.add(programsOf(pattern), pattern);
     const relevant = own.find(program);
     return (cmd) => (cmd.is(relevant) ? message : undefined);
   }
@@ -32,10 +33,10 @@ function prepare(table: RuleTable, program: string, programs: Programs): Rule["t
     return (_, { words }) => (prefix.every((word, index) => words[index] === word) ? message : undefined);
   }
   const pattern = prefixPattern(programs(program), prefix.slice(1));
-  return (cmd, call) => {
+  return (cmd, call, analysis) => {
     const fit = fitArguments(pattern, call.parsed);
     cmd.doubted = fit === "maybe";
-    return fit === "yes" ? message : undefined;
+    return fit === "yes" ? outcome(cmd, call, analysis) : undefined;
   };
 }
 

@@ -1,5 +1,6 @@
 import {
   type AndOr,
+  type CompoundList,
   forEachChild,
   type ParsedScript,
   type Pipeline,
@@ -143,14 +144,14 @@ export class Shell implements Surroundings {
     }
   }
 
-  run(node: PipelineNode | AndOr): void {
+  run(node: PipelineNode | AndOr | CompoundList): void {
     if (node.type === "Command") runSimple(node, this);
+    else if (node.type === "CompoundList") this.list(node);
     else if (node.type === "AndOr") runAndOr(node, this);
     else if (node.type === "Pipeline") this.#pipeline(node);
     else if (node.type === "Function") this.functions.define(node, this.frame);
     else if (node.type === "Redirected") runRedirected(node, node.redirects, this, () => this.run(node.command));
     else if (node.type !== "Coproc") runCompound(node, this);
-    else if (node.body.type === "CompoundList") this.list(node.body);
     else this.fork({ forked: true, input: UNKNOWN_STREAM }).run(node.body);
   }
 

@@ -47,7 +47,9 @@ function parameter(part: ParameterExpansionPart, shell: Surroundings): string {
   }
   shell.search(part);
   if (prefix === "#") return SOME_NAME;
-  return !prefix && !index && operation?.operator === "%" ? withoutSuffix(value, operation.operand) : UNKNOWN;
+  return !prefix && !index && operation?.type === "Remove" && operation.operator === "%"
+    ? withoutSuffix(value, operation.operand)
+    : UNKNOWN;
 }
 
 function partText(part: WordPart, shell: Surroundings): string {

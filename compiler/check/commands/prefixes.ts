@@ -1,0 +1,45 @@
+import type * as Syntax from "../../../grammar/syntax.ts";
+import { Arguments } from "../../../runtime/command/arguments.ts";
+import { fitArguments, prefixPattern } from "../../../runtime/command/command-patterns.ts";
+import { baseName } from "../../../runtime/command/paths.ts";
+import { indexPrograms } from "../../../runtime/command/programs.ts";
+import { literalWords } from "../../../runtime/command/shell/literal.ts";
+import { hiddenAllow, invalidPrefix } from "../../diagnostics/commands.ts";
+import type { CommandPolicy, PrefixRule, ProgramFacts } from "../../ir/commands.ts";
+import { checkMessage } from "../rules.ts";
+import type { Scope } from "../scope.ts";
+
+const WORDING = { allow: "allows", confirm: "asks before", deny: "forbids" } as const;
+
+export function checkPrefixes({ decision, prefixes, because }: Syntax.Prefixes, scope: Scope): PrefixRule[] {
+  const given = because && checkMessage(because, scope);
+  return prefixes.flatMap(({ value, span }) => {
+    const words = literalWords(value);
+    if (!words) {
+      scope.report(invalidPrefix(span));
+      return [];
+    }
+    const message = given ?? [`The policy ${WORDING[decision]} \`${value}\``];
+    return { kind: "prefix", name: `${decision} ${JSON.stringify(value)}`, decision, words, message, span };
+  });
+}
+
+export function reportHiddenAllows(
+  own: CommandPolicy["rules"],
+  all: CommandPolicy["rules"],
+  facts: readonly ProgramFacts[],
+  scope: Scope,
+): void {
+  const programs = indexPrograms(facts);
+  const programOf = ({ words }: PrefixRule): string => baseName(words[0] ?? "");
+  const restrictions = all.filter((rule) => rule.kind === "prefix").filter(({ decision }) => decision !== "allow");
+  for (const allow of own) {
+    if (allow.kind !== "prefix" || allow.decision !== "allow") continue;
+    const program = programs(programOf(allow));
+    const args = new Arguments(program, allow.words.slice(1));
+    const hides = (rule: PrefixRule): boolean =>
+      programOf(rule) === programOf(allow) && fitArguments(prefixPattern(program, rule.words.slice(1)), args) === "yes";
+    const hider = restrictions.find(hides);
+    if (hider) scope.report(hiddenAllow(allow, hider));
+  }
+}

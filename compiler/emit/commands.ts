@@ -1,0 +1,134 @@
+import { COMMAND_SHAPE } from "../check/commands/command-type.ts";
+import type { CommandPolicy, CommandRule, EffectClause, PrefixRule, ProgramFacts } from "../ir/commands.ts";
+import type { Expr } from "../ir/expression.ts";
+import { policyHash } from "../ir/hash.ts";
+import type { Parameter } from "../ir/program.ts";
+import { emitFunction } from "./function.ts";
+import { data, type Js, join, js, lines, record } from "./js.ts";
+import type { ModuleBuilder } from "./module.ts";
+
+const PARAMS: Parameter[] = [{ name: "cmd", shape: COMMAND_SHAPE }, { name: "state" }];
+
+const isCommand = (expr: Expr): boolean => expr.kind === "variable" && expr.name === "cmd";
+
+/** The strings that an expression spells out, if it is nothing but those. */
+function literalTexts(module: ModuleBuilder, exprs: readonly Expr[]): string[] | undefined {
+  const texts = exprs.map((expr) => {
+    if (expr.kind === "literal") return typeof expr.value === "string" ? [expr.value] : undefined;
+    if (expr.kind === "list")
+      return literalTexts(
+        module,
+        expr.items.map(({ value }) => value),
+      );
+    const declaration = expr.kind === "constant" ? module.declaration(expr.ref) : undefined;
+    return declaration?.kind === "const" ? literalTexts(module, [declaration.value]) : undefined;
+  });
+  return texts.every((each) => each !== undefined) ? texts.flat() : undefined;
+}
+
+const patternsOf = (module: ModuleBuilder, expr: Expr, isReceiver = isCommand): string[] | undefined =>
+  expr.kind === "method" && expr.name === "is" && isReceiver(expr.of) ? literalTexts(module, expr.args) : undefined;
+
+/** The only programs for which a condition can be true. Only its first test counts, so that no error is skipped. */
+function programsOf(module: ModuleBuilder, expr: Expr | undefined): string[] | undefined {
+  const isProgram = (side: Expr | undefined): boolean =>
+    side?.kind === "field" && side.name === "program" && isCommand(side.of);
+  const names = (side: Expr): string[] | undefined => {
+    const texts = literalTexts(module, [side]);
+    return texts?.some((text) => /[|*?]/.test(text)) ? undefined : texts;
+  };
+  if (!expr) return undefined;
+  if (expr.kind === "and") return programsOf(module, expr.operands[0]);
+  if (expr.kind === "or") {
+    const choices = expr.operands.map((operand) => programsOf(module, operand));
+    return choices.every((each) => each !== undefined) ? choices.flat() : undefined;
+  }
+  if (expr.kind === "in") return isProgram(expr.item.value) ? names(expr.collection.value) : undefined;
+  if (expr.kind === "compare" && expr.operators.join() === "==") {
+    const [left, right] = expr.operands.map(({ value }) => value) as [Expr, Expr];
+    const other = isProgram(left) ? right : isProgram(right) ? left : undefined;
+    return other?.kind === "literal" ? names(other) : undefined;
+  }
+  const isEitherView = (of: Expr): boolean => isCommand(of.kind === "field" ? of.of : of);
+  return patternsOf(module, expr, isEitherView)?.map((pattern) => pattern.trim().split(" ")[0] as string);
+}
+
+function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
+  const { name, message } = rule;
+  const text = message.every((part) => typeof part === "string") ? message.join("") : undefined;
+  const compiled = (head: Partial<CommandRule>): Js =>
+    emitFunction(module, { hint: name, params: PARAMS, bindings: [], ...head, result: message });
+  if (rule.kind === "prefix") {
+    return record({
+      name,
+      decision: rule.decision,
+      prefix: data(rule.words),
+      message: text,
+      test: text === undefined ? compiled({}) : undefined,
+    });
+  }
+  const { shared, loop, bindings, when, outcome } = rule;
+  const mayHideCommand = [...(shared ?? []), ...bindings].some((binding) => binding.name === "cmd");
+  const condition = loop || mayHideCommand ? undefined : when;
+  // A rule that is only patterns and a fixed message needs no code.
+  const patterns = condition && text !== undefined ? patternsOf(module, condition) : undefined;
+  if (patterns) return record({ name, ...outcome, patterns: data(patterns), message: text });
+  const programs = programsOf(module, condition);
+  return record({
+    name,
+    ...outcome,
+    programs: programs && [...new Set(programs)].join("|"),
+    test: compiled({ shared, loop, bindings, when }),
+  });
+}
+
+/** Many programs have the same clause, such as `reads cmd.operands`, and so share its code. */
+function emitClause(module: ModuleBuilder, { effect, value, when }: EffectClause, emitted: Map<string, Js>): Js {
+  const key = JSON.stringify([value, when], (name, item) => (name === "span" ? undefined : item));
+  const code =
+    emitted.get(key) ?? emitFunction(module, { hint: effect, params: PARAMS, bindings: [], when, result: value });
+  emitted.set(key, code);
+  return code;
+}
+
+function emitProgram(
+  module: ModuleBuilder,
+  { clauses, names, ...declared }: ProgramFacts,
+  emitted: Map<string, Js>,
+): Js {
+  const effects: Record<string, Js> = {};
+  for (const effect of new Set(clauses.map((clause) => clause.effect))) {
+    const code = clauses
+      .filter((clause) => clause.effect === effect)
+      .map((clause) => emitClause(module, clause, emitted));
+    effects[effect] = js`[${join(code)}]`;
+  }
+  return record({ names: data(names), ...declared, effects: clauses.length > 0 ? record(effects) : undefined });
+}
+
+const emittedClauses = new WeakMap<ModuleBuilder, Map<string, Js>>();
+
+/** Gives the name of the top-level constant that holds the policy. */
+export function emitCommandPolicy(module: ModuleBuilder, policy: CommandPolicy): Js {
+  const emitted = emittedClauses.get(module) ?? new Map<string, Js>();
+  emittedClauses.set(module, emitted);
+  const table = (hint: string, rows: readonly Js[]): Js =>
+    module.constant(hint, js`[\n${lines(rows.map((row) => js`${row},`))}\n]`);
+  return module.define(`commands ${policy.id}`, policy.name, (name) => {
+    const tables = record({
+      name: policy.name,
+      policyHash: policyHash(module, policy.id),
+      mode: policy.mode,
+      fallback: policy.fallback,
+      programs: table(
+        "programs",
+        policy.programs.map((program) => emitProgram(module, program, emitted)),
+      ),
+      rules: table(
+        "rules",
+        policy.rules.map((rule) => emitRule(module, rule)),
+      ),
+    });
+    return js`const ${name} = /* @__PURE__ */ ${module.runtime("commandPolicy")}(${tables});`;
+  });
+}

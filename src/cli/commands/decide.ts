@@ -1,0 +1,26 @@
+import type { Command } from "commander";
+import { loadGuard, printNotices } from "../../config/index.ts";
+import { type CommandOptions, commandOf, withCommandOptions } from "../command-options.ts";
+import { EXIT } from "../exit.ts";
+import { explain } from "../explain.ts";
+import { write, writeJson } from "../output.ts";
+
+interface Options extends CommandOptions {
+  readonly cwd?: string;
+  readonly json?: boolean;
+}
+
+export function define(command: Command): void {
+  withCommandOptions(command)
+    .description("Judge a shell command without running it. Exits with 0 for allow, 1 for deny and 3 for confirm.")
+    .option("--cwd <folder>", "judge it as if it ran in this folder")
+    .option("--json", "print the decision as JSON")
+    .action(async (argv: string[], options: Options) => {
+      const judged = commandOf(argv, options);
+      const guard = await loadGuard(options);
+      printNotices(guard);
+      const decision = guard.decide(judged);
+      process.exitCode = EXIT[decision.decision];
+      await (options.json ? writeJson(decision) : write(explain(judged, decision)));
+    });
+}
