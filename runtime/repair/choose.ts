@@ -7,9 +7,6 @@ import { NO_JSON, type Payload, SEVERAL } from "./read/payloads.ts";
 import { unreadable } from "./report.ts";
 import type { RepairReport } from "./types.ts";
 
-/** More JSON values than this in one text are data, not an answer with something beside it. */
-const MAX_PAYLOADS = 50;
-
 const isSchemaEcho = (value: unknown): boolean =>
   isObject(value) && value.type === "object" && (isObject(value.properties) || Array.isArray(value.required));
 
@@ -21,7 +18,6 @@ export function choosePayload(
 ): RepairReport {
   const answers = payloads.filter(({ aside }) => !aside);
   if (answers.length === 0) return unreadable(NO_JSON);
-  if (payloads.length > MAX_PAYLOADS) return unreadable(SEVERAL);
   const reports = answers.map(repair);
   const winner = reports.find((report) => report.ok);
   if (!winner)

@@ -12,7 +12,7 @@ export function put(object: Members, key: string, value: unknown): void {
 export function same(a: unknown, b: unknown): boolean {
   if (a === b) return true;
   if (Array.isArray(a)) return Array.isArray(b) && a.length === b.length && a.every((item, at) => same(item, b[at]));
-  return isObject(a) && isObject(b) && Object.keys(a).length === Object.keys(b).length && isPartOf(a, b);
+  return isObject(a) && isObject(b) && isPartOf(b, a) && Object.keys(a).length === Object.keys(b).length;
 }
 
 export const isPartOf = (part: Members, whole: Members): boolean =>

@@ -1,12 +1,12 @@
 import type { Schema } from "../contract/types.ts";
 import { violations } from "../contract/violations.ts";
 import { Fault } from "../fault.ts";
-import type { Shape } from "../shape.ts";
 import { choosePayload } from "./choose.ts";
 import { mend } from "./mend.ts";
 import { findPayloads } from "./read/payloads.ts";
 import { accepted, acceptWithDefaults, crashed, refused, unreadable } from "./report.ts";
 import { type Job, type Log, Site } from "./site.ts";
+import { survey } from "./survey.ts";
 import type { Repair, RepairOptions, RepairReport } from "./types.ts";
 
 /** Makes model output, or a value, fit a schema, or says why it will not. It never throws or changes its input. */
@@ -24,7 +24,7 @@ export function repairValue(schema: Schema, textOrValue: unknown, options: Repai
 }
 
 function repairText(schema: Schema, text: string, options: RepairOptions): RepairReport {
-  const payloads = findPayloads(text);
+  const payloads = findPayloads(text, (word) => survey(schema).isMember(word));
   if (payloads instanceof Fault) return unreadable(payloads.cause);
   const only = payloads.length === 1 ? payloads[0] : undefined;
   if (only && !only.aside) return repairData(schema, only.value, only.repairs, options, text);
@@ -39,7 +39,7 @@ function repairData(
   text?: string,
 ): RepairReport {
   const valid = schema.is(value);
-  if (valid && !(schema.fill && hasOpenDefaults(schema))) return acceptWithDefaults(schema, value, repairs);
+  if (valid && !(schema.fill && survey(schema).hasOpenDefaults)) return acceptWithDefaults(schema, value, repairs);
   // This throws on a cycle or a BigInt, which no report could hold.
   if (text === undefined && !valid) JSON.stringify(value);
 
@@ -63,25 +63,4 @@ function respeltNumbers(text = ""): Job["wasRespelt"] {
     respelt ??= new Set(text.match(/(?<![\d.])\d+(?:\.\d+(?:e[-+]?\d+)?|e[-+]?\d+)|(?<=\+)\d+/gi)?.map(Number));
     return respelt.has(Math.abs(value)) || Object.is(value, -0);
   };
-}
-
-const openDefaults = /* @__PURE__ */ new WeakMap<Schema, boolean>();
-
-/** In such a schema `{ dryRun: true }` is valid, and yet filling in `dry_run: false` would be wrong. */
-function hasOpenDefaults(schema: Schema): boolean {
-  let found = openDefaults.get(schema);
-  if (found === undefined) {
-    found = [schema.root, ...schema.definitions.values()].some(isOpenWithDefaults);
-    openDefaults.set(schema, found);
-  }
-  return found;
-}
-
-function isOpenWithDefaults(shape: Shape): boolean {
-  if (shape.kind === "list") return isOpenWithDefaults(shape.item);
-  if (shape.kind === "union") return shape.options.some(isOpenWithDefaults);
-  if (shape.kind !== "object") return false;
-  const { fields, rest } = shape;
-  if (rest && (isOpenWithDefaults(rest) || fields.some((field) => field.default !== undefined))) return true;
-  return fields.some((field) => isOpenWithDefaults(field.shape));
 }

@@ -5,19 +5,22 @@ export const CUT_OFF = "the text ends before the JSON does";
 
 /** A comment that stands for something left out. */
 const ELISION =
-  /\.\.\.|…|\b(more (items|entries|rows|fields|here)|\d+ more|rest of|omitted|truncated|remaining|etc)\b/i;
-const COMMENT = /(?:\/\/|#(?=[\s#]))[^\n\r]*|\/\*[\s\S]*?(?:\*\/|$)/y;
+  /\.\.\.|…|\b(more (items|entries|rows|fields|here)|\d+ more|rest of|omitted|truncated|remaining|etc|and so on)\b/i;
+const COMMENT = /(?:\/\/|#(?=[\s#])|(?<=, +)#)[^\n\r]*|\/\*[\s\S]*?(?:\*\/|$)/y;
 
 /** A position in damaged text, and the changes made so far. Errors are thrown as a `Fault`, which has no stack to pay for. */
 export class Cursor {
   readonly text: string;
+  /** Whether a bare word belongs to an enum of the contract, if there is one. */
+  readonly isMember: ((word: string) => boolean) | undefined;
   at = 0;
   repairs: Repair[] = [];
   /** The list or object being read. Each kind of change is recorded once for it. */
   scope: Scope = { path: () => "", noted: [] };
 
-  constructor(text: string) {
+  constructor(text: string, isMember?: (word: string) => boolean) {
     this.text = text;
+    this.isMember = isMember;
   }
 
   note(strategy: string): void {

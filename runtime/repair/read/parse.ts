@@ -13,6 +13,7 @@ const BARE_WORDS = /\p{L}[\p{L}\d_-]*(?: \p{L}+){0,4}(?=[ \t]*[,}\]\r\n]| +(?:\/
 /** Bare words that stand for a missing value, a type or a constant, and so are not text. */
 const NOT_TEXT =
   /^(nan|inf|infinity|undefined|nil|null|none|na|true|false|str|string|text|int|integer|float|number|bool|boolean|object|array|list|any|value|todo|tbd|etc|and|or)\b/i;
+const VARIABLE = /_|^\p{Ll}+\p{Lu}/u;
 
 /** Reads one value at the cursor. `closer` ends the list or object that holds it. */
 export function readValue(cursor: Cursor, closer = "", key?: string | number, depth = 0): Json {
@@ -96,7 +97,7 @@ function readBare(cursor: Cursor, wordsAllowed: boolean): Json {
   }
   const start = cursor.at;
   const words = wordsAllowed && cursor.take(BARE_WORDS);
-  if (words && !NOT_TEXT.test(words)) {
+  if (words && (!(NOT_TEXT.test(words) || VARIABLE.test(words)) || cursor.isMember?.(words))) {
     cursor.note("bare_string");
     return words;
   }

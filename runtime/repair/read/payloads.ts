@@ -17,22 +17,29 @@ export interface Payload {
 export const NO_JSON = "the text holds no JSON";
 export const SEVERAL = "the text holds several different JSON values; send exactly one";
 
-const LANDMARK = /[{}[\]]|<(\/?)(think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)>/gi;
+/** More JSON values than this in one text are data, not an answer with something beside it. */
+const MAX_PAYLOADS = 50;
+
+const LANDMARK = /[{}[\]]|<(\/?)(think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)>|```/gi;
+/** A fenced block of code in another language. */
+const CODE = /```(?!json|text|markdown|md)[\w+#]+\s+[^\s{["][\s\S]*?```/iy;
+/** The start of an object that shows a format, such as `{"id": <number>}`. */
+const TEMPLATE = /\{\s*"?\w+"?: *(?:<[\w ]+>|string|number|int|integer|float|bool|boolean)\s*[,}]/y;
 /** How JSON starts, unlike `{name}`, `${HOME}` or `[see below]`. */
 const PAYLOAD =
-  /(?<!\$)\{\s*(?:["'“”‘}#]|\/[/*]|[\p{L}\d_$.-]+\s*:)|\[\s*(?:["'“”‘{[\]]|\/[/*]|# |(?:-?[\d.]+(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,\]]|\s*\n| +[/#]))/uy;
+  /(?<!\$)\{\s*(?:["'“”‘}#]|\/[/*]|[\p{L}\d_$.-]+\s*:)|(?<![\w\]])\[\s*(?:["'“”‘{[\]]|\/[/*]|# |(?:-?[\d.]+(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,\]]|\s*\n| +[/#]))/uy;
 const SLIGHT = /\{\s*\}|\[\s*\d*\s*\]/y;
 const STARTS_LINE = /(?<=(?:^|[\n:>`])[ \t]*)/y;
 const ENDS_LINE = /[ \t]*(?:[\r\n`]|$)/y;
-const MORE_MEMBERS = /\s*(?:,\s*\w+\s*:\s*["'\d]|,?\s*["'][^"'\n]*["']\s*:|,\s*(?:["']|\.\.\.|…|$))/y;
+const MORE_MEMBERS = /\s*(?:["'][^"'\n]*["']\s*:|,\s*(?:\w+\s*:|["'…]|\.\.\.|$))/y;
 const LONE_SCALAR = /\s*(?:```\w*\s+)?("[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|true|false|null)\s*(?:```\s*)?$/y;
 
 /** The distinct JSON values in model output, in one pass. If any is damaged past repair, it may be the answer, so all fail. */
-export function findPayloads(text: string): Payload[] | Fault {
+export function findPayloads(text: string, isMember?: (word: string) => boolean): Payload[] | Fault {
   const strict = mayBeValid(text) ? parseStrict(text) : undefined;
   if (strict !== undefined && !(strict instanceof Fault)) return [{ value: strict, repairs: [] }];
   try {
-    return scan(new Cursor(text));
+    return scan(new Cursor(text, isMember));
   } catch (error) {
     if (error instanceof Fault) return error;
     throw error;
@@ -59,10 +66,13 @@ function scan(cursor: Cursor): Payload[] {
       if (closing) cursor.at += found.length;
       if (payloads.length === 0) scalar = loneScalar(cursor);
       openInProse = 0;
-    } else if (cursor.sees(PAYLOAD)) {
+    } else if (found === "```") {
+      if (!cursor.take(CODE)) cursor.at += found.length;
+    } else if (cursor.sees(PAYLOAD) && !cursor.sees(TEMPLATE)) {
       if (openInProse > 0) cursor.fail("JSON starts inside other brackets");
       const payload = readPayload(cursor);
-      if (!payloads[0] || payloads[0].aside || !same(payloads[0].value, payload.value)) payloads.push(payload);
+      const isRepeat = payloads.some(({ value, aside }) => aside === payload.aside && same(value, payload.value));
+      if (!isRepeat && payloads.push(payload) > MAX_PAYLOADS) throw new Fault(SEVERAL);
     } else {
       openInProse += found === "{" || found === "[" ? 1 : -1;
       if (openInProse < 0) cursor.fail("a bracket closes nothing");

@@ -11,7 +11,7 @@ import type { Site, Strategy } from "../site.ts";
 
 /** Text that may be several items, or none. */
 const NOT_ONE_ITEM =
-  /[,;|\n\t，、]|\s(and|or|[&+/])\s|^\s*([[{(]|(none|null|nil|n\/?a|nothing|empty|all|unknown|undefined|no\b.*|-|\.\.\.)?\s*$)/i;
+  /[,;|\n\t，、]|\s(and|or|[&+/])\s|^([[{(]|no\s)|^(none|null|nil|n\/?a|nothing|empty|all|unknown|[-.]*)$/i;
 
 /** Reads a list or object that was sent as its JSON text. */
 export const parseStringified: Strategy = (value, site) => {
@@ -68,7 +68,7 @@ const isChatter = (key: string, value: unknown): boolean =>
 /** Puts one value into a list. Never within a list, where `[1, 2]` could be `[[1, 2]]` or `[[1], [2]]`. */
 export const wrapInList: Strategy = (value, site) => {
   if (site.shape.kind !== "list" || Array.isArray(value) || typeof site.step === "number") return value;
-  if (value === null || value === false || (typeof value === "string" && NOT_ONE_ITEM.test(value))) return value;
+  if (value === null || value === false || (typeof value === "string" && NOT_ONE_ITEM.test(value.trim()))) return value;
   if (isObject(value) && Object.keys(value).length === 0) return value;
   return site.replace("single_to_list", 0.85, value, [value]);
 };
