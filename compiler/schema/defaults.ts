@@ -1,5 +1,4 @@
 import { patternText } from "../../runtime/contract/describe.ts";
-import * as formats from "../../runtime/contract/formats.ts";
 import { fits } from "../../runtime/contract/violations.ts";
 import { isObject } from "../../runtime/json.ts";
 import type { Field } from "../../runtime/shape.ts";
@@ -21,7 +20,7 @@ export function settleDefaults(lowered: Lowered): Lowered {
   const { shape: root, definitions } = lowered;
   const types = declarationsOf(definitions);
   const shapes = reachable(types, root);
-  const matchers = new Map<string, Matcher>([...FORMATS].map(([name, check]) => [name, { test: formats[check] }]));
+  const matchers = new Map<string, Matcher>([...FORMATS].map(([name, { test }]) => [name, { test }]));
   for (const shape of shapes) {
     if (shape.kind === "string" && shape.pattern)
       matchers.set(patternText(shape.pattern), compilePattern(shape.pattern));

@@ -65,10 +65,13 @@ class Exporter {
   }
 
   #union(options: readonly Shape[]): Keywords {
-    if (options.length === 0) return { not: {} };
-    if (!options.every((option) => option.kind === "literal")) return { anyOf: options.map((it) => this.keywords(it)) };
-    const [type, otherType] = new Set(options.map(({ value }) => typeof value));
-    return { type: otherType ? undefined : type, enum: [...new Set(options.map(({ value }) => value))] };
+    const values = new Set(options.flatMap((it) => (it.kind === "literal" ? [it.value] : [])));
+    const [type, otherType] = new Set([...values].map((value) => typeof value));
+    const anyOf = [
+      ...(type ? [{ type: otherType ? undefined : type, enum: [...values] }] : []),
+      ...options.filter((it) => it.kind !== "literal").map((it) => this.keywords(it)),
+    ];
+    return anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? { not: {} });
   }
 
   #reference(id: string): Keywords {

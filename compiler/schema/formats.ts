@@ -1,20 +1,25 @@
-import type * as formats from "../../runtime/contract/formats.ts";
+import * as formats from "../../runtime/contract/formats.ts";
 
-/** Each format that `@format` takes, and the runtime function that checks it. */
-export const FORMATS: ReadonlyMap<string, keyof typeof formats> = new Map([
-  ["date", "isDate"],
-  ["date-time", "isDateTime"],
-  ["duration", "isDuration"],
-  ["email", "isEmail"],
-  ["hostname", "isHostname"],
-  ["ipv4", "isIpv4"],
-  ["ipv6", "isIpv6"],
-  ["json-pointer", "isJsonPointer"],
-  ["time", "isTime"],
-  ["uri", "isUri"],
-  ["uri-reference", "isUriReference"],
-  ["url", "isUrl"],
-  ["uuid", "isUuid"],
-]);
+const RUNTIME_NAMES = {
+  date: "isDate",
+  "date-time": "isDateTime",
+  duration: "isDuration",
+  email: "isEmail",
+  hostname: "isHostname",
+  ipv4: "isIpv4",
+  ipv6: "isIpv6",
+  "json-pointer": "isJsonPointer",
+  time: "isTime",
+  uri: "isUri",
+  "uri-reference": "isUriReference",
+  url: "isUrl",
+  uuid: "isUuid",
+} as const;
+
+/** Each format that `@format` takes, with the runtime function that checks it. */
+export const FORMATS = new Map(
+  // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the compiler needs every format.
+  Object.entries(RUNTIME_NAMES).map(([format, name]) => [format, { name, test: formats[name] }]),
+);
 
 export const FORMAT_NAMES: readonly string[] = [...FORMATS.keys()];

@@ -3,7 +3,7 @@ import { data, type Js, join, js, lines, member, propertyKey } from "../js.ts";
 import type { ModuleBuilder } from "../module.ts";
 import { type Local, loadFields, localsFor } from "./fields.ts";
 import { isOneOf } from "./scalars.ts";
-import { definition, findTag, flatten, hasDefaults, optionsOfKind, reachable, resolve } from "./shapes.ts";
+import { definition, findTag, flatten, hasDefaults, optionsOfKind, resolve } from "./shapes.ts";
 import { emitValidator, type ValidatorOptions } from "./validator.ts";
 
 /**

@@ -32,7 +32,7 @@ export const numberTest = (value: Js, { integer, min, max }: NumberShape): Js =>
 export function emitFormat(module: ModuleBuilder, format: string): Js {
   const check = FORMATS.get(format);
   if (!check) throw new Error(`The IR uses the unknown format ${format}`);
-  return module.runtime(check);
+  return module.runtime(check.name);
 }
 
 function lengthTests(module: ModuleBuilder, value: Js, { minLength = 0, maxLength }: StringShape): Js[] {

@@ -1,0 +1,53 @@
+import { asSchema } from "ai";
+import { type } from "arktype";
+import * as v from "valibot";
+import { describe, expect, test } from "vitest";
+import { z } from "zod";
+import { contract } from "../../src/contract.ts";
+import { messages, native } from "./support.ts";
+
+const isEven = (n: number): boolean => n % 2 === 0;
+
+describe.each([
+  ["Zod", z.object({ seats: z.int().refine(isEven, "must be even"), mail: z.email(), at: z.date().optional() })],
+  ["Valibot", v.object({ seats: v.pipe(v.number(), v.check(isEven, "must be even")), mail: v.pipe(v.string(), v.email()), at: v.optional(v.date()) })],
+  ["ArkType", type({ seats: type("number").narrow((n, context) => isEven(n) || context.mustBe("even")), mail: "string.email", "at?": "Date" })],
+])("a %s schema", (_, schema) => {
+  const booking = contract(schema);
+  const mail = "a@example.com";
+
+  test("keeps its refinements", () => {
+    expect(booking.is({ seats: 2, mail, at: new Date(0) })).toBe(true);
+    expect(booking.is({ seats: 2, mail: "a" })).toBe(false);
+    expect(messages(booking, { seats: 3, mail })).toEqual([expect.stringMatching(/^seats .*must be even/)]);
+  });
+
+  test("guides repair, and has the last word on it", () => {
+    expect(booking.repair(`{'seats': '2', mail: '${mail}',}`)).toMatchObject({ ok: true, value: { seats: 2, mail } });
+    expect(booking.repair({ seats: "3", mail }).ok).toBe(false);
+  });
+
+  test("gives its JSON Schema", () => {
+    expect(booking.jsonSchema).toMatchObject({ type: "object", properties: { mail: { type: "string" } } });
+  });
+});
+
+test("an asynchronous schema accepts nothing, and says why", () => {
+  expect(messages(contract(z.number().refine(async () => true)), 1)[0]).toContain("asynchronous");
+});
+
+test("a Standard Schema with no JSON Schema still judges values", () => {
+  const validate = (value: unknown) => (value === 1 ? { value } : { issues: [{ message: "one\nonly" }] });
+  const one = contract({ "~standard": { version: 1, vendor: "other", validate } });
+  expect([one.is(1), messages(one, 2)]).toEqual([true, ["The value is not accepted: one\\nonly"]]);
+});
+
+test("a contract drops into the AI SDK", async () => {
+  const weather = native(`contract C { city: string  days: int = 1  ... }`);
+  const schema = asSchema(weather);
+  expect(await schema.jsonSchema).toMatchObject({ required: ["city"] });
+  expect(await schema.validate?.({ city: "Oslo" })).toEqual({ success: true, value: { city: "Oslo", days: 1 } });
+  expect(await schema.validate?.({ city: 1 })).toMatchObject({ success: false });
+  // The SDK closes the schema that it is given.
+  expect(weather.jsonSchema.additionalProperties).toBe(true);
+});
