@@ -37,6 +37,7 @@ function checkerOf(draft: Draft): ReturnType<Ajv["compile"]> {
 
 export function metaSchema(address: string): unknown {
   const draft = draftAt(address);
+  if (draft === "2020-12") throw new Error("the 2020-12 meta-schema uses $dynamicRef, which is not supported");
   return draft && checkerOf(draft).schema;
 }
 
@@ -77,6 +78,8 @@ export function standaloneCode(document: Keywords, replacements: Readonly<Record
   };
   const code = { source: true, lines: true, regExp, process };
   const ajv = new Ajv2020({ ...OPTIONS, meta: false, validateSchema: false, inlineRefs: false, code });
+  // `forAjv` leaves no keyword that needs this tracking, which Ajv2020 turns on whatever it is told.
+  ajv.opts.unevaluated = false;
   for (const [keyword, { type, test, problem }] of Object.entries(replacements)) {
     ajv.removeKeyword(keyword).addKeyword({
       keyword,

@@ -28,6 +28,8 @@ export interface Keywords {
   readonly properties?: Readonly<Record<string, Subschema>>;
   readonly patternProperties?: Readonly<Record<string, Subschema>>;
   readonly additionalProperties?: Subschema;
+  readonly unevaluatedProperties?: Subschema;
+  readonly unevaluatedItems?: Subschema;
   readonly required?: readonly string[];
   readonly allOf?: readonly Subschema[];
   readonly anyOf?: readonly Subschema[];

@@ -7,16 +7,8 @@ import { data, type Js, join, js, lines } from "../emit/js.ts";
 import type { ModuleBuilder } from "../emit/module.ts";
 import { emitPattern } from "../regex/index.ts";
 import { type Replacement, standaloneCode } from "./ajv.ts";
-import {
-  ANNOTATIONS,
-  asKeywords,
-  descendants,
-  type Keywords,
-  mapSubschemas,
-  patternOf,
-  patternsOf,
-  type Subschema,
-} from "./keywords.ts";
+import { forAjv } from "./for-ajv.ts";
+import { descendants, type Keywords, patternOf, patternsOf } from "./keywords.ts";
 import { isExact } from "./lower.ts";
 import { normalize } from "./normalize.ts";
 
@@ -63,19 +55,8 @@ function replacements(module: ModuleBuilder): Record<string, Replacement> {
   };
 }
 
-/** Without annotations, and with extra keys refused by a keyword that a state can waive. */
-function forAjv(schema: Subschema): Subschema {
-  if (typeof schema === "boolean") return schema;
-  const entries = Object.entries(schema).flatMap(([keyword, value]) => {
-    const closes = value === false && (keyword === "additionalProperties" || keyword === "unevaluatedProperties");
-    if (closes) return [[keyword, { unknownKey: true }]];
-    return ANNOTATIONS.has(keyword) ? [] : [[keyword, mapSubschemas(keyword, value, forAjv) ?? value]];
-  });
-  return Object.fromEntries(entries);
-}
-
 function writeRefinement(module: ModuleBuilder, document: Keywords, name: Js): Js {
-  const { code, validators } = standaloneCode(asKeywords(forAjv(document)), replacements(module));
+  const { code, validators } = standaloneCode(forAjv(document), replacements(module));
   const patterns = patternsOf(document).map((source) => js`[${source}, ${emitPattern(module, patternOf(source))}]`);
   const isRecursive = Object.values(document.$defs ?? {}).some(
     (it) => typeof it === "object" && descendants(document, it).has(it),

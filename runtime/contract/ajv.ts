@@ -14,7 +14,6 @@ interface AjvError {
 interface AjvValidator {
   (value: unknown, context?: unknown): boolean;
   errors?: AjvError[] | null;
-  evaluated?: { props?: unknown; items?: unknown };
 }
 
 let isOpen = false;
@@ -69,17 +68,13 @@ export function withoutRetries(validate: AjvValidator): AjvValidator {
   const judge = (value: unknown) => ({
     isValid: validate(value, context),
     errors: wrapper.errors?.slice(-1),
-    evaluated: { ...wrapper.evaluated },
   });
   const wrapper: AjvValidator = (value, given) => {
     if (typeof value !== "object" || value === null) return validate(value, given);
     context = given;
-    const { isValid, errors, evaluated } = checkOnce(judge, value, 0);
-    // Callers add to both of these, so each gets copies.
-    const props =
-      typeof evaluated.props === "object" ? Object.assign(Object.create(null), evaluated.props) : evaluated.props;
+    const { isValid, errors } = checkOnce(judge, value, 0);
+    // Callers add to the list, so each gets a copy.
     wrapper.errors = errors ? [...errors] : null;
-    Object.assign(wrapper.evaluated ?? {}, evaluated, { props });
     return isValid;
   };
   return wrapper;

@@ -18,12 +18,34 @@ describe("contract(schema)", () => {
     [{ type: "string", pattern: "^\\d\\-\\d$" }, "1-2", []],
     [{ not: { pattern: "^(a+)+$" } }, `${"a".repeat(100)}!`, []],
     [{ not: { format: "uuid" } }, "x", []],
-    [{ uniqueItems: true }, [{ a: 1, b: 2 }, { b: 2, a: 1 }], ["The value must not hold the same item twice"]],
+    [
+      { uniqueItems: true },
+      [
+        { a: 1, b: 2 },
+        { b: 2, a: 1 },
+      ],
+      ["The value must not hold the same item twice"],
+    ],
     [{ not: { uniqueItems: true } }, [new Map(), new Set()], ["The value holds something that is not JSON"]],
-    [object({ "a/b": { prefixItems: [{ const: 1 }, { const: 2 }] } }), { "a/b": [1, 1] }, ['["a/b"][1] must be 2, got 1']],
+    [
+      object({ "a/b": { prefixItems: [{ const: 1 }, { const: 2 }] } }),
+      { "a/b": [1, 1] },
+      ['["a/b"][1] must be 2, got 1'],
+    ],
     [object({ a: { type: "string", default: "x" } }, { required: ["a"] }), {}, ["a is missing"]],
     [{ allOf: [object({ a: {} })], unevaluatedProperties: false }, { a: 1, b: 2 }, ["b is not a known field"]],
-    [{ anyOf: [object({ a: {} })], unevaluatedProperties: false }, { constructor: 2 }, ["constructor is not a known field"]],
+    [
+      { anyOf: [object({ a: {} })], unevaluatedProperties: false },
+      { constructor: 2 },
+      ["constructor is not a known field"],
+    ],
+    [{ prefixItems: [{ minimum: 1 }], contains: {} }, [], ["The value must contain at least 1 valid item(s)"]],
+    [
+      { anyOf: [{}, { patternProperties: { a: false } }], unevaluatedProperties: false },
+      { a: 1 },
+      ["a is not a known field"],
+    ],
+    [{ if: { prefixItems: [{ const: 1 }] }, unevaluatedItems: { type: "null" } }, [2], ["[0] must be null, got 2"]],
     [{ patternProperties: { "^x": {} }, additionalProperties: false }, { x1: 1, y: 2 }, ["y is not a known field"]],
   ])("%j on %j", (schema, value, expected) => {
     expect(messages(contract(schema), value)).toEqual(expected);
@@ -64,7 +86,11 @@ describe("contract(schema)", () => {
   });
 
   test("fills only the defaults that fit their field and come to an end", () => {
-    const schema = object({ good: { default: 1 }, bad: { type: "string", default: null }, self: { $ref: "#", default: {} } });
+    const schema = object({
+      good: { default: 1 },
+      bad: { type: "string", default: null },
+      self: { $ref: "#", default: {} },
+    });
     expect(filled(contract(schema), {})).toEqual({ good: 1 });
   });
 
@@ -74,7 +100,12 @@ describe("contract(schema)", () => {
     const around = (times: number, core: unknown) => nest(times, core, (next) => ({ next, op: "b" }));
     expect([tree.is(around(200, null)), tree.is(around(200, 1))]).toEqual([true, false]);
     const hidden = contract({ not: { not: { $ref: "#/$defs/a" } }, $defs: { a: { items: { $ref: "#/$defs/a" } } } });
-    expect(messages(hidden, nest(100_000, [], (inner) => [inner]))).toEqual(["The value nests over 256 deep"]);
+    expect(
+      messages(
+        hidden,
+        nest(100_000, [], (inner) => [inner]),
+      ),
+    ).toEqual(["The value nests over 256 deep"]);
   });
 });
 
@@ -92,22 +123,51 @@ test("contract X from a file types a policy, nests in a native contract and serv
   const { cap, Cart } = await load(join(folder, "policy.shield"));
   expect(cap?.check({ items: [{ price: 19.99 }] }, { price: 20, extra: true })).toBe(true);
   expect(cap?.check({ items: [{ price: 19.99, extra: true }] }, { price: 20 })).toBe(false);
-  expect(cap?.validate({ items: [{ price: 0.001 }] }, { price: 20 }).errors.join()).toContain("items[0].price must be a multiple");
+  expect(cap?.validate({ items: [{ price: 0.001 }] }, { price: 20 }).errors.join()).toContain(
+    "items[0].price must be a multiple",
+  );
   expect(cap?.validate({ items: [] }, { price: 7.777 }).feedback).toMatch(/price must be a multiple of 0.01$/);
   const exported = contract(Cart?.jsonSchema as object);
-  expect([exported.is({ items: [{ price: 0.01 }] }), exported.is({ items: [{ price: 0.001 }] })]).toEqual([true, false]);
+  expect([exported.is({ items: [{ price: 0.01 }] }), exported.is({ items: [{ price: 0.001 }] })]).toEqual([
+    true,
+    false,
+  ]);
 });
 
 describe("a StateGuard field list", () => {
   const list = {
     strict_mode: false,
     fields: [
-      { path: "name", type: "string", known_aliases: ["who"], default: null, constraints: [{ type: "min_length", value: 2 }] },
+      {
+        path: "name",
+        type: "string",
+        known_aliases: ["who"],
+        default: null,
+        constraints: [{ type: "min_length", value: 2 }],
+      },
       { path: "unit", type: "string", default: "C", constraints: [{ type: "enum_values", value: ["C", "F"] }] },
-      { path: "place.height", type: "float", constraints: [{ type: "minimum", value: 0 }, { type: "maximum", value: 9 }] },
+      {
+        path: "place.height",
+        type: "float",
+        constraints: [
+          { type: "minimum", value: 0 },
+          { type: "maximum", value: 9 },
+        ],
+      },
       { path: "parts", type: "array", required: false, nested: { fields: [{ path: "id", type: "integer" }] } },
-      { path: "tags", type: "array", item_type: "string", required: false, constraints: [{ type: "max_length", value: 1 }] },
-      { path: "blob", type: "any", required: false, constraints: [{ type: "not_null" }, { type: "pattern", value: "^a" }] },
+      {
+        path: "tags",
+        type: "array",
+        item_type: "string",
+        required: false,
+        constraints: [{ type: "max_length", value: 1 }],
+      },
+      {
+        path: "blob",
+        type: "any",
+        required: false,
+        constraints: [{ type: "not_null" }, { type: "pattern", value: "^a" }],
+      },
     ],
   };
   const reading = contract(fieldListToSchema(list));
@@ -119,7 +179,16 @@ describe("a StateGuard field list", () => {
 
   test("is enforced", () => {
     expect(filled(reading, { ...valid, parts: [{ id: 1 }] })).toEqual({ ...valid, parts: [{ id: 1 }], unit: "C" });
-    const faults = [{ name: "a" }, { unit: "K" }, { place: {} }, { parts: [{ id: 1.5 }] }, { tags: [1] }, { tags: ["a", "b"] }, { blob: null }, { blob: "b" }];
+    const faults = [
+      { name: "a" },
+      { unit: "K" },
+      { place: {} },
+      { parts: [{ id: 1.5 }] },
+      { tags: [1] },
+      { tags: ["a", "b"] },
+      { blob: null },
+      { blob: "b" },
+    ];
     expect(faults.filter((fault) => reading.is({ ...valid, ...fault }))).toEqual([]);
   });
 

@@ -25,7 +25,10 @@ describe("is, and the reasons against a value", () => {
     [{ sku: undefined }, ["sku is missing (expected a string)"]],
     [{ sku: "ABCDE" }, ['sku must have a length of from 1 to 4, got "ABCDE"']],
     [{ sku: "a\nb" }, ['sku must match /^[A-Z😀]+$/u, got "a\\nb"']],
-    [{ count: "2", route: "rail" }, ['count must be an integer, got "2"', 'route must be "air", "sea" or null, got "rail"']],
+    [
+      { count: "2", route: "rail" },
+      ['count must be an integer, got "2"', 'route must be "air", "sea" or null, got "rail"'],
+    ],
     [{ count: 6 }, ["count must be from 1 to 5, got 6"]],
     [{ count: null }, ["count must be an integer, got null"]],
     [{ contact: "nobody" }, ['contact must be a valid email, got "nobody"']],
@@ -89,14 +92,21 @@ describe("recursion", () => {
 
   test("stops at the depth limit", () => {
     expect(chain.is(nest(MAX_DEPTH - 1, {}, (next) => ({ next })))).toBe(true);
-    expect(messages(chain, nest(MAX_DEPTH, {}, (next) => ({ next })))).toEqual(["next nests over 256 deep"]);
+    expect(
+      messages(
+        chain,
+        nest(MAX_DEPTH, {}, (next) => ({ next })),
+      ),
+    ).toEqual(["next nests over 256 deep"]);
     const cycle: { next?: unknown } = {};
     cycle.next = cycle;
     expect(chain.is(cycle)).toBe(false);
   });
 
   test("does not try every combination of look-alike options", () => {
-    const tree = native(`type T = null | { next: T, end: int } | { next: T, end: string, mark: int = 1 }  contract C { root: T }`);
+    const tree = native(
+      `type T = null | { next: T, end: int } | { next: T, end: string, mark: int = 1 }  contract C { root: T }`,
+    );
     const around = (core: unknown) => ({ root: nest(100, core, (next) => ({ next, end: "x" })) });
     expect(JSON.stringify(filled(tree, around(null))).match(/mark/g)).toHaveLength(100);
     expect(messages(tree, around(true))[0]).toMatch(/must be null or an object, got true$/);
@@ -158,7 +168,13 @@ test("a contract gives its JSON Schema", () => {
     description: "One order.",
     type: "object",
     properties: {
-      sku: { description: "As printed on the label.", type: "string", minLength: 1, maxLength: 4, pattern: "^[A-Z😀]+$" },
+      sku: {
+        description: "As printed on the label.",
+        type: "string",
+        minLength: 1,
+        maxLength: 4,
+        pattern: "^[A-Z😀]+$",
+      },
       count: { type: "integer", minimum: 1, maximum: 5, default: 1 },
       route: { anyOf: [{ type: "string", enum: ["air", "sea"] }, { type: "null" }] },
       contact: { type: "string", format: "email" },
@@ -167,6 +183,8 @@ test("a contract gives its JSON Schema", () => {
     },
     required: ["sku", "route"],
     additionalProperties: false,
-    $defs: { Line: { type: "object", properties: { note: { type: "string", default: "none" } }, additionalProperties: true } },
+    $defs: {
+      Line: { type: "object", properties: { note: { type: "string", default: "none" } }, additionalProperties: true },
+    },
   });
 });

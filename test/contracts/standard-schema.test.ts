@@ -10,8 +10,22 @@ const isEven = (n: number): boolean => n % 2 === 0;
 
 describe.each([
   ["Zod", z.object({ seats: z.int().refine(isEven, "must be even"), mail: z.email(), at: z.date().optional() })],
-  ["Valibot", v.object({ seats: v.pipe(v.number(), v.check(isEven, "must be even")), mail: v.pipe(v.string(), v.email()), at: v.optional(v.date()) })],
-  ["ArkType", type({ seats: type("number").narrow((n, context) => isEven(n) || context.mustBe("even")), mail: "string.email", "at?": "Date" })],
+  [
+    "Valibot",
+    v.object({
+      seats: v.pipe(v.number(), v.check(isEven, "must be even")),
+      mail: v.pipe(v.string(), v.email()),
+      at: v.optional(v.date()),
+    }),
+  ],
+  [
+    "ArkType",
+    type({
+      seats: type("number").narrow((n, context) => isEven(n) || context.mustBe("even")),
+      mail: "string.email",
+      "at?": "Date",
+    }),
+  ],
 ])("a %s schema", (_, schema) => {
   const booking = contract(schema);
   const mail = "a@example.com";

@@ -20,7 +20,9 @@ function jsonFiles(folder: string, recursive = false): string[] {
 
 function run(draft: string, $schema: string) {
   // These addresses are only names; nothing is fetched.
-  const schemas = Object.fromEntries(jsonFiles("remotes", true).map((name) => [`http://localhost:1234/${name}`, read("remotes", name)]));
+  const schemas = Object.fromEntries(
+    jsonFiles("remotes", true).map((name) => [`http://localhost:1234/${name}`, read("remotes", name)]),
+  );
   const result = { passed: 0, accepted: [] as string[], rejected: [] as string[], refused: [] as string[] };
   for (const file of jsonFiles(`tests/${draft}`)) {
     for (const { description, schema, tests } of read("tests", draft, file) as Group[]) {
@@ -49,7 +51,6 @@ describe.skipIf(!existsSync(SUITE))("the JSON Schema Test Suite", () => {
     ["draft7", "http://json-schema.org/draft-07/schema#", 915],
   ])("%s", (draft, $schema, target) => {
     const { passed, accepted, rejected, refused } = run(draft, $schema);
-    console.log(passed, accepted, rejected, refused); // TEMP
     expect(accepted).toEqual([]);
     expect(passed).toBeGreaterThanOrEqual(target);
     // Formats are enforced, and keywords beside a `$ref` apply in both drafts.
