@@ -1,6 +1,7 @@
 import { type Json, own } from "../../runtime/json.ts";
 import type { Field, NumberShape, Shape } from "../../runtime/shape.ts";
 import type { NamedType } from "../emit/contract/shapes.ts";
+import { ANY, compact, greatest, least, unionOf, valuesOf } from "./combine.ts";
 import { ANNOTATIONS, asKeywords, type Keywords, patternOf, REF_PREFIX, type Subschema, targetOf } from "./keywords.ts";
 
 export interface Lowered {
@@ -11,7 +12,6 @@ export interface Lowered {
 /** Crossing `allOf` with `anyOf` can multiply without end. What lies past this many shapes is left to Ajv. */
 const MAX_SHAPES = 20_000;
 
-const ANY: Shape = { kind: "any" };
 const NEVER: Shape = { kind: "union", options: [] };
 const TYPES = ["object", "array", "string", "number", "integer", "boolean", "null"];
 
@@ -33,27 +33,6 @@ const EVALUATING = [
 ];
 
 const isConstraint = (keyword: string): boolean => !ANNOTATIONS.has(keyword) && keyword !== "$defs";
-
-function valuesOf<Key extends string>(parts: readonly Keywords[], keyword: Key): Exclude<Keywords[Key], undefined>[] {
-  return parts.map((part) => part[keyword]).filter((value) => value !== undefined) as Exclude<
-    Keywords[Key],
-    undefined
-  >[];
-}
-
-const greatest = (values: number[]): number | undefined => (values.length > 0 ? Math.max(...values) : undefined);
-const least = (values: number[]): number | undefined => (values.length > 0 ? Math.min(...values) : undefined);
-
-/** Leaves out what is `undefined`, as the IR is plain JSON. */
-const compact = <T extends object>(record: T): T =>
-  Object.fromEntries(Object.entries(record).filter(([, value]) => value !== undefined)) as T;
-
-function unionOf(shapes: readonly Shape[]): Shape {
-  const all = shapes.flatMap((shape) => (shape.kind === "union" ? shape.options : [shape]));
-  const options = [...new Map(all.map((shape) => [JSON.stringify(shape), shape])).values()];
-  if (options.some((option) => option.kind === "any")) return ANY;
-  return options.length === 1 ? (options[0] as Shape) : { kind: "union", options };
-}
 
 function typeOf(value: Json): string {
   if (value === null) return "null";

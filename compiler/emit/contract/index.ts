@@ -47,7 +47,7 @@ export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): J
       js`root: ${data(shape)},`,
       ...mapProperty(
         js`definitions`,
-        targets.map((target) => [target.id, data(target.shape)]),
+        targets.map((target) => [target.id, module.constant(`${target.name}_shape`, data(target.shape))]),
       ),
       js`is: ${emitValidator(module, shape, { open: false })},`,
       ...(fill ? [js`fill: ${fill},`] : []),
