@@ -27,10 +27,8 @@ export function createProvider(settings: ProviderSettings, host: ProviderHost = 
         throw new LlmError("timeout", `${server} timed out after ${timeoutSecs} s; llm.timeout_secs sets the limit`);
       }
       if (error instanceof LlmError) throw error;
-      throw new LlmError(
-        "bad-reply",
-        `cannot read the reply of ${server}: ${detail((error as Error).message, endpoint)}`,
-      );
+      // A client's own message quotes scraps of the reply, in which a key could not be recognised and masked.
+      throw new LlmError("bad-reply", `cannot read the reply of ${server}; check llm.provider and llm.base_url`);
     }
   }
 

@@ -1,0 +1,181 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { PassThrough } from "node:stream";
+import { expect, onTestFinished, test } from "vitest";
+import { compile } from "../../src/compile.ts";
+import type { CallOptions } from "../../src/integrations/mcp/calls.ts";
+import { proxy } from "../../src/integrations/mcp/proxy.ts";
+import { stateFromFile } from "../../src/integrations/mcp/state.ts";
+import { Ledger } from "../../src/ledger/index.ts";
+import { scratch } from "../support/index.ts";
+
+const { rulesets } = compile(`
+  ruleset bank_pay(call, state) {
+    rule once { require not state.history.any(c => c.tool == "bank.pay" and c.outcome != "refused") else "Paid already" }
+    rule small { require call.amount < 100 else confirm "Large" }
+  }
+  ruleset a_b(call) { rule any { require call.amount > 0 } }
+  contract Renamed { sum: number @alias("amount") }
+  ruleset renamed(call: Renamed) { rule any { require call.sum > 0 } }
+`);
+const inputSchema = { type: "object", properties: { amount: { type: "number" } }, required: ["amount"] };
+const tools = (...names: string[]) => names.map((name) => ({ name, inputSchema }));
+
+/** One end of a connection, played by the test. */
+function side() {
+  const connection = { input: new PassThrough(), output: new PassThrough() };
+  const lines = createInterface({ input: connection.output })[Symbol.asyncIterator]();
+  const line = async (): Promise<string> => (await lines.next()).value;
+  const write = (text: string) => connection.input.write(`${text}\n`);
+  const send = (message: object) => write(JSON.stringify({ jsonrpc: "2.0", ...message }));
+  return { connection, line, write, send, next: async () => JSON.parse(await line()) };
+}
+
+/** A proxy that has been initialised and has read two pages of tools. */
+async function start(options: Partial<CallOptions> = {}, capabilities: object = {}) {
+  const [client, server] = [side(), side()];
+  const warnings: string[] = [];
+  const routes = { rulesets, included: new Set<string>(), pass: new Set(["look", "renamed", "absent"]) };
+  const ended = proxy(client.connection, server.connection, {
+    routes,
+    warn: (text) => warnings.push(text),
+    ...options,
+  });
+  onTestFinished(() => {
+    server.connection.input.end();
+    return ended;
+  });
+  client.send({ id: 0, method: "initialize", params: { capabilities } });
+  client.send({ method: "notifications/initialized" });
+  await server.next();
+  await server.next();
+  server.send({ id: (await server.next()).id, result: { tools: tools("look", "a-b", "a_b"), nextCursor: "more" } });
+  server.send({ id: (await server.next()).id, result: { tools: tools("bank.pay", "renamed") } });
+  await new Promise(setImmediate);
+  const call = (id: number, name: string, amount: unknown = 1) =>
+    client.send({ id, method: "tools/call", params: { name, arguments: { amount } } });
+  const refusal = async (): Promise<string> => (await client.next()).result.content[0].text;
+  /** Proves that nothing was sent to the server before a ping. */
+  async function expectSilence(): Promise<void> {
+    client.send({ id: "last", method: "ping" });
+    expect((await server.next()).method).toBe("ping");
+  }
+  return { client, server, warnings, call, refusal, expectSilence, ended };
+}
+
+test("other traffic passes byte for byte, both ways", async () => {
+  const { client, server, call } = await start();
+  const odd = '{ "id": 12345678901234567890, "jsonrpc":"2.0", "method":"x/y", "params":{"n":1.0} }';
+  for (const line of [odd, `[${odd}]`]) {
+    client.write(line);
+    expect(await server.line()).toBe(line);
+    server.write(line);
+    expect(await client.line()).toBe(line);
+  }
+  call(1, "bank.pay", "5");
+  expect((await server.next()).params).toEqual({ name: "bank.pay", arguments: { amount: 5 } });
+  server.write('{"id":1, "result":{"n":1.50}}');
+  expect(await client.line()).toBe('{"id":1, "result":{"n":1.50}}');
+});
+
+test("warns of --pass names that do nothing", async () => {
+  expect((await start()).warnings).toEqual([
+    expect.stringContaining("renamed has no effect"),
+    expect.stringContaining("absent matches no"),
+  ]);
+});
+
+test.each([
+  ['{"id":1,"method":"tools/call","params":{"name":"look","arguments":{"amount":NaN}}}', "not JSON"],
+  ['[{"id":1,"method":"tools/call","params":{"name":"look"}}]', "batch"],
+  ['{"id":1,"method":"tools/call"}', "No tool is named"],
+  ['{"id":1,"method":"tools/call","params":{"name":"a_b","arguments":{"amount":9007199254740993}}}', "cannot be read"],
+  ['{"id":1,"method":"tools/call","params":{"name":"a_b","arguments":{"amount":0,"amount":1}}}', "repeats a key"],
+  ['{"id":1,"method":"tools/call","params":{"name":"a-b","arguments":{"amount":1}}}', "could not be judged"],
+  ['{"id":1,"method":"tools/call","params":{"name":"renamed","arguments":{"amount":1}}}', "does not fit"],
+])("%s does not reach the server", async (line, reason) => {
+  const { client, expectSilence } = await start();
+  client.write(line);
+  expect(await client.line()).toContain(reason);
+  await expectSilence();
+});
+
+test("a cancelled call frees the queue, and still counts if it was sent", async () => {
+  const { client, server, call, refusal, expectSilence } = await start();
+  call(1, "bank.pay");
+  call(2, "a_b");
+  call(3, "bank.pay");
+  expect((await server.next()).id).toBe(1);
+  for (const requestId of [2, 1]) client.send({ method: "notifications/cancelled", params: { requestId } });
+  expect(await server.next()).toMatchObject({ method: "notifications/cancelled", params: { requestId: 1 } });
+  expect(await refusal()).toContain("Paid already");
+  await expectSilence();
+});
+
+test("passed tools run side by side, and the server answers what cannot be repaired", async () => {
+  const { server, call } = await start();
+  call(1, "look", "7");
+  call(2, "look", "many");
+  expect([(await server.next()).params.arguments, (await server.next()).params.arguments]).toEqual([
+    { amount: 7 },
+    { amount: "many" },
+  ]);
+});
+
+test("lists the tools again when they change", async () => {
+  const { client, server, call, refusal } = await start();
+  server.send({ method: "notifications/tools/list_changed" });
+  await client.next();
+  call(1, "look");
+  server.send({ id: (await server.next()).id, result: { tools: [] } });
+  expect(await refusal()).toContain("There is no tool look");
+});
+
+test("asks a client that has forms, and no other", async () => {
+  const asked = await start({}, { elicitation: { form: {} } });
+  asked.call(1, "bank.pay", 500);
+  asked.client.send({ id: (await asked.client.next()).id, error: { code: -1, message: "No screen" } });
+  expect(await asked.refusal()).toContain("Approval was not given");
+  asked.call(2, "bank.pay", 500);
+  asked.client.send({ id: (await asked.client.next()).id, result: { action: "accept" } });
+  expect((await asked.server.next()).id).toBe(2);
+
+  const unasked = await start({}, { elicitation: { url: {} } });
+  unasked.call(1, "bank.pay", 500);
+  expect(await unasked.refusal()).toContain("Nobody can be asked");
+});
+
+test("a call that cannot be recorded does not run", async () => {
+  const { call, refusal, expectSilence } = await start({ ledger: new Ledger({ path: scratch() }) });
+  call(1, "bank.pay");
+  expect(await refusal()).toContain("cannot write to the ledger");
+  await expectSilence();
+});
+
+test("a state file that breaks denies, and is not quoted to the model", async () => {
+  const path = join(scratch({ "state.json": "\ufeff{}\r\n" }), "state.json");
+  const { call, refusal, warnings } = await start({ state: stateFromFile(path) });
+  writeFileSync(path, "private");
+  call(1, "bank.pay");
+  expect(await refusal()).not.toContain("private");
+  expect(warnings.at(-1)).toContain("not valid JSON");
+});
+
+test("when the server exits, the open call gets an answer", async () => {
+  const { server, call, refusal, ended } = await start();
+  call(1, "bank.pay");
+  await server.next();
+  server.connection.input.end();
+  expect(await refusal()).toContain("the server has exited");
+  await ended;
+});
+
+test("when the client's input ends, its calls are finished before the server's does", async () => {
+  const { client, server, call } = await start();
+  call(1, "bank.pay");
+  client.connection.input.end();
+  server.send({ id: (await server.next()).id, result: {} });
+  expect((await client.next()).id).toBe(1);
+  expect(await server.line()).toBeUndefined();
+});
