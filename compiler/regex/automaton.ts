@@ -63,3 +63,15 @@ export function buildAutomaton(pattern: AST.Pattern): { start: State; steps: rea
 
   return { start: build(pattern, { kind: "accept" }), steps };
 }
+
+/** Visits the states on every path from `starts`, repeats included. False if that takes more than `limit` visits. */
+export function walk(starts: readonly State[], limit: number, proceed: (state: State) => boolean): boolean {
+  const pending = [...starts];
+  for (let visits = 0, state = pending.pop(); state; state = pending.pop()) {
+    if (++visits > limit) return false;
+    if (!proceed(state) || state.kind === "accept") continue;
+    if (state.kind === "choice") pending.push(...state.options);
+    else pending.push(state.next);
+  }
+  return true;
+}

@@ -3,29 +3,34 @@ import { linearPattern, type Matcher, type Translation } from "../../runtime/val
 import { data, type Js, js, trustedCode } from "../emit/js.ts";
 import type { ModuleBuilder } from "../emit/module.ts";
 import { unrolledSize } from "./automaton.ts";
-import { backtracksLinearly, canFillStack } from "./backtracking.ts";
+import { backtracksLinearly } from "./backtracking.ts";
 import { parsePattern } from "./parse.ts";
+import { harmlessLength } from "./short-texts.ts";
+import { canFillStack, STACK_SAFE_LENGTH } from "./stack.ts";
 import { translate } from "./translate.ts";
 
 /** RE2 writes out every repetition, and its time for each character grows with the result. */
 const MAX_UNROLLED_SIZE = 20_000;
 const MAX_REMEMBERED = 1024;
 
-/** The engine's own matcher, RE2, or the first for short texts and the second for long ones. */
-type Plan =
-  | { readonly native: RegExp; readonly translation?: undefined }
-  | { readonly native?: RegExp; readonly translation: Translation };
+interface Plan {
+  readonly native: RegExp;
+  /** Absent if the engine's own matcher is safe on every text. */
+  readonly fallback?: { readonly translation: Translation; readonly fromLength: number };
+}
 
 const plans = new Map<string, Plan>();
 
 function choosePlan({ source, flags }: Pattern): Plan {
   const tree = parsePattern({ source, flags });
-  const native = backtracksLinearly(tree, flags) ? new RegExp(source, flags) : undefined;
-  if (native && !canFillStack(tree, flags)) return { native };
+  const native = new RegExp(source, flags);
+  const isLinear = backtracksLinearly(tree, flags);
+  if (isLinear && !canFillStack(tree, flags)) return { native };
   if (unrolledSize(tree, Number.POSITIVE_INFINITY) > MAX_UNROLLED_SIZE) {
     throw new SyntaxError(`the pattern has more than ${MAX_UNROLLED_SIZE} parts once its repetitions are written out`);
   }
-  return { native, translation: translate(tree, flags) };
+  const fromLength = isLinear ? STACK_SAFE_LENGTH : harmlessLength(tree, flags);
+  return { native, fallback: { translation: translate(tree, flags), fromLength } };
 }
 
 function planFor(pattern: Pattern): Plan {
@@ -49,8 +54,8 @@ export function patternProblem(pattern: Pattern): string | undefined {
 
 /** Matches as JavaScript does, in linear time. Throws a SyntaxError if the pattern has a problem. */
 export function compilePattern(pattern: Pattern): Matcher {
-  const plan = planFor(pattern);
-  return plan.translation ? linearPattern(plan.translation, plan.native) : plan.native;
+  const { native, fallback } = planFor(pattern);
+  return fallback ? linearPattern(fallback.translation, native, fallback.fromLength) : native;
 }
 
 /** The engine escapes slashes and line breaks when it prints a pattern, so nothing in one can end the literal. */
@@ -58,8 +63,8 @@ const literal = (native: RegExp): Js => trustedCode(String(native));
 
 /** The name of a module constant whose `.test(text)` is that of `compilePattern`. */
 export function emitPattern(module: ModuleBuilder, pattern: Pattern): Js {
-  const { native, translation } = planFor(pattern);
-  if (!translation) return module.constant("pattern", literal(native));
-  const args = native ? js`${data(translation)}, ${literal(native)}` : data(translation);
+  const { native, fallback } = planFor(pattern);
+  if (!fallback) return module.constant("pattern", literal(native));
+  const args = js`${data(fallback.translation)}, ${literal(native)}, ${fallback.fromLength}`;
   return module.constant("pattern", js`/* @__PURE__ */ ${module.runtime("linearPattern")}(${args})`);
 }

@@ -1,6 +1,6 @@
 import { Fault } from "../fault.ts";
+import { countCodePoints } from "./counting.ts";
 import { type Exact, isInteger } from "./fraction.ts";
-import { countCodePoints } from "./strings.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
 

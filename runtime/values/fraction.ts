@@ -1,5 +1,12 @@
 import type Rational from "fraction.js";
 
+/** All the places of a decimal that ends, else twenty significant digits. */
+function placesToShow(numerator: bigint, denominator: bigint): number {
+  const bits = denominator.toString(2).length;
+  if (10n ** BigInt(bits) % denominator === 0n) return bits;
+  return Math.max(1, 20 + String(denominator).length - String(numerator).length);
+}
+
 /**
  * A number that no double prints as. It wraps fraction.js, whose values look like plain objects, and which
  * a policy without arithmetic should not have to bundle.
@@ -14,7 +21,7 @@ export class Fraction {
   /** A decimal, ending in `…` where it is cut short. */
   toString(): string {
     const { s: sign, n: numerator, d: denominator } = this.rational;
-    const places = Math.max(1, 20 + String(denominator).length - String(numerator).length);
+    const places = placesToShow(numerator, denominator);
     const scaled = numerator * 10n ** BigInt(places);
     const digits = String(scaled / denominator).padStart(places + 1, "0");
     const text = `${sign < 0 ? "-" : ""}${digits.slice(0, -places)}.${digits.slice(-places)}`;

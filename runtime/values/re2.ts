@@ -21,9 +21,6 @@ export const SURROGATE_SHIFT = 0x2800;
 /** What `lineBreaks` turns a line break into: a code for it, with RE2's own line break on either side. */
 export const wrapLineBreak = (character: string): string => `\n${character === "\n" ? "\r\r" : character}\n`;
 
-/** Up to this length, no pattern that runs natively can fill the engine's backtracking stack. */
-const MAX_NATIVE_LENGTH = 50_000;
-
 function rewrite(original: string, translation: Translation): string {
   let text = original;
   if (translation.codeUnits) {
@@ -34,12 +31,12 @@ function rewrite(original: string, translation: Translation): string {
   return text;
 }
 
-/** Matches in linear time. `native`, if given, is a faster equivalent that is safe on short texts. */
-export function linearPattern(translation: Translation, native?: RegExp): Matcher {
+/** Matches in linear time. `native` is the same pattern: faster, but safe only on texts below `nativeLimit`. */
+export function linearPattern(translation: Translation, native: RegExp, nativeLimit: number): Matcher {
   let compiled: RE2JS | undefined;
   return {
     test(text: string): boolean {
-      if (native && text.length <= MAX_NATIVE_LENGTH) return native.test(text);
+      if (text.length < nativeLimit) return native.test(text);
       compiled ??= RE2JS.compile(translation.source);
       return compiled.test(rewrite(text, translation));
     },

@@ -113,7 +113,8 @@ class Copier {
   }
 
   #refuseKind(value: unknown, depth: number): never {
-    const what = value instanceof Fraction ? show(value) : value === undefined ? "undefined" : describe(value);
+    const what =
+      value instanceof Fraction ? "a number with too many digits" : value === undefined ? "undefined" : describe(value);
     return this.#refuse(`is ${what}, which JSON cannot hold`, depth);
   }
 

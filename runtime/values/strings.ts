@@ -44,27 +44,3 @@ export function split(text: string, separator: string): string[] {
   if (separator === "") return [...text];
   return separator.length <= MAX_NATIVE_PART ? text.split(separator) : splitAtLong(text, separator);
 }
-
-export function countCodePoints(text: string): number {
-  if (!/[\ud800-\udbff]/.test(text)) return text.length;
-  let count = 0;
-  for (let index = 0; index < text.length; index += (text.codePointAt(index) ?? 0) > 0xffff ? 2 : 1) count++;
-  return count;
-}
-
-/** The characters that `trim` removes. */
-const isSpace = (code: number): boolean =>
-  code < 0xa0
-    ? code === 32 || (code >= 9 && code <= 13)
-    : (code === 0xa0 || code === 0xfeff || (code >= 0x1680 && code <= 0x3000)) && /\s/.test(String.fromCharCode(code));
-
-export function wordCount(text: string): number {
-  let count = 0;
-  let afterSpace = true;
-  for (let index = 0; index < text.length; index++) {
-    const space = isSpace(text.charCodeAt(index));
-    if (afterSpace && !space) count++;
-    afterSpace = space;
-  }
-  return count;
-}

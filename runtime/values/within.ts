@@ -1,5 +1,6 @@
 import { Fault } from "../fault.ts";
 import { cleanSpelling, isSymbolic, type Location, locate, POSIX, type Syntax, WINDOWS } from "./location.ts";
+import { withinPlain } from "./plain-path.ts";
 
 // A policy may allow a folder or forbid it, so neither `true` nor `false` is a safe guess. The answer is
 // `true` if the path is surely inside, `false` if it is not even possibly inside, and otherwise a fault.
@@ -31,27 +32,31 @@ function fold(name: string): string {
 
 const sameSomewhere: SameName = (a, b) => a === b || SHORT_NAME.test(a) || SHORT_NAME.test(b) || fold(a) === fold(b);
 
-const leadsWith = (path: Location, dir: Location, same: SameName, offset = 0): boolean =>
-  offset + dir.segments.length <= path.segments.length &&
-  dir.segments.every((name, index) => same(name, path.segments[offset + index] ?? ""));
+const leadsWith = (path: Location, dir: Location, same: SameName): boolean =>
+  dir.segments.length <= path.segments.length &&
+  dir.segments.every((name, index) => same(name, path.segments[index] ?? ""));
 
 function surelyInside(path: Location, dir: Location, same: SameName): boolean {
   if (path.root !== dir.root) return false;
   return path.climbs === dir.climbs ? leadsWith(path, dir, same) : path.climbs < dir.climbs && !dir.segments.length;
 }
 
+/** Whether one of these names could be where a path enters a folder whose root is not known. */
+const entersAmong = (names: readonly string[], { segments: [first] }: Location): boolean =>
+  first === undefined || names.some((name) => sameSomewhere(name, first));
+
 function possiblyInside(path: Location, dir: Location): boolean {
   if (path.root !== dir.root) {
-    // `\\host\c$` is a whole drive under another name.
-    if ([path.root, dir.root].some((root) => isSymbolic(root) || root.endsWith("$"))) return true;
+    if (isSymbolic(path.root)) return true;
+    if (isSymbolic(dir.root)) return entersAmong(path.segments, dir);
+    // `\\host\c$` is a drive under another name, and `\\etc\passwd` may be read as `//etc/passwd`.
+    if (path.root.endsWith("$") || dir.root.endsWith("$")) return true;
+    if (path.root.startsWith("\\") && dir.root === "/") return true;
     return (path.root === "/" || dir.root === "/") && leadsWith(path, dir, sameSomewhere);
   }
+  if (path.climbs < dir.climbs) return true;
   // A path that climbs out of an unnamed folder may come back in by its name.
-  if (path.climbs !== dir.climbs) {
-    const reentry = path.segments.slice(0, path.climbs - dir.climbs + 1).map(fold);
-    const [first] = dir.segments;
-    return path.climbs < dir.climbs || first === undefined || reentry.includes(fold(first));
-  }
+  if (path.climbs > dir.climbs) return entersAmong(path.segments.slice(0, path.climbs - dir.climbs + 1), dir);
   return leadsWith(path, dir, sameSomewhere);
 }
 
@@ -77,8 +82,7 @@ function judge(path: string, dir: string, base: string | undefined): boolean | F
   return new Fault("whether the path is in the folder depends on the system, or on its home or current folder");
 }
 
-/** Whether the path is the folder or inside it, going by the text alone: links are not followed. */
-export function within(path: string, dir: string, base?: string): boolean | Fault {
+export function withinAnywhere(path: string, dir: string, base?: string): boolean | Fault {
   const cleanPath = cleanSpelling(path, "path");
   if (cleanPath instanceof Fault) return cleanPath;
   const cleanDir = cleanSpelling(dir, "folder");
@@ -86,3 +90,7 @@ export function within(path: string, dir: string, base?: string): boolean | Faul
   const cleanBase = base === undefined ? base : cleanSpelling(base, "base");
   return cleanBase instanceof Fault ? cleanBase : judge(cleanPath, cleanDir, cleanBase);
 }
+
+/** Whether the path is the folder or inside it, going by the text alone: links are not followed. */
+export const within = (path: string, dir: string, base?: string): boolean | Fault =>
+  withinPlain(path, dir, base) ?? withinAnywhere(path, dir, base);
