@@ -1,21 +1,19 @@
 import { sha256 } from "#sha256";
 import type { Json } from "../json.ts";
 import { writeCanonical } from "./canonical.ts";
-import { snapshot } from "./snapshot.ts";
+import { Snapshot } from "./snapshot.ts";
 
 type Prepare<T, Result> = (value: T) => Result;
 
 /** Ground truth that cannot change, so whatever is worked out from it can be kept. */
-export class Anchor<T = unknown> {
-  /** A deep-frozen copy of the state. */
-  readonly value: T;
+export class Anchor<T = unknown> extends Snapshot<T> {
   #hash: string | undefined;
   #lastPrepare: object | undefined;
   #lastResult: unknown;
   #results: WeakMap<object, unknown> | undefined;
 
   constructor(state: T) {
-    this.value = snapshot(state, "state") as T;
+    super(state);
     Object.freeze(this);
   }
 
@@ -23,10 +21,6 @@ export class Anchor<T = unknown> {
   get hash(): string {
     this.#hash ??= sha256(writeCanonical(this.value as Json));
     return this.#hash;
-  }
-
-  toJSON(): T {
-    return this.value;
   }
 
   /** @internal */

@@ -22,6 +22,8 @@ export const WINDOWS: Syntax = {
   separator: /[\\/]/,
 };
 
+const MAX_LENGTH = 4096;
+
 export const isSymbolic = (root: string): boolean => /^[~$%]/.test(root);
 
 /** Spellings that mean different files to different programs, whatever the folder. */
@@ -38,6 +40,7 @@ const AMBIGUOUS: readonly (readonly [RegExp, string])[] = [
 
 /** Drops the `\\?\` of a long Windows path, or says why the path has no single meaning. */
 export function cleanSpelling(text: string, role: string): string | Fault {
+  if (text.length > MAX_LENGTH) return new Fault(`the ${role} is longer than ${MAX_LENGTH} characters`);
   const path = text.replace(/^\\\\\?\\(?:(?=[a-z]:\\)|UNC(\\))/i, "$1$1");
   const problem = AMBIGUOUS.find(([pattern]) => pattern.test(path));
   return problem ? new Fault(`the ${role} ${problem[1]}`) : path;

@@ -8,8 +8,8 @@ const MAX_LENGTH = 1024;
 const MAX_FOLDERS = 1024;
 
 const NOT_NORMAL = /[^\w./-]|[./](?:\/|$)/;
-/** An unusual character, or a name other than `.` and `..` that ends in a dot. */
-const NOT_PLAIN = /[^\w./-]|(?:[^./]|\.\.|[^/]\.)\.(?:\/|$)/;
+/** An unusual character, a possible share, or a name other than `.` and `..` that ends in a dot. */
+const NOT_PLAIN = /[^\w./-]|^\/\/|(?:[^./]|[^/]\.)\.(?:\/|$)/;
 
 /** The absolute, normal form, in which the root is empty; null if the path is not plain. */
 function resolve(path: string, base: string | null): string | null {

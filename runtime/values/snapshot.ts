@@ -60,8 +60,11 @@ class Copier {
   copy(value: unknown, depth: number): unknown {
     this.#size += typeof value === "string" ? VALUE_SIZE + value.length : VALUE_SIZE;
     if (this.#size > MAX_SIZE) this.#refuseSize(depth);
-    if (typeof value === "object") return value === null ? null : this.#copyPart(value, depth);
-    if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value)) return value;
+    if (typeof value === "object" && value !== null) {
+      return value instanceof Snapshot ? this.copy(value.value, depth) : this.#copyPart(value, depth);
+    }
+    if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value) || value === null)
+      return value;
     return this.#refuseKind(value, depth);
   }
 
@@ -133,6 +136,20 @@ class Copier {
  * What JSON cannot hold throws a TypeError, whose path starts with `name`.
  */
 export const snapshot = (value: unknown, name: string): Json => new Copier(name).copy(value, 0) as Json;
+
+/** Holds a snapshot, and stands for it inside another. */
+export class Snapshot<T> {
+  /** A deep-frozen copy of the state. */
+  readonly value: T;
+
+  constructor(state: T) {
+    this.value = snapshot(state, "state") as T;
+  }
+
+  toJSON(): T {
+    return this.value;
+  }
+}
 
 /** An argument for an extern function: frozen, so that the host cannot change what later rules see. */
 export function toPlain(value: unknown): unknown | Fault {

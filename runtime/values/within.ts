@@ -65,7 +65,7 @@ function judge(path: string, dir: string, base: string | undefined): boolean | F
     const start = base === undefined ? undefined : locate(base, syntax);
     return [locate(path, syntax, start), locate(dir, syntax, start)];
   };
-  const onWindows = WINDOWS_FORM.test(dir) || (WINDOWS_FORM.test(base ?? "") && !dir.startsWith("/"));
+  const onWindows = WINDOWS_FORM.test(dir) || (WINDOWS_FORM.test(base ?? "") && !/^\/(?!\/)/.test(dir));
   const mixed = !onWindows && WINDOWS_FORM.test(`${path}/${base}`);
   const [target, folder] = read(onWindows ? WINDOWS : POSIX);
   const [otherTarget, otherFolder] = mixed || WINDOWS_FORM.test(base ?? "") ? read(WINDOWS) : [target, folder];
