@@ -1,0 +1,21 @@
+import { join } from "node:path";
+import { globSync } from "tinyglobby";
+import { expect, test } from "vitest";
+import { runTests } from "../../compiler/emit/index.ts";
+import { compileProgram } from "../../compiler/index.ts";
+import { readText } from "../../src/files/read.ts";
+import { shippedResolver } from "../../src/files/resolver.ts";
+import { ROOT } from "../support/index.ts";
+
+const blocks = globSync(["README.md", "docs/**/*.md"], { cwd: ROOT }).flatMap((page) => {
+  const markdown = readText(join(ROOT, page));
+  return [...markdown.matchAll(/^ *```shield\n(.*?)^ *```$/gms)].map(({ index, 1: text = "" }) => ({
+    path: `${page}:${markdown.slice(0, index).split("\n").length}`,
+    text,
+  }));
+});
+
+test.each(blocks)("the example at $path compiles and passes its tests", (source) => {
+  const { tests } = runTests(compileProgram(source, shippedResolver).program, {});
+  expect(tests.filter(({ failures }) => failures.length > 0)).toEqual([]);
+});

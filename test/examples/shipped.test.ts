@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { analyze } from "../../compiler/check/index.ts";
+import { renderDiagnostics } from "../../compiler/diagnostics/render.ts";
+import { runTests } from "../../compiler/emit/index.ts";
+import { fileResolver, readSource } from "../../src/files/resolver.ts";
+import { SHIPPED } from "../../src/files/shipped.ts";
+
+const policies = Object.keys(SHIPPED).filter((path) => path.endsWith(".shield"));
+
+test.each(policies)("%s compiles without a warning and passes its tests", (path) => {
+  const { program, diagnostics, sources } = analyze(readSource(path), fileResolver);
+  expect(renderDiagnostics(diagnostics, sources)).toBe("");
+  const tests = program && runTests(program, {}).tests;
+  expect(tests?.filter(({ failures }) => failures.length > 0)).toEqual([]);
+});
