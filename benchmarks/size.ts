@@ -9,7 +9,12 @@ const HEALTHCARE = 'export { dosing } from "../rulesets/examples/healthcare.shie
 const CASES = [
   { name: "healthcare example, `--no-repair`", entry: HEALTHCARE, repair: false, budget: 10 },
   { name: "healthcare example", entry: HEALTHCARE, repair: true, budget: 20 },
-  { name: "standard command policy", entry: 'export { standard } from "shieldlang/commands";', repair: true, budget: 60 },
+  {
+    name: "standard command policy",
+    entry: 'export { standard } from "shieldlang/commands";',
+    repair: true,
+    budget: 60,
+  },
 ];
 
 const kilobytes = (bytes: Uint8Array): string => (bytes.length / 1000).toFixed(1);

@@ -2,12 +2,11 @@ import { CommanderError } from "commander";
 import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
 import { printFindings } from "./diagnostics.ts";
 import { EXIT } from "./exit.ts";
-import { printError, stopWhenOutputFails } from "./output.ts";
+import { printError } from "./output.ts";
 import { createProgram } from "./program.ts";
 
 /** Runs a command. Whatever it throws is shown as one message, never as a stack trace. */
 export async function main(args: readonly string[]): Promise<void> {
-  stopWhenOutputFails();
   try {
     await (await createProgram(args)).parseAsync(args, { from: "user" });
   } catch (error) {

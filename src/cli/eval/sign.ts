@@ -4,7 +4,7 @@ import { anchor } from "../../../runtime/values/index.ts";
 
 export type Signer = (verdict: GuardResult, text: string) => Promise<Receipt | undefined>;
 
-function asSent(text: string): unknown {
+export function asSent(text: string): unknown {
   try {
     return anchor(JSON.parse(text)).value;
   } catch {
