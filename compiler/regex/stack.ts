@@ -3,6 +3,8 @@ import { charactersOf } from "./characters.ts";
 
 /** No text below this length can fill the engine's backtracking stack. */
 export const STACK_SAFE_LENGTH = 20_000;
+/** The most repetitions that may each leave an entry on it. */
+const MAX_STACKED = 200_000;
 
 /** V8 runs a plain loop over one code unit without its stack. */
 function isStackless({ element, min, max }: AST.Quantifier, flags: string): boolean {
@@ -18,7 +20,7 @@ export function canFillStack(pattern: AST.Pattern, flags: string): boolean {
   visitRegExpAST(pattern, {
     onQuantifierEnter(node) {
       const [outer = 1] = repetitions;
-      fills ||= outer * node.max > STACK_SAFE_LENGTH && !(outer === 1 && isStackless(node, flags));
+      fills ||= outer * node.max > MAX_STACKED && !(outer === 1 && isStackless(node, flags));
       repetitions = [outer * node.max, ...repetitions];
     },
     onQuantifierLeave: () => repetitions.shift(),

@@ -1,58 +1,60 @@
 import { sha256 } from "#sha256";
 import type { Json } from "../json.ts";
+import { layoutOf } from "./layout.ts";
 import { snapshot } from "./snapshot.ts";
 
-/** How to write every object that has these keys in this order. */
-interface Layout {
-  readonly keys: readonly string[];
-  /** In canonical order, each with the text that goes before its value. */
-  readonly members: readonly { readonly key: string; readonly prefix: string }[];
-}
+type Fields = Readonly<Record<string, Json>>;
 
-// Bounds on the cache, because keys can be data.
-const MAX_FIRST_KEYS = 512;
-const MAX_LAYOUTS_PER_KEY = 8;
-const MAX_LAYOUT_KEYS = 128;
-const MAX_KEY_LENGTH = 128;
+/** From this length, the engine writes a list of scalars faster than a loop does. */
+const MIN_NATIVE_LIST = 16;
 
-const layoutsByFirstKey = /* @__PURE__ */ new Map<string | undefined, Layout[]>();
+/** V8 keeps a wider object as a hash table, on which `Object.values` is slow. */
+const MAX_COMPACT_KEYS = 16;
 
 const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff]/;
-const quote = (text: string): string => (NEEDS_ESCAPE.test(text) ? JSON.stringify(text) : `"${text}"`);
+const isBare = (value: Json): boolean => typeof value === "string" && !NEEDS_ESCAPE.test(value);
 
-function sameKeys(left: readonly string[], right: readonly string[]): boolean {
-  if (left.length !== right.length) return false;
-  for (let index = 1; index < left.length; index++) if (left[index] !== right[index]) return false;
-  return true;
+function writeList(list: readonly Json[]): string {
+  if (list.length >= MIN_NATIVE_LIST && list.every((item) => typeof item !== "object")) return JSON.stringify(list);
+  let text = "[";
+  for (let index = 0; index < list.length; index++) {
+    if (index > 0) text += ",";
+    text += writeCanonical(list[index] as Json);
+  }
+  return `${text}]`;
 }
 
-function layoutOf(keys: readonly string[]): Layout {
-  const known = layoutsByFirstKey.get(keys[0]) ?? [];
-  for (const layout of known) if (sameKeys(layout.keys, keys)) return layout;
-  const members = keys.toSorted().map((key, index) => ({ key, prefix: `${index > 0 ? "," : ""}${quote(key)}:` }));
-  const layout = { keys, members };
-  if (keys.length <= MAX_LAYOUT_KEYS && keys.every((key) => key.length <= MAX_KEY_LENGTH)) {
-    if (layoutsByFirstKey.size >= MAX_FIRST_KEYS) layoutsByFirstKey.clear();
-    layoutsByFirstKey.set(keys[0], [layout, ...known.slice(0, MAX_LAYOUTS_PER_KEY - 1)]);
+function writeUnfamiliar(object: Fields, keys: readonly string[]): string {
+  let text = "{";
+  for (const key of keys.toSorted()) {
+    if (text.length > 1) text += ",";
+    text += `${writeCanonical(key)}:${writeCanonical(object[key] as Json)}`;
   }
-  return layout;
+  return `${text}}`;
+}
+
+function writeObject(object: Fields): string {
+  const keys = Object.keys(object);
+  const layout = keys.length > 0 && layoutOf(keys);
+  if (!layout) return writeUnfamiliar(object, keys);
+  const items = keys.length <= MAX_COMPACT_KEYS ? Object.values(object) : keys.map((key) => object[key]);
+  let text = "";
+  let inString = false;
+  for (const { position, before } of layout) {
+    const item = items[position] as Json;
+    const bare = isBare(item);
+    text += before[inString ? 1 : 0][bare ? 1 : 0];
+    text += bare ? item : writeCanonical(item);
+    inString = bare;
+  }
+  return text + (inString ? '"}' : "}");
 }
 
 /** RFC 8785 text for a value that `snapshot` has already checked. */
 export function writeCanonical(value: Json): string {
-  if (typeof value === "string") return quote(value);
+  if (typeof value === "string") return isBare(value) ? `"${value}"` : JSON.stringify(value);
   if (typeof value !== "object" || value === null) return `${value}`;
-  if (Array.isArray(value)) {
-    if (value.every((item) => typeof item !== "object")) return JSON.stringify(value);
-    let text = "[";
-    for (let index = 0; index < value.length; index++) text += (index > 0 ? "," : "") + writeCanonical(value[index]);
-    return `${text}]`;
-  }
-  let text = "{";
-  for (const { key, prefix } of layoutOf(Object.keys(value)).members) {
-    text += prefix + writeCanonical((value as Record<string, Json>)[key] as Json);
-  }
-  return `${text}}`;
+  return Array.isArray(value) ? writeList(value) : writeObject(value as Fields);
 }
 
 /** RFC 8785 canonical JSON. What JSON cannot hold throws a TypeError, whose path starts with `name`. */

@@ -1,5 +1,3 @@
-import { locate, POSIX } from "./location.ts";
-
 // A shortcut for `within` on everyday POSIX paths, which every system reads alike.
 
 const SLASH = 47;
@@ -8,15 +6,27 @@ const MAX_LENGTH = 1024;
 const MAX_FOLDERS = 1024;
 
 const NOT_NORMAL = /[^\w./-]|[./](?:\/|$)/;
-/** An unusual character, a possible share, or a name other than `.` and `..` that ends in a dot. */
-const NOT_PLAIN = /[^\w./-]|^\/\/|(?:[^./]|[^/]\.)\.(?:\/|$)/;
+/** An unusual character, a possible share, a space at either end, or a final dot other than in `.` and `..`. */
+const NOT_PLAIN = /[^\w ./@+,()=-]|^\/\/|^ |(?: |[^./]\.|[^/]\.\.)(?:\/|$)/;
+
+function dropDots(absolute: string): string {
+  const kept: string[] = [];
+  for (let start = 1, end = 0; start < absolute.length; start = end + 1) {
+    end = absolute.indexOf("/", start);
+    if (end < 0) end = absolute.length;
+    const name = absolute.slice(start, end);
+    if (name === "..") kept.pop();
+    else if (name !== "" && name !== ".") kept.push(name);
+  }
+  return kept.reduce((path, name) => `${path}/${name}`, "");
+}
 
 /** The absolute, normal form, in which the root is empty; null if the path is not plain. */
 function resolve(path: string, base: string | null): string | null {
   if (path === "" || path.length > MAX_LENGTH) return null;
   const absolute = path.charCodeAt(0) === SLASH ? path : base === null ? null : `${base}/${path}`;
   if (absolute === null || !NOT_NORMAL.test(path)) return absolute;
-  return NOT_PLAIN.test(path) ? null : ["", ...locate(absolute, POSIX).segments].join("/");
+  return NOT_PLAIN.test(path) ? null : dropDots(absolute);
 }
 
 // A rule tests each path against several folders, and the folders seldom change.

@@ -103,7 +103,9 @@ class Copier {
     if (!isObject(source)) return this.#refuseKind(source, depth);
     if (typeof source.toJSON === "function") this.#refuse("is not plain data: pass what its toJSON() returns", depth);
     const object: Record<string, unknown> = {};
-    for (const key of Object.keys(source)) {
+    for (const key in source) {
+      // biome-ignore lint/suspicious/noPrototypeBuiltins: in this form, V8 makes the test and the read nearly free.
+      if (!Object.prototype.hasOwnProperty.call(source, key)) continue;
       const item = source[key];
       if (item === undefined) continue;
       this.#path[depth] = key;

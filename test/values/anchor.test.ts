@@ -102,9 +102,16 @@ describe("anchor", () => {
 describe("hashes", () => {
   test("agree with fast-json-stable-stringify", () => {
     const property = fc.property(fc.jsonValue({ stringUnit: "binary" }), (state) => {
-      expect(anchor(state).hash).toBe(digest(stringify(state)));
+      // The second time, the key order comes from the cache.
+      for (const _ of [1, 2]) expect(anchor(state).hash).toBe(digest(stringify(state)));
     });
     fc.assert(property, { seed: 1, numRuns: 1500 });
+  });
+
+  test.each([20, 20_000])("agree on %i keys and items", (size) => {
+    const entries = Array.from({ length: size }, (_, index) => [`k${size - index}`, index % 2 ? index : `"${index}`]);
+    const state = [Object.fromEntries(entries), Object.fromEntries(entries), entries.flat()];
+    expect(canonical(state)).toBe(stringify(state));
   });
 
   test("sort keys by UTF-16 unit, whatever their order or look", () => {

@@ -81,7 +81,7 @@ test.each([
 });
 
 test("the shortcut for plain paths changes no answer", () => {
-  const paths = built("/", "/a", "a", "A", "b", ".", "..", "_");
+  const paths = built("/", "/a", "a", "A", "b", ".", "..", "_", " ", "@");
   const property = fc.property(paths, paths, fc.option(paths, { nil: undefined }), (path, dir, base) => {
     return outcome(within(path, dir, base)) === outcome(withinAnywhere(path, dir, base));
   });
