@@ -19,7 +19,7 @@ import {
 } from "../../runtime/ledger/record.ts";
 import { waitForLock } from "./lock.ts";
 
-export const MAX_RECORD_BYTES = 8 * 1024 * 1024;
+const MAX_RECORD_BYTES = 8 * 1024 * 1024;
 const NEWLINE = 0x0a;
 
 /** Resolves once the record is on the disk. `content` is given what an interrupted write left behind, if anything. */

@@ -1,21 +1,21 @@
 import { createReadStream } from "node:fs";
 import type { LedgerLine } from "../../runtime/ledger/chain.ts";
-import { MAX_RECORD_BYTES } from "./append.ts";
+import { lineBatches } from "../files/lines.ts";
 
-/** Streams the lines that are not blank. Unlike `readline`, it tells whether the last one was finished. */
+/** Streams the lines that are not blank. One that cannot be decoded is given as a text that is no record. */
 export async function* readLines(path: string): AsyncGenerator<LedgerLine> {
-  const decoder = new TextDecoder();
-  let number = 0;
-  let rest = "";
-  for await (const chunk of createReadStream(path, { highWaterMark: 256 * 1024 })) {
-    const lines = (rest + decoder.decode(chunk, { stream: true })).split("\n");
-    rest = lines.pop() as string;
-    for (const line of lines) {
-      number++;
-      const text = line.trim();
-      if (text) yield { number, text, terminated: true };
-    }
-    if (rest.length > MAX_RECORD_BYTES) throw new Error(`line ${number + 1} is longer than any record`);
+  let terminated = true;
+  async function* chunks(): AsyncGenerator<Buffer> {
+    yield* createReadStream(path, { highWaterMark: 256 * 1024 });
+    terminated = false;
   }
-  if (rest.trim()) yield { number: number + 1, text: rest.trim(), terminated: false };
+
+  let number = 0;
+  for await (const batch of lineBatches(chunks())) {
+    for (const line of batch) {
+      number++;
+      const text = typeof line === "string" ? line.trim() : line.message;
+      if (text) yield { number, text, terminated };
+    }
+  }
 }

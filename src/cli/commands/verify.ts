@@ -5,6 +5,7 @@ import { anchor, escapeControls } from "../../../runtime/values/index.ts";
 import { loadExterns } from "../../files/externs.ts";
 import { readInput, readJsonInput } from "../../files/input.ts";
 import { readText } from "../../files/read.ts";
+import { asSent } from "../eval/sign.ts";
 import { EXIT } from "../exit.ts";
 import { write, writeJson } from "../output.ts";
 
@@ -28,7 +29,7 @@ export function define(command: Command): void {
     .option("--externs <file>", "a module with the policy's extern functions")
     .option("--json", "print the result as JSON")
     .action(async (file: string, options: VerifyOptions) => {
-      const read = await readJsonInput(file);
+      const read: unknown = await readJsonInput(file);
       const receipt = (isObject(read) && "receipt" in read ? read.receipt : read) as Receipt;
       const key = readText(options.key);
       let problem = await receiptProblem(receipt, key);
@@ -65,21 +66,9 @@ async function readInputs(receipt: Receipt, options: VerifyOptions): Promise<Rec
   if (!ruleset) throw new Error(`${options.policy} has no ruleset ${receipt.ruleset}`);
   const state = options.state === undefined ? undefined : await readJsonInput(options.state);
   const text = await readInput(options.proposal);
-  // `shield eval` signs the proposal as it was after repair, if it could be repaired.
-  const readings = [ruleset.guard(text, state).repair.value, jsonOrNothing(text), text].filter(
-    (value) => value !== undefined,
-  );
-  return {
-    ruleset,
-    state,
-    proposal: readings.find((value) => anchor(value).hash === receipt.proposalHash) ?? readings[0],
-  };
-}
-
-function jsonOrNothing(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
+  // `attest` signs a value as it is, and `shield eval` signs it as repair left it.
+  const { repair } = ruleset.guard(text, state);
+  const sent = asSent(text);
+  const proposal = repair.ok && anchor(sent).hash !== receipt.proposalHash ? repair.value : sent;
+  return { ruleset, state, proposal };
 }
