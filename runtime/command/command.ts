@@ -65,6 +65,16 @@ export class Command {
     return false;
   }
 
+  #isRehearsal(): boolean {
+    const call = this.#call;
+    if (call.rehearses === undefined) {
+      // A `rehearsal` clause may itself use `is`.
+      call.rehearses = false;
+      call.rehearses = this.#analysis.holds(call, "rehearsal");
+    }
+    return call.rehearses;
+  }
+
   #changes(): readonly Path[] {
     const { writes, deletes, alters } = this.#call;
     return deletes.length + alters.length === 0 ? writes : [...deletes, ...writes, ...alters];
@@ -143,6 +153,13 @@ export class Command {
   get statements(): Texts {
     return this.#lookAtAll(this.#call.statements);
   }
+  get variables(): Texts {
+    const { start, end } = this.#call.site.extent;
+    return this.#analysis.line.slice(start, end).match(/(?<=\$\{?)\w+\b(?!:?\+)/g) ?? NONE;
+  }
+  get captured(): boolean {
+    return this.#call.site.output !== undefined;
+  }
   get recursive(): boolean {
     return this.#analysis.holds(this.#call, "recursive");
   }
@@ -160,7 +177,7 @@ export class Command {
     return this.#anyFits(textsOf(patterns), (text) => {
       const pattern = parseCommandPattern(text);
       const fit = pattern.programs.has(this.program) ? fitArguments(pattern, this.#call.parsed) : "no";
-      return fit === "no" || this.#analysis.holds(this.#call, "rehearsal") ? "no" : fit;
+      return fit === "no" || this.#isRehearsal() ? "no" : fit;
     });
   }
   begins(...prefixes: unknown[]): boolean {

@@ -53,6 +53,7 @@ export class Invocation implements Record<PathEffect, readonly Path[]> {
   statements: readonly string[] = NONE;
   opaque = false;
   respawns = false;
+  rehearses: boolean | undefined;
 
   constructor(words: readonly string[], site: Site, programs: Programs) {
     this.site = site;

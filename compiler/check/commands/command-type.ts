@@ -26,6 +26,8 @@ const FIELDS: readonly Field[] = [
   field("executes", STRINGS, "The absolute paths that it runs as code."),
   field("guarded", STRINGS, "Those of the host's `guarded` paths that it changes."),
   field("statements", STRINGS, "The SQL that it runs, in lower case, without comments or string values."),
+  field("variables", STRINGS, "The names of the variables that are written in it."),
+  field("captured", BOOL, "Whether its output goes to a pipe, a substitution or a file."),
   field("recursive", BOOL, "Whether it works on whole folders."),
   field("remote", BOOL, "Whether it runs on another machine or in a container."),
   field("opaque", BOOL, "Whether it runs code that the line does not spell out."),
