@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { setImmediate as tick } from "node:timers/promises";
-import { generateText, Output, stepCountIs, tool } from "ai";
+import { generateText, jsonSchema, Output, stepCountIs, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, test, vi } from "vitest";
 import { load } from "../../src/compile.ts";
@@ -129,12 +129,15 @@ describe("with the ai package", () => {
       }),
     });
 
-  test("a contract is the tool's schema, and a refusal reaches the model", async () => {
+  test.each([
+    ["a contract", policy.Refund, small],
+    ["a contract's JSON Schema", jsonSchema(policy.Refund.jsonSchema), { ...small, amount: "20" }],
+  ])("%s is the tool's schema, and a refusal reaches the model", async (_kind, inputSchema, first) => {
     const { pay, refund } = agent();
     const call = (toolCallId: string, args: object) =>
       ({ type: "tool-call", toolCallId, toolName: "refund", input: JSON.stringify(args) }) as const;
-    const model = scripted([call("1", { ...small, amount: "20" }), call("2", small)], [{ type: "text", text: "Done" }]);
-    const tools = { refund: tool({ inputSchema: policy.Refund, execute: refund }) };
+    const model = scripted([call("1", first), call("2", small)], [{ type: "text", text: "Done" }]);
+    const tools = { refund: tool({ inputSchema, execute: refund }) };
     const { text } = await generateText({ model, tools, prompt: "Refund me", stopWhen: stepCountIs(3) });
 
     expect(text).toBe("Done");
