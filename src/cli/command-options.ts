@@ -9,14 +9,18 @@ export interface CommandOptions {
   readonly command?: string;
 }
 
-/** The arguments of a command that judges a line or an argv. */
-export const withCommandOptions = (command: Command): Command =>
+/** The options that choose a policy. */
+export const withGuardOptions = (command: Command): Command =>
   command
-    .argument("[argv...]", "a program and its arguments, after --")
-    .option("-c, --command <line>", "a line of Bash")
     .option("--policy <file>", "a .shield file with a command policy (default: the configured or the standard one)")
     .addOption(new Option("--mode <mode>", "how much risk to accept").choices(Object.keys(MODES)))
-    .option("--externs <file>", "a JavaScript module with the policy's extern functions")
+    .option("--externs <file>", "a JavaScript module with the policy's extern functions");
+
+/** The arguments of a command that judges a line or an argv. */
+export const withCommandOptions = (command: Command): Command =>
+  withGuardOptions(command)
+    .argument("[argv...]", "a program and its arguments, after --")
+    .option("-c, --command <line>", "a line of Bash")
     .passThroughOptions();
 
 export function commandOf(argv: readonly string[], { command }: CommandOptions): string | string[] {
