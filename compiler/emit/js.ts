@@ -57,8 +57,9 @@ export function trustedName(name: string): Js {
 /** Code that a trusted generator has already quoted, such as Ajv's standalone output. */
 export const trustedCode = (code: string): Js => new Js(code);
 
+/** No dot may follow a number, which a policy can put here in code that then never runs. */
 export const member = (object: Js, key: string): Js =>
-  IDENTIFIER.test(key) ? js`${object}.${new Js(key)}` : js`${object}[${key}]`;
+  IDENTIFIER.test(key) && !/^\d/.test(String(object)) ? js`${object}.${new Js(key)}` : js`${object}[${key}]`;
 
 /** A key in an object literal. `__proto__` is computed, so that it stays data. */
 export function propertyKey(key: string): Js {

@@ -1,6 +1,6 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type * as runtime from "../../runtime/index.ts";
-import type { Declaration, Program } from "../ir/program.ts";
+import { type Declaration, type Declarations, indexDeclarations, type Program } from "../ir/program.ts";
 import { identifier, type Js, js, lines, trustedName } from "./js.ts";
 
 export type RuntimeName = keyof typeof runtime;
@@ -25,7 +25,7 @@ const ORIGIN_MARK = /^\/\*origin (\d+)\*\/$/;
 /** Collects a generated module's top-level definitions and the runtime names that they use. */
 export class ModuleBuilder {
   readonly options: EmitOptions;
-  readonly #declarations: ReadonlyMap<string, Declaration>;
+  readonly #declarations: Declarations;
   readonly #runtime = new Set<RuntimeName>();
   readonly #defined = new Map<string, Js>();
   readonly #definitions: Js[] = [];
@@ -34,13 +34,11 @@ export class ModuleBuilder {
 
   constructor(program: Pick<Program, "declarations">, options: EmitOptions) {
     this.options = options;
-    this.#declarations = new Map(program.declarations.map((declaration) => [declaration.id, declaration]));
+    this.#declarations = indexDeclarations(program.declarations);
   }
 
   declaration(id: string): Declaration {
-    const declaration = this.#declarations.get(id);
-    if (!declaration) throw new Error(`The IR refers to ${id}, which it does not declare`);
-    return declaration;
+    return this.#declarations.declaration(id);
   }
 
   runtime(name: RuntimeName): Js {
@@ -66,6 +64,11 @@ export class ModuleBuilder {
       this.#definitions.push(definition);
     }
     return name;
+  }
+
+  /** Writes a top-level definition that nothing else will ask for. */
+  add(hint: string, write: (name: Js) => Js): Js {
+    return this.define(`unique ${this.#defined.size}`, hint, write);
   }
 
   /** A top-level `const`, shared by everything that asks for the same value. */

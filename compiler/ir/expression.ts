@@ -36,6 +36,8 @@ export type Expr = { readonly span: Span } & (
   /** A method's receiver is its first argument. */
   | { readonly kind: "builtin"; readonly name: BuiltinName; readonly args: readonly Expr[] }
   | Iteration
+  /** A question to `cmd`, such as `cmd.flag("-f")`, which the runtime's own object answers. */
+  | { readonly kind: "method"; readonly of: Expr; readonly name: string; readonly args: readonly Expr[] }
   /** Calls a `fn` or an `extern fn`; in a test, also a ruleset, a contract or a command policy. */
   | { readonly kind: "call"; readonly ref: string; readonly args: readonly Expr[] }
 );

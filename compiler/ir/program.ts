@@ -108,3 +108,19 @@ export interface Test {
   readonly steps: readonly (Binding | { readonly kind: "expect"; readonly condition: Expr })[];
   readonly span: Span;
 }
+
+/** Finds what a `ref` names. */
+export interface Declarations {
+  declaration(id: string): Declaration;
+}
+
+export function indexDeclarations(declarations: readonly Declaration[]): Declarations {
+  const byId = new Map(declarations.map((declaration) => [declaration.id, declaration]));
+  return {
+    declaration(id) {
+      const declaration = byId.get(id);
+      if (!declaration) throw new Error(`The IR refers to ${id}, which it does not declare`);
+      return declaration;
+    },
+  };
+}

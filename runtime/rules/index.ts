@@ -1,1 +1,4 @@
-export {};
+export { ABI, requireAbi } from "./abi.ts";
+export { callExtern } from "./extern.ts";
+export { element, isEmpty, mismatch } from "./operations.ts";
+export { createRuleset } from "./ruleset.ts";

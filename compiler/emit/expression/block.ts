@@ -1,0 +1,159 @@
+import type { Graph } from "../../optimize/graph.ts";
+import { TooComplex } from "../../optimize/graph.ts";
+import { label } from "../../optimize/label.ts";
+import type { Node } from "../../optimize/node.ts";
+import { type Js, join, js, lines } from "../js.ts";
+import type { ModuleBuilder } from "../module.ts";
+
+const MAX_STATEMENTS = 100_000;
+
+/** The statement that gives up, given the code for a text that says why. */
+export type Failure = (cause: () => Js) => Js;
+
+/** One generated function. */
+export class Frame {
+  readonly module: ModuleBuilder;
+  readonly graph: Graph;
+  /** The code for each of the declaration's parameters. */
+  readonly inputs: readonly Js[];
+  /** Gives a property of the object that lasts as long as the anchored state, if there is such an object. */
+  readonly stateSlot: ((key: string, hint: string) => Js) | undefined;
+  statements = 0;
+  /** How many places can fail so far. */
+  failures = 0;
+  usesHost = false;
+
+  constructor(module: ModuleBuilder, graph: Graph, inputs: readonly Js[], stateSlot?: Frame["stateSlot"]) {
+    this.module = module;
+    this.graph = graph;
+    this.inputs = inputs;
+    this.stateSlot = stateSlot;
+  }
+
+  get externs(): Js {
+    this.usesHost = true;
+    return js`externs`;
+  }
+}
+
+/** A run of statements. What it has computed can be reused by all that follows in it, and nowhere else. */
+export class Block {
+  readonly frame: Frame;
+  readonly #parent: Block | undefined;
+  readonly #failure: Failure;
+  readonly #statements: Js[] = [];
+  readonly #known = new Map<string, unknown>();
+  readonly #slots = new Map<string, Js>();
+  /** The code for each loop variable, if this is a loop's body. */
+  readonly #variables = new Map<Node, Js>();
+
+  constructor(frame: Frame, failure: Failure, parent?: Block) {
+    this.frame = frame;
+    this.#failure = failure;
+    this.#parent = parent;
+  }
+
+  get module(): ModuleBuilder {
+    return this.frame.module;
+  }
+
+  get isEmpty(): boolean {
+    return this.#statements.length === 0;
+  }
+
+  child(failure: Failure = this.#failure): Block {
+    return new Block(this.frame, failure, this);
+  }
+
+  add(statement: Js): void {
+    if (++this.frame.statements > MAX_STATEMENTS)
+      throw new TooComplex(`one rule needs over ${MAX_STATEMENTS} statements`);
+    this.#statements.push(statement);
+  }
+
+  /** Adds `head { … }`. */
+  nest(head: Js, body: Block): void {
+    this.add(lines([js`${head} {`, body.code(), js`}`]));
+  }
+
+  constant(hint: string, value: Js): Js {
+    const name = this.module.fresh(hint);
+    this.add(js`const ${name} = ${value};`);
+    return name;
+  }
+
+  variable(hint: string, initial?: Js): Js {
+    const name = this.module.fresh(hint);
+    this.add(initial ? js`let ${name} = ${initial};` : js`let ${name};`);
+    return name;
+  }
+
+  label(node: Node): string {
+    return label(node, this.frame.graph.declarations);
+  }
+
+  failIf(condition: Js, cause: () => Js): void {
+    this.frame.failures++;
+    this.add(js`if (${condition}) ${this.#failure(cause)}`);
+  }
+
+  /** Keeps the result of a runtime call that may give a `Fault`. */
+  attempt(hint: string, call: Js, node: Node): Js {
+    const result = this.constant(hint, call);
+    const cause = (): Js => js`${`${this.label(node)}: `} + ${result}.cause`;
+    this.failIf(js`${result} instanceof ${this.module.runtime("Fault")}`, cause);
+    return result;
+  }
+
+  bind(variable: Node, code: Js): void {
+    this.#variables.set(variable, code);
+  }
+
+  valueOf(variable: Node): Js {
+    return this.#enclosing((block) => block.#variables.has(variable)).#variables.get(variable) as Js;
+  }
+
+  /** The innermost block in which the node's value can differ: a loop's body, or the whole function. */
+  home(node: Node): Block {
+    return this.#enclosing(
+      (block) => block.#variables.size > 0 && [...node.free].some((each) => block.#variables.has(each)),
+    );
+  }
+
+  /** Whether a loop around this block would compute the node again and again. */
+  repeats(node: Node): boolean {
+    return this.home(node) !== this.#enclosing((block) => block.#variables.size > 0);
+  }
+
+  /** A variable that is declared at the top of this block. */
+  slot(key: string, hint: string): Js {
+    const slot = this.#slots.get(key) ?? this.module.fresh(hint);
+    this.#slots.set(key, slot);
+    return slot;
+  }
+
+  /** Computes a form of the node, unless code that must have run by now already did. */
+  once<T>(node: Node, form: string, compute: () => T): T {
+    if (!this.frame.graph.optimize) return compute();
+    // The same variable may be bound by several loops, so the key names the bindings.
+    const key =
+      node.free.size === 0 ? form + node.id : `${form}${node.id} ${[...node.free].map((each) => this.valueOf(each))}`;
+    const known = this.#enclosing((block) => block.#known.has(key)).#known.get(key) as T | undefined;
+    if (known !== undefined) return known;
+    const result = compute();
+    this.#known.set(key, result);
+    return result;
+  }
+
+  code(): Js {
+    const slots = this.#slots.size > 0 ? [js`let ${join([...this.#slots.values()])};`] : [];
+    return lines([...slots, ...this.#statements]);
+  }
+
+  /** The innermost block that passes, or else the outermost. */
+  #enclosing(passes: (block: Block) => boolean): Block {
+    let block: Block = this;
+    while (block.#parent && !passes(block)) block = block.#parent;
+    return block;
+  }
+}

@@ -1,0 +1,69 @@
+import type { BuiltinName } from "../../builtins.ts";
+import type { Comparison } from "../../ir/expression.ts";
+import type { Node, NodeOf } from "../../optimize/node.ts";
+import { type Js, js } from "../js.ts";
+import type { RuntimeName } from "../module.ts";
+import type { Block } from "./block.ts";
+import { emitChoice } from "./branches.ts";
+import { emitEstimate } from "./estimate.ts";
+import { emitIteration } from "./loops.ts";
+import { emitValue } from "./value.ts";
+
+const SIGNS: Readonly<Record<Comparison, Js>> = {
+  "==": js`===`,
+  "!=": js`!==`,
+  "<": js`<`,
+  "<=": js`<=`,
+  ">": js`>`,
+  ">=": js`>=`,
+};
+
+/** Built-ins that count through a text, and what compares that count with a number without finishing it. */
+const TEXT_COUNTS: Partial<Record<BuiltinName, RuntimeName>> = { len: "compareLength", word_count: "compareWordCount" };
+
+interface TextCount {
+  readonly text: Node;
+  readonly compare: RuntimeName;
+}
+
+function textCount(block: Block, node: Node): TextCount | undefined {
+  const compare = node.kind === "builtin" && !block.repeats(node) ? TEXT_COUNTS[node.name] : undefined;
+  const text = node.kind === "builtin" ? node.args[0] : undefined;
+  if (!compare || !text) return undefined;
+  return block.frame.graph.proves(text, ["string"]) ? { text, compare } : undefined;
+}
+
+/** A side of a comparison. A count that is compared with a literal need only go just past it. */
+function side(block: Block, node: Node, other: Node): Js {
+  const isLoneCount = node.kind === "iterate" && node.name === "count" && node.uses === 1 && !block.repeats(node);
+  const mayStop = isLoneCount && other.kind === "literal" && node.reads.has("proposal");
+  return mayStop ? emitIteration(block, node, other.value as number) : emitValue(block, node);
+}
+
+function compareDoubles(block: Block, { operator, left, right }: NodeOf<"compare">): Js {
+  const sign = SIGNS[operator];
+  const [leftCount, rightCount] = [textCount(block, left), textCount(block, right)];
+  const a = leftCount ? emitValue(block, leftCount.text) : side(block, left, right);
+  const b = rightCount && !leftCount ? emitValue(block, rightCount.text) : side(block, right, left);
+  if (leftCount) return block.constant("counted", js`${block.module.runtime(leftCount.compare)}(${a}, ${b}) ${sign} 0`);
+  if (rightCount)
+    return block.constant("counted", js`0 ${sign} ${block.module.runtime(rightCount.compare)}(${b}, ${a})`);
+  return js`(${a} ${sign} ${b})`;
+}
+
+export function emitCompare(block: Block, node: NodeOf<"compare">): Js {
+  const { operator, left, right } = node;
+  const sign = SIGNS[operator];
+  const exactly = (inner: Block): [Js] => [
+    js`(${inner.module.runtime("compare")}(${emitValue(inner, left)}, ${emitValue(inner, right)}) ${sign} 0)`,
+  ];
+  const { graph } = block.frame;
+  if (!graph.optimize) return exactly(block)[0];
+  // Distinct doubles print as distinct decimals, in the same order, so comparing two of them is already exact.
+  if (!(left.fractional || right.fractional) || !graph.proves(left, ["number"])) return compareDoubles(block, node);
+
+  const [a, aError] = emitEstimate(block, left);
+  const [b, bError] = emitEstimate(block, right);
+  const isClear = js`Math.abs(${a} - ${b}) > ${aError} + ${bError}`;
+  return emitChoice(block, isClear, (): [Js] => [js`${a} ${sign} ${b}`], exactly)[0];
+}

@@ -1,0 +1,57 @@
+import type { Kind } from "../../../runtime/json.ts";
+import type { Node, NodeOf } from "../../optimize/node.ts";
+import { KINDS } from "../../optimize/shapes.ts";
+import { type Js, join, js } from "../js.ts";
+import type { Block } from "./block.ts";
+
+const NOUNS: Readonly<Record<Kind, string>> = {
+  string: "a string",
+  number: "a number",
+  bool: "a bool",
+  null: "null",
+  list: "a list",
+  object: "an object",
+};
+
+export function kindTest(block: Block, node: Node, value: Js, kind: Kind | "int"): Js {
+  const { module } = block;
+  switch (kind) {
+    case "string":
+      return js`typeof ${value} === "string"`;
+    case "bool":
+      return js`typeof ${value} === "boolean"`;
+    case "null":
+      return js`${value} === null`;
+    case "list":
+      return js`Array.isArray(${value})`;
+    case "number":
+      return node.fractional ? js`${module.runtime("isNumber")}(${value})` : js`Number.isFinite(${value})`;
+    case "int":
+      return node.fractional ? js`${module.runtime("isInteger")}(${value})` : js`Number.isInteger(${value})`;
+    case "object":
+      // The first test settles nearly every case, and tells the engine the object's layout.
+      return js`${value}?.constructor === Object || ${module.runtime("isObject")}(${value})`;
+  }
+}
+
+function passes(block: Block, { of, kinds }: NodeOf<"expect">, value: Js): Js {
+  const { shapes, optimize } = block.frame.graph;
+  if (optimize && shapes.within(of.shape, kinds)) return js`${value} !== undefined`;
+  if (kinds.length <= 2) {
+    return join(
+      kinds.map((kind) => kindTest(block, of, value, kind)),
+      js` || `,
+    );
+  }
+  const excluded = KINDS.filter((kind) => !kinds.includes(kind)).map(
+    (kind) => js`!(${kindTest(block, of, value, kind)})`,
+  );
+  return join([js`${block.module.runtime("kindOf")}(${value}) !== undefined`, ...excluded], js` && `);
+}
+
+export function emitExpect(block: Block, node: NodeOf<"expect">, value: Js): Js {
+  const wanted = node.kinds.length > 3 ? "a JSON value" : node.kinds.map((kind) => NOUNS[kind]).join(" or ");
+  const cause = (): Js => js`${block.module.runtime("mismatch")}(${block.label(node)}, ${value}, ${wanted})`;
+  block.failIf(js`!(${passes(block, node, value)})`, cause);
+  return value;
+}

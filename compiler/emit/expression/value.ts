@@ -1,0 +1,171 @@
+import { BUILTINS, type Builtin } from "../../builtins.ts";
+import type { Operator } from "../../ir/expression.ts";
+import type { Node, NodeOf } from "../../optimize/node.ts";
+import { emitPattern } from "../../regex/index.ts";
+import { emitDefaults, emitValidator } from "../contract/index.ts";
+import { emitDeclaration } from "../declaration.ts";
+import { data, type Js, join, js, member, propertyKey } from "../js.ts";
+import type { RuntimeName } from "../module.ts";
+import type { Block } from "./block.ts";
+import { emitChoice, emitLogic } from "./branches.ts";
+import { emitCompare } from "./compare.ts";
+import { emitForErrors } from "./estimate.ts";
+import { emitExpect, kindTest } from "./kinds.ts";
+import { emitIteration } from "./loops.ts";
+import { memoize } from "./memo.ts";
+
+const EXACT: Readonly<Record<Operator, RuntimeName>> = {
+  "+": "add",
+  "-": "subtract",
+  "*": "multiply",
+  "/": "divide",
+  "%": "remainder",
+};
+
+/** Up to this many `===` tests are quicker than a set. */
+const MAX_CHAIN = 8;
+
+/**
+ * Adds the statements that compute the node, and gives an expression for its exact value. That expression is
+ * cheap, cannot fail, and needs no parentheses.
+ */
+export function emitValue(block: Block, node: Node): Js {
+  return block.once(node, "", () => memoize(block, node, "", (inner): [Js] => [compute(inner, node)])[0]);
+}
+
+function emitField(block: Block, node: NodeOf<"field">): Js {
+  const object = emitValue(block, node.of);
+  if (!node.optional) return block.constant(node.name, member(object, node.name));
+  // Asking the prototype after the read costs nothing once optimised, where `Object.hasOwn` is always a call.
+  const value = block.variable(node.name, member(object, node.name));
+  const mayBeInherited = js`${value} !== undefined && ${node.name} in (Object.getPrototypeOf(${object}) ?? {})`;
+  block.add(js`if (${mayBeInherited}) ${value} = ${block.module.runtime("own")}(${object}, ${node.name});`);
+  return value;
+}
+
+function compute(block: Block, node: Node): Js {
+  const { module, frame } = block;
+  const value = (operand: Node): Js => emitValue(block, operand);
+  const values = (operands: readonly Node[]): Js => join(operands.map(value));
+  const call = (name: RuntimeName, ...operands: Node[]): Js => js`${module.runtime(name)}(${values(operands)})`;
+
+  switch (node.kind) {
+    case "literal":
+      return typeof node.value === "object" && node.value
+        ? module.constant("data", data(node.value))
+        : data(node.value);
+    case "nothing":
+      return js`undefined`;
+    case "input":
+      return frame.inputs[node.position] as Js;
+    case "variable":
+      return block.valueOf(node);
+    case "expect":
+      return emitExpect(block, node, value(node.of));
+    case "conforms":
+      return block.constant("conforms", js`${emitValidator(module, node.to, node)}(${value(node.of)})`);
+    case "typed": {
+      const fill = emitDefaults(module, node.to, node);
+      return fill ? block.constant("filled", js`${fill}(${value(node.of)})`) : value(node.of);
+    }
+    case "assert":
+      block.failIf(
+        js`!${value(node.condition)}`,
+        () => js`${`${block.label(node.subject)} is not of its declared type`}`,
+      );
+      return js`true`;
+    case "sequence":
+      for (const each of node.first) emitForErrors(block, each);
+      return value(node.result);
+    case "list":
+      return block.constant(
+        "list",
+        js`[${join(node.items.map((item, at) => (node.spreads[at] ? js`...${value(item)}` : value(item))))}]`,
+      );
+    case "object": {
+      const entries = node.values.map((entry, at) => {
+        const key = node.keys[at] ?? null;
+        return key === null ? js`...${value(entry)}` : js`${propertyKey(key)}: ${value(entry)}`;
+      });
+      return block.constant("object", js`{ ${join(entries)} }`);
+    }
+    case "field":
+      return emitField(block, node);
+    case "index":
+      return block.attempt("element", call("element", node.of, node.index), node);
+    case "absent":
+      return js`(${value(node.of)} == null)`;
+    case "empty":
+      return block.constant("empty", call("isEmpty", node.of));
+    case "not":
+      return js`(!${value(node.of)})`;
+    case "negate":
+      return block.constant("negated", call("negate", node.of));
+    case "lookup":
+      return block.constant("lookup", call("lookup", node.of));
+    case "is":
+      return js`(${kindTest(block, node.of, value(node.of), node.type)})`;
+    case "and":
+    case "or":
+      return emitLogic(block, node);
+    case "conditional": {
+      const branch = (chosen: Node) => (inner: Block) => [emitValue(inner, chosen)] as const;
+      return emitChoice(block, value(node.condition), branch(node.ifTrue), branch(node.ifFalse))[0];
+    }
+    case "compare":
+      return emitCompare(block, node);
+    case "equals":
+      return block.attempt(
+        "equal",
+        js`${module.runtime("equals")}(${values([node.left, node.right])}, ${join(node.nullable)})`,
+        node,
+      );
+    case "oneOf": {
+      const item = value(node.of);
+      if (node.values.length <= MAX_CHAIN)
+        return js`(${join(
+          node.values.map((each) => js`${item} === ${each}`),
+          js` || `,
+        )})`;
+      return block.constant(
+        "listed",
+        js`${module.constant("set", js`/* @__PURE__ */ new Set(${data(node.values)})`)}.has(${item})`,
+      );
+    }
+    case "inList": {
+      const item = value(node.item);
+      return block.attempt("listed", js`${value(node.lookup)}.has(${item}, ${join(node.nullable)})`, node);
+    }
+    case "hasKey": {
+      const key = value(node.key);
+      return block.constant("listed", js`${module.runtime("own")}(${value(node.of)}, ${key}) !== undefined`);
+    }
+    case "matches":
+      return block.constant("matches", js`${emitPattern(module, node.pattern)}.test(${value(node.of)})`);
+    case "arithmetic":
+      return block.attempt("exact", call(EXACT[node.operator], node.left, node.right), node);
+    case "join":
+      return block.constant("joined", js`${value(node.left)} + ${value(node.right)}`);
+    case "builtin": {
+      const { code, fallible }: Builtin = BUILTINS[node.name];
+      const result = call(code, ...node.args);
+      return fallible ? block.attempt(node.name, result, node) : block.constant(node.name, result);
+    }
+    case "iterate":
+      return emitIteration(block, node);
+    case "method":
+      return block.constant(node.name, js`${member(value(node.of), node.name)}(${values(node.args)})`);
+    case "extern":
+      return block.attempt(
+        node.name,
+        js`${module.runtime("callExtern")}(${frame.externs}, ${node.name}, [${values(node.args)}])`,
+        node,
+      );
+    case "run":
+      return block.attempt(
+        "result",
+        js`${frame.externs}[Symbol.for("shield.run")](${emitDeclaration(module, node.ref)}, [${values(node.args)}])`,
+        node,
+      );
+  }
+}

@@ -1,0 +1,21 @@
+import type { Program } from "../ir/program.ts";
+import { emitDeclaration } from "./declaration.ts";
+import { type EmitOptions, ModuleBuilder } from "./module.ts";
+import type { EmittedModule } from "./wrap.ts";
+
+export { runTests } from "../run-tests.ts";
+export { evaluateConstant } from "./constant.ts";
+export { asEsm, asFunctionBody, type EmittedModule, instantiate } from "./wrap.ts";
+
+/** The code for a program's exports. Its tests are left out. */
+export function emitModule(
+  program: Program,
+  { optimize = true, repair = true }: Partial<EmitOptions> = {},
+): EmittedModule {
+  const module = new ModuleBuilder(program, { optimize, repair });
+  const exports = program.exports.map((id) => {
+    const { name, kind } = module.declaration(id);
+    return { name, kind, local: emitDeclaration(module, id) };
+  });
+  return { ...module.print(), exports };
+}

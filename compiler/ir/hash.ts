@@ -1,0 +1,37 @@
+import stringify from "fast-json-stable-stringify";
+import { sha256 } from "../../runtime/values/index.ts";
+import type { Declarations } from "./program.ts";
+
+/** Changes whenever the same IR would come to mean something else. */
+const HASH_VERSION = 1;
+
+/** Keys of an IR node that say where it stands or explain it, and not what it means. */
+const INCIDENTAL = new Set(["span", "doc", "id"]);
+/** Keys that hold the author's own JSON, in which `ref` and `span` are ordinary names. */
+const VERBATIM = new Set(["default", "schema"]);
+
+/**
+ * The declaration, then all that it refers to, without layout or comments. References are numbered in the order
+ * they are met, so file names and unrelated declarations do not matter.
+ */
+export function policyHash(declarations: Declarations, id: string): string {
+  const positions = new Map([[id, 0]]);
+  const position = (ref: string): number => {
+    if (!positions.has(ref)) positions.set(ref, positions.size);
+    return positions.get(ref) as number;
+  };
+  const meaning = (node: unknown): unknown => {
+    if (typeof node !== "object" || node === null) return node;
+    if (Array.isArray(node)) return node.map(meaning);
+    const kept: Record<string, unknown> = Object.create(null);
+    for (const [key, value] of Object.entries(node)) {
+      if (INCIDENTAL.has(key)) continue;
+      if (key === "ref") kept[key] = position(value);
+      else kept[key] = VERBATIM.has(key) ? value : meaning(value);
+    }
+    return kept;
+  };
+  // A Map's iterator also visits the entries that are added on the way.
+  const closure = Array.from(positions.keys(), (ref) => meaning(declarations.declaration(ref)));
+  return sha256(stringify({ version: HASH_VERSION, closure }));
+}

@@ -1,0 +1,36 @@
+import { type Graph, unchecked } from "./graph.ts";
+import type { Node } from "./node.ts";
+
+/** Whether a softened value is missing or null. */
+export function absent(graph: Graph, of: Node): Node {
+  const isThere = graph.proves(of, ["string", "number", "bool", "list", "object"]);
+  return isThere ? graph.sequence([of], graph.literal(false)) : graph.add({ kind: "absent", of });
+}
+
+/**
+ * The same path, but giving nothing where a part of it is missing or a parent is null. A parent of the wrong
+ * kind is still an error.
+ */
+export function soften(graph: Graph, node: Node): Node {
+  const path = unchecked(node);
+  if (path.kind === "sequence") return graph.sequence(path.first, soften(graph, path.result));
+  if (path.kind !== "field" && path.kind !== "index") return path;
+
+  const strictParent = path.of.kind === "expect" ? path.of.of : path.of;
+  const parent = soften(graph, strictParent);
+  if (parent === strictParent && graph.proves(parent, ["list", "object"])) return path;
+  const step =
+    path.kind === "field"
+      ? graph.add({ kind: "field", of: graph.expect(parent, ["object"]), name: path.name })
+      : graph.add({ kind: "index", of: graph.expect(parent, ["list", "object"]), index: path.index });
+  const softened = graph.conditional(absent(graph, parent), graph.add({ kind: "nothing" }), step);
+  softened.alias ??= path;
+  return softened;
+}
+
+/** `path ?? otherwise`. `whenThere` gets the value once it is known to be neither missing nor null. */
+export function unlessAbsent(graph: Graph, path: Node, whenThere: (value: Node) => Node, otherwise: Node): Node {
+  const value = soften(graph, path);
+  const there = graph.expect(value, ["string", "number", "bool", "list", "object"]);
+  return graph.conditional(absent(graph, value), otherwise, whenThere(there));
+}

@@ -1,0 +1,111 @@
+import type { Shape } from "../../runtime/shape.ts";
+import { BUILTINS, type BuiltinResult, ITERATIONS, type IterationBuiltin } from "../builtins.ts";
+import { type Facts, type Node, type Operation, operands } from "./node.ts";
+import { ANY, PLAIN, type Shapes, shapeOfLiteral, unionOf } from "./shapes.ts";
+
+const certain = (shape: Shape, fractional = false): Facts => ({ shape, optional: false, fractional });
+
+export const UNCHECKED: Facts = { shape: ANY, optional: true, fractional: false };
+
+function builtinFacts(result: BuiltinResult, args: readonly Node[], fractional: boolean): Facts {
+  switch (result) {
+    case "string":
+    case "bool":
+      return certain(PLAIN[result]);
+    case "number":
+    case "int":
+      return certain(PLAIN.number, fractional);
+    case "strings":
+      return certain({ kind: "list", item: PLAIN.string });
+    case "values":
+      return certain(PLAIN.list, fractional);
+    case "receiver":
+      return certain(args[0]?.shape ?? ANY, fractional);
+  }
+}
+
+function iterationFacts(result: IterationBuiltin["result"], list: Node, item: Node, body: Node): Facts {
+  switch (result) {
+    case "bool":
+      return certain(PLAIN.bool);
+    case "int":
+      return certain(PLAIN.number);
+    case "item":
+      return { shape: item.shape, optional: true, fractional: list.fractional };
+    case "receiver":
+      return certain(list.shape, list.fractional);
+    case "bodies":
+      return certain({ kind: "list", item: body.shape }, body.fractional);
+  }
+}
+
+/** What an operation's result is known to be, given what its operands are. */
+export function deriveFacts(operation: Operation, shapes: Shapes): Facts {
+  const fractional = operands(operation).some((operand) => operand.fractional);
+  switch (operation.kind) {
+    case "literal":
+      return certain(shapeOfLiteral(operation.value));
+    case "nothing":
+      return { ...UNCHECKED, shape: unionOf([]) };
+    case "input":
+    case "variable":
+    case "lookup":
+    case "method":
+    case "extern":
+    case "run":
+      return UNCHECKED;
+    case "expect":
+      return certain(shapes.narrow(operation.of.shape, operation.kinds), fractional);
+    case "typed":
+      return certain(operation.to, fractional);
+    case "sequence": {
+      const { result } = operation;
+      return { shape: result.shape, optional: result.optional, fractional: result.fractional };
+    }
+    case "list": {
+      const items = operation.items.map(({ shape }, at) => (operation.spreads[at] ? shapes.element(shape) : shape));
+      return certain({ kind: "list", item: unionOf(items) }, fractional);
+    }
+    case "object":
+      return certain(PLAIN.object, fractional);
+    case "field":
+      return { ...shapes.field(operation.of.shape, operation.name), fractional };
+    case "index":
+      return { shape: shapes.element(operation.of.shape), optional: true, fractional: operation.of.fractional };
+    case "conditional": {
+      const { ifTrue, ifFalse } = operation;
+      return {
+        shape: unionOf([ifTrue.shape, ifFalse.shape]),
+        optional: ifTrue.optional || ifFalse.optional,
+        fractional: ifTrue.fractional || ifFalse.fractional,
+      };
+    }
+    case "negate":
+      return certain(PLAIN.number, fractional);
+    case "arithmetic":
+      return certain(PLAIN.number, true);
+    case "join":
+      return certain(PLAIN.string);
+    case "builtin": {
+      const { result } = BUILTINS[operation.name];
+      return builtinFacts(result, operation.args, fractional || operation.name === "sum" || operation.name === "round");
+    }
+    case "iterate":
+      return iterationFacts(ITERATIONS[operation.name].result, operation.list, operation.item, operation.body);
+    case "conforms":
+    case "assert":
+    case "absent":
+    case "empty":
+    case "not":
+    case "is":
+    case "and":
+    case "or":
+    case "compare":
+    case "equals":
+    case "oneOf":
+    case "inList":
+    case "hasKey":
+    case "matches":
+      return certain(PLAIN.bool);
+  }
+}

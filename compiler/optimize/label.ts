@@ -1,0 +1,22 @@
+import { printExpr, printField } from "../ir/print.ts";
+import type { Declarations } from "../ir/program.ts";
+import type { Node } from "./node.ts";
+
+const MAX_LABEL = 300;
+
+export const clip = (text: string): string => (text.length > MAX_LABEL ? `${text.slice(0, MAX_LABEL)}…` : text);
+
+/** What a message calls a value. A path is spelled from its root, whatever `let` or parameter it went through. */
+export function label(node: Node, declarations: Declarations): string {
+  const spell = (each: Node): string => {
+    if (each.alias) return spell(each.alias);
+    if (each.kind === "input" || each.kind === "variable") return each.name;
+    if (each.kind === "expect" || each.kind === "typed" || each.kind === "lookup") return spell(each.of);
+    if (each.kind === "field") return printField(spell(each.of), each.name);
+    if (each.source) return printExpr(each.source, declarations);
+    if (each.kind === "sequence") return spell(each.result);
+    if (each.kind === "extern") return `the result of ${each.name}`;
+    return each.kind === "literal" ? JSON.stringify(each.value) : "a value";
+  };
+  return clip(spell(node));
+}

@@ -1,0 +1,142 @@
+import type { Json, Kind, Scalar } from "../../runtime/json.ts";
+import type { Pattern, Shape } from "../../runtime/shape.ts";
+import type { BuiltinName, IterationName } from "../builtins.ts";
+import type { Comparison, Expr, Operator } from "../ir/expression.ts";
+
+/** `host` is a function that the host supplies. */
+export type Input = "proposal" | "state" | "host";
+
+/**
+ * What the emitter turns into code. Unlike the IR it has no names and no implicit checks: `let`, `const` and `fn`
+ * are inlined, and each operation takes operands that an `expect` or their shape has shown to be of the right kind.
+ */
+export type Operation =
+  | { readonly kind: "literal"; readonly value: Json }
+  | { readonly kind: "nothing" }
+  | { readonly kind: "input"; readonly name: string; readonly position: number }
+  | { readonly kind: "variable"; readonly name: string; readonly role: "item" | "index"; readonly key: string }
+  /** Fails unless the value is there and of one of these kinds. */
+  | { readonly kind: "expect"; readonly of: Node; readonly kinds: readonly Kind[] }
+  | { readonly kind: "conforms"; readonly of: Node; readonly to: Shape; readonly open: boolean }
+  /** A value that is known to conform, with its defaults filled in. */
+  | { readonly kind: "typed"; readonly of: Node; readonly to: Shape; readonly open: boolean }
+  /** Fails, saying that `subject` is not of its declared type, unless the condition holds. */
+  | { readonly kind: "assert"; readonly condition: Node; readonly subject: Node }
+  /** Evaluates `first` only for its errors. */
+  | { readonly kind: "sequence"; readonly first: readonly Node[]; readonly result: Node }
+  | { readonly kind: "list"; readonly items: readonly Node[]; readonly spreads: readonly boolean[] }
+  /** A null key marks a spread. */
+  | { readonly kind: "object"; readonly keys: readonly (string | null)[]; readonly values: readonly Node[] }
+  | { readonly kind: "field"; readonly of: Node; readonly name: string }
+  | { readonly kind: "index"; readonly of: Node; readonly index: Node }
+  | { readonly kind: "absent" | "empty" | "not" | "negate" | "lookup"; readonly of: Node }
+  | { readonly kind: "is"; readonly of: Node; readonly type: Kind | "int" }
+  | { readonly kind: "and" | "or"; readonly operands: readonly Node[] }
+  | { readonly kind: "conditional"; readonly condition: Node; readonly ifTrue: Node; readonly ifFalse: Node }
+  /** Two numbers, or for `==` and `!=` two strings or two bools. */
+  | { readonly kind: "compare"; readonly operator: Comparison; readonly left: Node; readonly right: Node }
+  | { readonly kind: "equals"; readonly left: Node; readonly right: Node; readonly nullable: Nullable }
+  | { readonly kind: "oneOf"; readonly of: Node; readonly values: readonly Scalar[] }
+  | { readonly kind: "inList"; readonly item: Node; readonly lookup: Node; readonly nullable: Nullable }
+  | { readonly kind: "hasKey"; readonly key: Node; readonly of: Node }
+  | { readonly kind: "matches"; readonly of: Node; readonly pattern: Pattern }
+  | { readonly kind: "arithmetic"; readonly operator: Operator; readonly left: Node; readonly right: Node }
+  | { readonly kind: "join"; readonly left: Node; readonly right: Node }
+  | { readonly kind: "builtin"; readonly name: BuiltinName; readonly args: readonly Node[] }
+  | ({ readonly kind: "iterate"; readonly name: IterationName; readonly body: Node } & Loop)
+  | { readonly kind: "method"; readonly of: Node; readonly name: string; readonly args: readonly Node[] }
+  | { readonly kind: "extern"; readonly name: string; readonly args: readonly Node[] }
+  /** A test's call of a ruleset, a contract or a command policy. */
+  | { readonly kind: "run"; readonly ref: string; readonly args: readonly Node[] };
+
+export type Nullable = readonly [left: boolean, right: boolean];
+
+export interface Loop {
+  readonly list: Node;
+  readonly item: Node;
+  readonly index: Node;
+}
+
+/** What holds of a value whenever computing it does not fail. */
+export interface Facts {
+  /** With `any`, nothing has been checked: it may be missing, NaN or not JSON at all. */
+  readonly shape: Shape;
+  readonly optional: boolean;
+  /** It may be, or hold, a fraction that no double can stand for. */
+  readonly fractional: boolean;
+}
+
+/** Equal operations on equal operands are one node, which is how common subexpressions are found. */
+export type Node = Operation &
+  Facts & {
+    readonly id: number;
+    readonly reads: ReadonlySet<Input>;
+    /** The loop variables that it depends on. */
+    readonly free: ReadonlySet<Node>;
+    readonly depth: number;
+    /** How many places use it. */
+    uses: number;
+    /** The first expression that gave it, for messages. */
+    source?: Expr;
+    /** The node whose name it goes by in messages. */
+    alias?: Node;
+  };
+
+export type NodeOf<K extends Operation["kind"]> = Node & { readonly kind: K };
+
+export function operands(operation: Operation): readonly Node[] {
+  switch (operation.kind) {
+    case "literal":
+    case "nothing":
+    case "input":
+    case "variable":
+      return [];
+    case "expect":
+    case "conforms":
+    case "typed":
+    case "field":
+    case "absent":
+    case "empty":
+    case "not":
+    case "negate":
+    case "lookup":
+    case "is":
+    case "oneOf":
+    case "matches":
+      return [operation.of];
+    case "assert":
+      return [operation.condition];
+    case "sequence":
+      return [...operation.first, operation.result];
+    case "list":
+      return operation.items;
+    case "object":
+      return operation.values;
+    case "index":
+      return [operation.of, operation.index];
+    case "and":
+    case "or":
+      return operation.operands;
+    case "conditional":
+      return [operation.condition, operation.ifTrue, operation.ifFalse];
+    case "compare":
+    case "equals":
+    case "arithmetic":
+    case "join":
+      return [operation.left, operation.right];
+    case "inList":
+      return [operation.item, operation.lookup];
+    case "hasKey":
+      return [operation.key, operation.of];
+    case "iterate":
+      return [operation.list, operation.body];
+    case "method":
+      return [operation.of, ...operation.args];
+    case "builtin":
+    case "extern":
+    case "run":
+      return operation.args;
+  }
+}
+
+export const readsOnly = (node: Node, input: Input): boolean => [...node.reads].every((read) => read === input);

@@ -1,0 +1,103 @@
+import type { Json, Kind } from "../../runtime/json.ts";
+import type { Shape } from "../../runtime/shape.ts";
+import type { Declarations } from "../ir/program.ts";
+
+export const ANY: Shape = { kind: "any" };
+export const KINDS: readonly Kind[] = ["string", "number", "bool", "null", "list", "object"];
+
+/** Every value of a kind, and nothing more about it. */
+export const PLAIN: Readonly<Record<Kind, Shape>> = {
+  string: { kind: "string" },
+  number: { kind: "number" },
+  bool: { kind: "bool" },
+  null: { kind: "null" },
+  list: { kind: "list", item: ANY },
+  object: { kind: "object", fields: [], rest: ANY },
+};
+
+type Option = Exclude<Shape, { kind: "union" | "named" }>;
+
+export function unionOf(shapes: readonly Shape[]): Shape {
+  const options = [...new Set(shapes.flatMap((shape) => (shape.kind === "union" ? shape.options : shape)))];
+  if (options.some((option) => option.kind === "any")) return ANY;
+  return options.length === 1 ? (options[0] as Shape) : { kind: "union", options };
+}
+
+const scalarKind = (value: Json): Kind => {
+  if (value === null) return "null";
+  return typeof value === "boolean" ? "bool" : (typeof value as Kind);
+};
+
+export function shapeOfLiteral(value: Json): Shape {
+  if (Array.isArray(value)) return { kind: "list", item: unionOf(value.map(shapeOfLiteral)) };
+  return PLAIN[scalarKind(value)];
+}
+
+const kindOfOption = (option: Option): Kind | "any" =>
+  option.kind === "literal" ? scalarKind(option.value) : option.kind;
+
+/** Answers what a shape proves about a value. */
+export class Shapes {
+  readonly #declarations: Declarations;
+  readonly #options = new Map<Shape, readonly Option[]>();
+
+  constructor(declarations: Declarations) {
+    this.#declarations = declarations;
+  }
+
+  /** The alternatives, with unions and names opened. */
+  options(shape: Shape): readonly Option[] {
+    let options = this.#options.get(shape);
+    if (!options) {
+      const reached = new Set([shape]);
+      for (const each of reached) {
+        if (each.kind === "union") for (const option of each.options) reached.add(option);
+        if (each.kind === "named") reached.add(this.#target(each.ref));
+      }
+      options = [...reached].filter((each) => each.kind !== "union" && each.kind !== "named");
+      this.#options.set(shape, options);
+    }
+    return options;
+  }
+
+  /** Whether every value of the shape is of one of these kinds. */
+  within(shape: Shape, kinds: readonly Kind[]): boolean {
+    return this.options(shape).every((option) => kinds.includes(kindOfOption(option) as Kind));
+  }
+
+  mayBe(shape: Shape, kind: Kind): boolean {
+    return this.options(shape).some((option) => option.kind === "any" || kindOfOption(option) === kind);
+  }
+
+  narrow(shape: Shape, kinds: readonly Kind[]): Shape {
+    const kept = this.within(shape, KINDS)
+      ? this.options(shape).filter((option) => kinds.includes(kindOfOption(option) as Kind))
+      : [];
+    return unionOf(kept.length > 0 ? kept : kinds.map((kind) => PLAIN[kind]));
+  }
+
+  /** What a list's items, or the values of a map, are. */
+  element(shape: Shape): Shape {
+    const elements = this.options(shape).map((option) => {
+      if (option.kind === "list") return option.item;
+      return option.kind === "object" && option.fields.length === 0 ? (option.rest ?? ANY) : ANY;
+    });
+    return unionOf(elements);
+  }
+
+  field(shape: Shape, name: string): { readonly shape: Shape; readonly optional: boolean } {
+    const readings = this.options(shape).map((option) => {
+      if (option.kind !== "object") return { shape: ANY, optional: true };
+      const field = option.fields.find((each) => each.name === name);
+      // A closed contract proves nothing about other keys, since state may carry extra ones.
+      if (!field) return { shape: option.rest ?? ANY, optional: true };
+      return { shape: field.shape, optional: field.optional === true && field.default === undefined };
+    });
+    return { shape: unionOf(readings.map((each) => each.shape)), optional: readings.some((each) => each.optional) };
+  }
+
+  #target(ref: string): Shape {
+    const declaration = this.#declarations.declaration(ref);
+    return "shape" in declaration ? declaration.shape : ANY;
+  }
+}

@@ -1,0 +1,100 @@
+import type { Shape } from "../../runtime/shape.ts";
+import type { Parameter, Rule, Ruleset } from "../ir/program.ts";
+import { type Graph, TooComplex } from "./graph.ts";
+import { Lowering } from "./lower.ts";
+import { type Loop, type Node, readsOnly } from "./node.ts";
+
+const MAX_STEPS = 100_000;
+
+/** The positions of the steps that do not run when this one fails. */
+interface Skips {
+  from: number;
+  to: number;
+}
+
+export interface ContractStep {
+  readonly kind: "contract";
+  readonly name: string;
+  readonly subject: Node;
+  readonly shape: Shape;
+  /** State may have extra keys, and its values are never shown. */
+  readonly isState: boolean;
+  readonly require: Node;
+  readonly skips: Skips;
+}
+
+export interface RuleStep {
+  readonly kind: "rule";
+  /** With the names of the includes that it came through. */
+  readonly name: string;
+  readonly rule: Rule;
+  readonly loop?: Loop;
+  readonly when?: Node;
+  readonly require: Node;
+  /** Where the rule's message is to be lowered. */
+  readonly scope: Lowering;
+  readonly skips?: Skips;
+}
+
+export type Step = ContractStep | RuleStep;
+
+/** A ruleset as one list: its contracts, then its rules, with each include written out in its place. */
+export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
+  const steps: Step[] = [];
+
+  function addContract(param: Parameter, subject: Node, isState: boolean, prefix: string, skips: Skips): Node {
+    const { shape } = param;
+    if (!shape || shape.kind === "any") return subject;
+    const name = prefix + (shape.kind === "named" ? graph.declarations.declaration(shape.ref).name : param.name);
+    const require = graph.add({ kind: "conforms", of: subject, to: shape, open: isState });
+    steps.push({ kind: "contract", name, subject, shape, isState, require, skips });
+    return graph.add({ kind: "typed", of: subject, to: shape, open: isState });
+  }
+
+  function addRule(rule: Rule, outer: Lowering, prefix: string, skips: Skips | undefined): void {
+    const [loop, scope] = rule.loop ? outer.enterLoop(rule.loop) : [undefined, new Lowering(graph, outer)];
+    scope.bind(rule.bindings);
+    const when = rule.when && scope.typed(rule.when, "bool");
+    const require = scope.typed(rule.require, "bool");
+    for (const node of [loop?.list, when, require]) if (node) node.uses++;
+    steps.push({ kind: "rule", name: prefix + rule.name, rule, loop, when, require, scope, skips });
+  }
+
+  function addRuleset(ruleset: Ruleset, args: readonly Node[], outer: Lowering, prefix: string): void {
+    const scope = new Lowering(graph, outer);
+    const afterContracts: Skips = { from: 0, to: 0 };
+    const gates = [afterContracts];
+    for (const [position, param] of ruleset.params.entries()) {
+      const arg = args[position] ?? graph.add({ kind: "nothing" });
+      const isState = position === 1 || (arg.reads.size > 0 && readsOnly(arg, "state"));
+      scope.name(param.name, addContract(param, arg, isState, prefix, afterContracts));
+    }
+    afterContracts.from = steps.length;
+
+    for (const member of ruleset.members) {
+      if (steps.length > MAX_STEPS) throw new TooComplex(`it has more than ${MAX_STEPS} rules`);
+      if (member.kind === "let") {
+        scope.bind([member]);
+      } else if (member.kind === "rule") {
+        const skips = member.gate && { from: steps.length + 1, to: 0 };
+        if (skips) gates.push(skips);
+        addRule(member, scope, prefix, skips);
+      } else {
+        const included = graph.declarations.declaration(member.ref) as Ruleset;
+        addRuleset(
+          included,
+          member.args.map((arg) => scope.value(arg)),
+          scope,
+          `${prefix}${member.name}.`,
+        );
+      }
+    }
+    for (const gate of gates) gate.to = steps.length;
+  }
+
+  const inputs = root.params.map(({ name }, position) =>
+    graph.input(name, position, position === 0 ? "proposal" : "state"),
+  );
+  addRuleset(root, inputs, new Lowering(graph), "");
+  return steps;
+}

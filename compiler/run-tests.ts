@@ -1,0 +1,98 @@
+import type { Span } from "../grammar/diagnostic.ts";
+import {
+  type CommandPolicy,
+  type Contract,
+  type DecideOptions,
+  type Externs,
+  escapeControls,
+  Fault,
+  type Ruleset,
+  show,
+  toPlain,
+} from "../runtime/index.ts";
+import { Coverage, type RuleCoverage } from "./coverage.ts";
+import { ModuleBuilder } from "./emit/module.ts";
+import { type Expectation, emitExpectations } from "./emit/tests.ts";
+import { instantiate } from "./emit/wrap.ts";
+import type { Program } from "./ir/program.ts";
+
+export interface TestFailure {
+  readonly span: Span;
+  readonly message: string;
+  /** What the parts of the condition came to, and what a refused proposal was told. */
+  readonly values: readonly { readonly label: string; readonly text: string }[];
+}
+
+export interface TestResult {
+  readonly title: string;
+  readonly span: Span;
+  readonly failures: readonly TestFailure[];
+}
+
+export interface TestRun {
+  readonly tests: readonly TestResult[];
+  readonly coverage: readonly RuleCoverage[];
+}
+
+const MAX_VALUE = 2_000;
+
+function printValue(value: unknown): string {
+  const plain = toPlain(value);
+  if (plain instanceof Fault) return show(value);
+  const text = escapeControls(JSON.stringify(plain));
+  return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
+}
+
+/** Runs a file's `test` blocks on the code that a build would give. */
+export function runTests(program: Program, { externs = {} }: { readonly externs?: Externs } = {}): TestRun {
+  const module = new ModuleBuilder(program, { optimize: true, repair: true });
+  const expectations = program.tests.map((test) => emitExpectations(module, test));
+  const exports = expectations.flat().map(({ local }) => ({ name: String(local), local, kind: "fn" }));
+  const functions = instantiate({ ...module.print(), exports }) as Record<string, (host: object) => unknown>;
+  const coverage = new Coverage(program);
+  let told: readonly string[] = [];
+
+  function run(target: Ruleset | Contract | CommandPolicy, args: unknown[]): unknown {
+    const plain = toPlain(args);
+    if (plain instanceof Fault) return plain;
+    const [input, context] = plain as unknown[];
+    if (target.kind === "contract") {
+      const report = target.repair(input);
+      told = report.violations.map(({ message }) => message);
+      return report;
+    }
+    if (target.kind === "ruleset") {
+      const verdict = target.with({ externs }).validate(input, context);
+      coverage.addVerdict(target.name, verdict);
+      told = verdict.errors;
+      return verdict;
+    }
+    const decision = target.with({ externs }).decide(input as string, context as DecideOptions);
+    coverage.addDecision(target.name, decision);
+    told = decision.reasons.map(({ rule, message }) => `${rule}: ${message}`);
+    return decision;
+  }
+
+  function check({ condition: { span }, sides, local }: Expectation): TestFailure[] {
+    told = [];
+    let outcome: unknown;
+    try {
+      outcome = functions[String(local)]?.({ ...externs, [Symbol.for("shield.run")]: run });
+    } catch (error) {
+      outcome = new Fault(show((error as Error).message));
+    }
+    if (outcome === undefined) return [];
+    const reasons = told.slice(0, 5).map((text) => ({ label: "reason", text }));
+    if (outcome instanceof Fault)
+      return [{ span, message: `could not be evaluated: ${outcome.cause}`, values: reasons }];
+    const values = (outcome as unknown[]).map((value, at) => ({ label: sides[at] as string, text: printValue(value) }));
+    return [{ span, message: "the expectation is false", values: [...values, ...reasons] }];
+  }
+
+  const tests = program.tests.map(({ title, span }, at) => ({
+    title,
+    span,
+    failures: expectations[at]?.flatMap(check) ?? [],
+  }));
+  return { tests, coverage: coverage.rules() };
+}

@@ -1,0 +1,27 @@
+import { Fault } from "../fault.ts";
+import { isObject, own } from "../json.ts";
+import { length } from "../values/collections.ts";
+import { type Exact, isInteger } from "../values/fraction.ts";
+import { describe } from "../values/kind.ts";
+
+/** Says what is wrong with a value without giving it away, since it may come from state. */
+export const mismatch = (label: string, value: unknown, wanted: string): string =>
+  value === undefined ? `${label} is missing` : `${label} is ${describe(value)}, not ${wanted}`;
+
+/** `collection[position]`, or undefined if there is nothing there. */
+export function element(collection: object, position: Exact | string): unknown {
+  if (Array.isArray(collection)) {
+    if (!isInteger(position)) return new Fault(mismatch("the position in a list", position, "an integer"));
+    return typeof position === "number" && position >= 0 && position < collection.length
+      ? collection[position]
+      : undefined;
+  }
+  return typeof position === "string"
+    ? own(collection, position)
+    : new Fault(mismatch("the key", position, "a string"));
+}
+
+export function isEmpty(value: unknown): boolean {
+  if (typeof value === "string") return value === "";
+  return (Array.isArray(value) || isObject(value)) && length(value) === 0;
+}

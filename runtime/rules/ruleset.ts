@@ -1,0 +1,156 @@
+import type { Schema } from "../contract/types.ts";
+import { feedback } from "../feedback.ts";
+import type { RepairOptions, RepairReport } from "../repair/types.ts";
+import type { Externs, GuardResult, RuleResult, Ruleset, Verdict } from "../types.ts";
+import { type Anchor, anchor, prepared } from "../values/anchor.ts";
+import { show } from "../values/show.ts";
+import { NONE, Report, resultsOf, type Step } from "./report.ts";
+
+/** What a ruleset has worked out from one anchored state. Generated code keeps its own properties here too. */
+interface Memo {
+  /** Shared by all the proposals that pass every rule. */
+  verdict: Verdict | undefined;
+}
+
+type Evaluator<Result> = (
+  proposal: unknown,
+  state: unknown,
+  memo: Memo,
+  externs: Externs | undefined,
+  report?: Report,
+) => Result;
+
+/** A ruleset as generated code describes it. */
+interface Definition {
+  readonly name: string;
+  readonly policyHash: string;
+  readonly steps: readonly Step[];
+  readonly schema: Schema;
+  readonly repair: (schema: Schema, input: unknown, options?: RepairOptions) => RepairReport;
+  readonly callsHost?: true;
+  readonly newMemo: () => Memo;
+  readonly allows: Evaluator<boolean>;
+  /** Whether no `warn` rule fails, given that the proposal is allowed. */
+  readonly quiet?: Evaluator<boolean>;
+  readonly explain: Evaluator<void>;
+  readonly checker: (externs: Externs | undefined) => Ruleset["check"];
+}
+
+const STRICT: RepairOptions = { strict: true };
+
+let noState: Anchor | undefined;
+
+/** A state that is left out is hashed as `null`, and has no fields to read. */
+function anchorOf(state: unknown): Anchor {
+  if (state !== undefined) return anchor(state);
+  noState ??= anchor(null);
+  return noState;
+}
+
+const causeOf = (error: unknown): string => show(error instanceof Error ? error.message : error);
+
+export function createRuleset(definition: Definition, externs?: Externs): Ruleset {
+  const { name, policyHash, steps, schema, newMemo, allows, quiet, explain, callsHost } = definition;
+  const passed = resultsOf(steps, "passed");
+  let skipped: readonly RuleResult[] | undefined;
+
+  function allowance(stateHash: string): Verdict {
+    const empty = { failed: NONE, errors: NONE, warnings: NONE };
+    return Object.freeze({
+      decision: "allow",
+      valid: true,
+      ...empty,
+      results: passed,
+      feedback: "",
+      stateHash,
+      policyHash,
+    });
+  }
+
+  /** The verdict when no rule could run. */
+  function refusal(culprit: string, errors: readonly string[], stateHash: string): Verdict {
+    skipped ??= resultsOf(steps, "skipped");
+    const results = [{ rule: culprit, status: "failed", messages: errors } as const, ...skipped];
+    return {
+      decision: "deny",
+      valid: false,
+      failed: [culprit],
+      errors,
+      warnings: NONE,
+      results,
+      feedback: feedback("deny", errors),
+      stateHash,
+      policyHash,
+    };
+  }
+
+  function judge(proposal: unknown, state: Anchor): Verdict {
+    const memo = prepared(state, newMemo);
+    const { value } = state;
+    // Most proposals pass, and need no messages. But the host's functions are not called twice to find that out.
+    if (callsHost || !allows(proposal, value, memo, externs) || quiet?.(proposal, value, memo, externs) === false) {
+      const report = new Report(steps);
+      explain(proposal, value, memo, externs, report);
+      if (!report.isClean) return report.verdict(passed, state.hash, policyHash);
+    }
+    memo.verdict ??= allowance(state.hash);
+    return memo.verdict;
+  }
+
+  /** Gives a verdict whatever happens: state may not be JSON, and a proposal's getter may throw. */
+  function failingClosed<Input>(decide: (input: Input, state: Anchor) => Verdict) {
+    return (input: Input, state?: unknown): Verdict => {
+      let anchored: Anchor | undefined;
+      try {
+        anchored = anchorOf(state);
+        return decide(input, anchored);
+      } catch (error) {
+        const [culprit, what] = anchored
+          ? [name, "The proposal could not be evaluated"]
+          : ["state", "The state cannot be used"];
+        return refusal(culprit, [`${what}: ${causeOf(error)}`], anchored?.hash ?? "");
+      }
+    };
+  }
+
+  const validate = failingClosed(judge);
+  const refuseRepair = failingClosed(({ violations }: RepairReport, state) =>
+    refusal(
+      schema.name,
+      violations.map(({ message }) => message),
+      state.hash,
+    ),
+  );
+
+  function guard(input: unknown, state?: unknown, options?: RepairOptions): GuardResult {
+    const repair = definition.repair(schema, input, options ? { ...options, strict: options.strict ?? true } : STRICT);
+    const { decision, valid, failed, errors, warnings, results, feedback, stateHash } = repair.ok
+      ? validate(repair.value, state)
+      : refuseRepair(repair, state);
+    // Spreading a frozen verdict is many times slower than naming its fields.
+    const result: { -readonly [Key in keyof GuardResult]: GuardResult[Key] } = {
+      decision,
+      valid,
+      failed,
+      errors,
+      warnings,
+      results,
+      feedback,
+      stateHash,
+      policyHash,
+      repair,
+    };
+    if (repair.ok && decision !== "deny") result.value = repair.value;
+    return result;
+  }
+
+  return Object.freeze({
+    kind: "ruleset",
+    name,
+    policyHash,
+    check: definition.checker(externs),
+    validate,
+    guard,
+    with: (options: { readonly externs: Externs }) => createRuleset(definition, { ...externs, ...options.externs }),
+  });
+}

@@ -1,0 +1,28 @@
+export { CompileError } from "../compiler/diagnostics/compile-error.ts";
+export type { Diagnostic } from "../grammar/diagnostic.ts";
+export type {
+  Anchor,
+  CommandPolicy,
+  Contract,
+  DecideOptions,
+  Decision,
+  Externs,
+  GuardResult,
+  Json,
+  Key,
+  Outcome,
+  Receipt,
+  ReceiptInputs,
+  Repair,
+  RepairOptions,
+  RepairReport,
+  RepairStrategy,
+  RuleResult,
+  Ruleset,
+  Verdict,
+  Violation,
+} from "../runtime/index.ts";
+export { anchor, attest, computeSignature, repairJson, verifyReceipt } from "../runtime/index.ts";
+export { type CompileOptions, compile, load, type Policy } from "./compile.ts";
+export { type ContractOptions, contract } from "./contract.ts";
+export { type HistoryOptions, repairHistory } from "./repair-history.ts";
