@@ -8,8 +8,8 @@ import { isQuote, readString } from "./strings.ts";
 
 const NUMBER = /[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?(?=[\s,}\])]|\/[/*]|$)/iy;
 const LITERAL = /(?:true|false|null|True|False|None|TRUE|FALSE|NULL)(?=\s|[,}\])]|\/[/*]|$)/y;
-const BARE_KEY = /[\p{L}\d_$][\p{L}\d_$.-]*/uy;
-const BARE_WORDS = /\p{L}[\p{L}\d_-]*(?: \p{L}+){0,4}(?=[ \t]*[,}\]\r\n]| +(?:\/\/|#))/uy;
+const BARE_KEY = /[\p{L}\d_$][\p{L}\d_$.-]{0,200}/uy;
+const BARE_WORDS = /\p{L}[\p{L}\d_-]{0,80}(?: \p{L}{1,80}){0,4}(?=[ \t]*[,}\]\r\n]| +(?:\/\/|#))/uy;
 /** Bare words that stand for a missing value, a type or a constant, and so are not text. */
 const NOT_TEXT =
   /^(nan|inf|infinity|undefined|nil|null|none|na|true|false|str|string|text|int|integer|float|number|bool|boolean|object|array|list|any|value|todo|tbd|etc|and|or)\b/i;

@@ -3,6 +3,7 @@ import type { Json } from "../../json.ts";
 import { same } from "../objects.ts";
 import type { Repair } from "../types.ts";
 import { CUT_OFF, Cursor } from "./cursor.ts";
+import { UNSAFE_NUMBER } from "./numbers.ts";
 import { readValue } from "./parse.ts";
 import { parseStrict } from "./strict.ts";
 
@@ -27,12 +28,12 @@ const CODE = /```(?!json|text|markdown|md)[\w+#]+\s+[^\s{["][\s\S]*?```/iy;
 const TEMPLATE = /\{\s*"?\w+"?: *(?:<[\w ]+>|string|number|int|integer|float|bool|boolean)\s*[,}]/y;
 /** How JSON starts, unlike `{name}`, `${HOME}` or `[see below]`. */
 const PAYLOAD =
-  /(?<!\$)\{\s*(?:["'“”‘}#]|\/[/*]|[\p{L}\d_$.-]+\s*:)|(?<![\w\]])\[\s*(?:["'“”‘{[\]]|\/[/*]|# |(?:-?[\d.]+(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,\]]|\s*\n| +[/#]))/uy;
+  /(?<!\$)\{\s*(?:["'“”‘}#]|\/[/*]|[\p{L}\d_$.-]{1,200}\s*:)|(?<![\w\]])\[\s*(?:["'“”‘{[\]]|\/[/*]|# |(?:-?[\d.]+(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,\]]|\s*\n| +[/#]))/uy;
 const SLIGHT = /\{\s*\}|\[\s*\d*\s*\]/y;
 const STARTS_LINE = /(?<=(?:^|[\n:>`])[ \t]*)/y;
 const ENDS_LINE = /[ \t]*(?:[\r\n`]|$)/y;
 const MORE_MEMBERS = /\s*(?:["'][^"'\n]*["']\s*:|,\s*(?:\w+\s*:|["'…]|\.\.\.|$))/y;
-const LONE_SCALAR = /\s*(?:```\w*\s+)?("[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|true|false|null)\s*(?:```\s*)?$/y;
+const LONE_SCALAR = /\s*(?:```\w*\s+)?(".*"|-?\d[\d.eE+-]*|true|false|null)\s*(?:```\s*)?$/y;
 
 /** The distinct JSON values in model output, in one pass. If any is damaged past repair, it may be the answer, so all fail. */
 export function findPayloads(text: string, isMember?: (word: string) => boolean): Payload[] | Fault {
@@ -56,6 +57,7 @@ function mayBeValid(text: string): boolean {
 function scan(cursor: Cursor): Payload[] {
   let payloads: Payload[] = [];
   let openInProse = 0;
+  let sawReasoning = false;
   let scalar = loneScalar(cursor);
   for (let mark = nextLandmark(cursor); mark && !scalar; mark = nextLandmark(cursor)) {
     const [found, closing, tag] = mark;
@@ -64,7 +66,8 @@ function scan(cursor: Cursor): Payload[] {
       if (closing) payloads = [];
       else if (!cursor.take(new RegExp(`[^]*?</${tag}>`, "iy"))) throw new Fault("the text ends inside the reasoning");
       if (closing) cursor.at += found.length;
-      if (payloads.length === 0) scalar = loneScalar(cursor);
+      if (payloads.length === 0 && !sawReasoning) scalar = loneScalar(cursor);
+      sawReasoning = true;
       openInProse = 0;
     } else if (found === "```") {
       if (!cursor.take(CODE)) cursor.at += found.length;
@@ -114,8 +117,8 @@ function loneScalar(cursor: Cursor): Payload | undefined {
   const scalar = LONE_SCALAR.exec(cursor.text)?.[1];
   if (scalar === undefined) return undefined;
   const value = parseStrict(scalar);
-  if (value instanceof Fault) throw value;
-  return { value, repairs: [{ path: "", strategy: "prose", confidence: 1 }] };
+  if (value instanceof Fault && value.cause === UNSAFE_NUMBER) throw value;
+  return value instanceof Fault ? undefined : { value, repairs: [{ path: "", strategy: "fence", confidence: 1 }] };
 }
 
 /** The one value in a text, when there is no contract to choose by. */
