@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import { fileError } from "./read.ts";
 
@@ -17,7 +17,13 @@ export function existingBytes(path: string): Buffer | undefined {
   }
 }
 
-export const isStale = ({ path, contents }: OutputFile): boolean => !existingBytes(path)?.equals(Buffer.from(contents));
+/** Git may have given a text file other line ends, which is no change. */
+export function isStale({ path, contents }: OutputFile): boolean {
+  const existing = existingBytes(path);
+  return typeof contents === "string"
+    ? existing?.toString().replaceAll("\r\n", "\n") !== contents
+    : !existing?.equals(contents);
+}
 
 const draftOf = (path: string): string => `${path}.${process.pid}.tmp`;
 
@@ -38,7 +44,7 @@ export function writeFiles(files: readonly OutputFile[]): void {
     }
     for (current of drafted) renameSync(draftOf(current), current);
   } catch (error) {
-    for (const path of drafted) rmSync(draftOf(path), { force: true });
+    for (const draft of drafted.map(draftOf).filter(existsSync)) rmSync(draft);
     throw fileError("write", current, error);
   }
 }

@@ -30,28 +30,29 @@ function toMessage(diagnostic: Diagnostic, sources: Sources): UnpluginMessage & 
 }
 
 /** Lets code import a `.shield` file: add `shield.vite()`, `.rollup()`, `.esbuild()` or `.webpack()` to the plugins. */
-export const shield: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin(
-  ({ repair = true, types = true }: PluginOptions = {}) => ({
-    name: "shieldlang",
-    enforce: "pre",
-    esbuild: { onLoadFilter: POLICY, loader: "js" },
-    load: {
-      filter: { id: POLICY },
-      handler(path) {
-        const imports = new Set([path]);
-        const { program, diagnostics, sources } = analyze(readSource(path), recordingResolver(imports));
-        for (const file of imports) this.addWatchFile(file);
-        for (const diagnostic of diagnostics) {
-          this[diagnostic.severity === "error" ? "error" : "warn"](toMessage(diagnostic, sources));
-        }
-        if (!program) return 'throw new Error("This policy has compile errors");';
+export const shield: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin<
+  PluginOptions | undefined,
+  false
+>(({ repair = true, types = true } = {}) => ({
+  name: "shieldlang",
+  enforce: "pre",
+  esbuild: { onLoadFilter: POLICY, loader: "js" },
+  load: {
+    filter: { id: POLICY },
+    handler(path) {
+      const imports = new Set([path]);
+      const { program, diagnostics, sources } = analyze(readSource(path), recordingResolver(imports));
+      for (const file of imports) this.addWatchFile(file);
+      for (const diagnostic of diagnostics) {
+        this[diagnostic.severity === "error" ? "error" : "warn"](toMessage(diagnostic, sources));
+      }
+      if (!program) return 'throw new Error("This policy has compile errors");';
 
-        if (types && !path.includes("node_modules")) writeFiles(importTypes(program, path.replace(POLICY, "")));
-        const { code, origins } = asEsm(emitModule(program, { repair }));
-        return { code, map: JSON.parse(JSON.stringify(sourceMap(origins, sources, (name) => name))) };
-      },
+      if (types && !path.includes("node_modules")) writeFiles(importTypes(program, path.replace(POLICY, "")));
+      const { code, origins } = asEsm(emitModule(program, { repair }));
+      return { code, map: JSON.parse(JSON.stringify(sourceMap(origins, sources, (name) => name))) };
     },
-  }),
-);
+  },
+}));
 
 export default shield;

@@ -1,0 +1,104 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { watchAndBuild } from "../../src/build/watch.ts";
+import { LIMITED, LIMITS, MISSPELT, SPENDING } from "../cli/policies.ts";
+import { shieldInProcess as shield } from "../support/in-process.ts";
+import { scratch } from "../support/index.ts";
+import { project } from "./project.ts";
+
+const read = (...path: string[]): string => readFileSync(join(...path), "utf8");
+const node = (cwd: string, code: string): string =>
+  execFileSync(process.execPath, ["--input-type=module", "-e", code], { cwd, encoding: "utf8" });
+
+test("a built module runs, and takes an anchor from the main entry point", async () => {
+  const cwd = project({ "p.shield": SPENDING });
+  await shield(["build", "p.shield", "-o", "full"], { cwd });
+  await shield(["build", "p.shield", "-o", "lean", "--no-repair"], { cwd });
+  const use = (folder: string): string => `
+    import { anchor } from "shieldlang";
+    import { spending } from "./${folder}/p.js";
+    const state = anchor({ budget: 10 });
+    console.log(spending.guard('{"cost": 5}', state).decision, spending.guard('{"cost": "5"}', state).decision);`;
+  expect(node(cwd, use("full"))).toBe("allow allow\n");
+  expect(node(cwd, use("lean"))).toBe("allow deny\n");
+});
+
+test("output keeps a folder's layout, and is the same wherever it is built", async () => {
+  const files = { "rules/p.shield": LIMITED, "rules/limits.shield": LIMITS(5), "rules/eu/p.shield": SPENDING };
+  const [here, there] = [scratch(files), scratch(files)];
+  for (const cwd of [here, there]) await shield(["build", "rules", "-o", "out", "--source-map"], { cwd });
+  for (const name of ["p.js", "p.d.ts", "p.js.map", "eu/p.js"])
+    expect(read(here, "out", name)).toBe(read(there, "out", name));
+  expect(JSON.parse(read(here, "out/p.js.map")).sources).toContain("../rules/p.shield");
+
+  const clash = await shield(["build", "rules/p.shield", "rules/eu/p.shield", "-o", "out"], { cwd: here });
+  expect(clash).toMatchObject({ status: 2, stderr: expect.stringContaining("would both be built") });
+});
+
+test("--check fails on missing or stale output, and writes nothing", async () => {
+  const cwd = scratch({ "p.shield": LIMITED, "limits.shield": LIMITS(5) });
+  const build = (...more: string[]) => shield(["build", "p.shield", "-o", "out", ...more], { cwd });
+  expect((await build("--check")).status).toBe(1);
+  expect(existsSync(join(cwd, "out"))).toBe(false);
+  await build();
+  expect((await build("--check")).status).toBe(0);
+  writeFileSync(join(cwd, "limits.shield"), LIMITS(6));
+  expect(await build("--check")).toMatchObject({ status: 1, stdout: "Out of date: out/p.js\n" });
+  expect(JSON.parse((await build("--check", "--json")).stdout)).toMatchObject({ ok: false, stale: ["out/p.js"] });
+});
+
+test("--check accepts output that Git checked out with CRLF", async () => {
+  const cwd = scratch({ "p.shield": SPENDING });
+  await shield(["build"], { cwd });
+  for (const name of ["p.shield", "p.js", "p.d.ts"])
+    writeFileSync(join(cwd, name), read(cwd, name).replaceAll("\n", "\r\n"));
+  expect((await shield(["build", "--check"], { cwd })).status).toBe(0);
+});
+
+test("a failed build leaves the last good output whole", async () => {
+  const cwd = scratch({ "a.shield": SPENDING, "b.shield": SPENDING });
+  await shield(["build", "-o", "out"], { cwd });
+  const output = (): string[] => readdirSync(join(cwd, "out")).map((name) => read(cwd, "out", name));
+  const before = output();
+  writeFileSync(join(cwd, "a.shield"), SPENDING.replace("50", "60"));
+  writeFileSync(join(cwd, "b.shield"), MISSPELT);
+  expect(await shield(["build", "-o", "out"], { cwd })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("b.shield:3"),
+  });
+  expect(output()).toEqual(before);
+});
+
+test("a file that someone else wrote is not replaced", async () => {
+  const cwd = scratch({
+    "p.shield": 'contract A from "./p.A.schema.json"',
+    "p.js": "// mine",
+    "p.A.schema.json": '{"type":"object"}',
+  });
+  expect((await shield(["build"], { cwd })).stderr).toContain("p.js was not written by shieldlang");
+  expect((await shield(["build", "--target", "schema"], { cwd })).stderr).toContain("is read by a policy");
+  expect([read(cwd, "p.js"), read(cwd, "p.A.schema.json")]).toEqual(["// mine", '{"type":"object"}']);
+});
+
+test("contracts build to JSON Schema", async () => {
+  const cwd = scratch({ "p.shield": SPENDING });
+  await shield(["build", "--target", "schema", "-o", "out"], { cwd });
+  expect(JSON.parse(read(cwd, "out/p.Purchase.schema.json"))).toMatchObject({
+    properties: { cost: { type: "number" } },
+    required: ["cost"],
+  });
+});
+
+test("a watcher follows new policies, and imports that lie elsewhere or do not exist yet", async () => {
+  const folder = scratch({ "rules/p.shield": "" });
+  const imported = join(folder, "schema.json");
+  const build = vi.fn(async (imports: Set<string>) => void imports.add(imported));
+  onTestFinished(await watchAndBuild([join(folder, "rules")], build, expect.unreachable));
+  for (const path of [join(folder, "rules/new.shield"), imported, imported]) {
+    build.mockClear();
+    writeFileSync(path, String(Math.random()));
+    await vi.waitFor(() => expect(build).toHaveBeenCalled(), { timeout: 20_000 });
+  }
+});
