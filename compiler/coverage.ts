@@ -53,5 +53,8 @@ function ownRules(declaration: Declaration): readonly { readonly name: string; r
   if (declaration.kind === "ruleset") return declaration.members.filter((member) => member.kind === "rule");
   if (declaration.kind !== "commands") return [];
   // An `allow` gives no reason, so a decision does not show whether it matched.
-  return declaration.rules.filter((rule) => (rule.kind === "prefix" ? rule : rule.outcome).decision !== "allow");
+  return declaration.rules.filter((rule) => {
+    const outcome = rule.kind === "prefix" ? rule : rule.outcome;
+    return !("decision" in outcome) || outcome.decision !== "allow";
+  });
 }

@@ -159,7 +159,7 @@ export class Lowering {
   }
 
   #lookup(name: string): Node {
-    const node = this.#names.get(name) ?? (this.#parent && this.#parent.#lookup(name));
+    const node = this.#names.get(name) ?? (this.#parent ? this.#parent.#lookup(name) : undefined);
     if (!node) throw new Error(`The IR uses the variable ${name}, which is not in scope`);
     return node;
   }
