@@ -96,13 +96,18 @@ export function checkField(node: Syntax.Expr, owner: Typed, name: Syntax.Name, s
   if (definition) tables.symbols.set(name, definition);
   else if (!field) reportUndeclared(owner, name, found, scope, guarded);
 
-  const cause = guarded || found.shapes.length === 0 ? undefined : causeOfAbsence(found);
+  const cause = found.shapes.length > 0 ? causeOfAbsence(found) : undefined;
   // Without a path no guard could be written, so the read is left to be checked when it runs.
   const read = cause && owner.path !== undefined ? { parent: owner.path, field: name.text } : undefined;
-  if (cause && read && !isKnownPresent(read, scope)) {
+  const isUnproven = read !== undefined && !isKnownPresent(read, scope);
+  if (cause && isUnproven && !guarded) {
     scope.reportUnguarded({ ...read, diagnostic: unguardedRead(sourceAt(span, scope), span, cause, definition?.span) });
   }
-  return { ...fieldOf(owner, name.text, scope, found), expr: { kind: "field", of: owner.expr, name: name.text, span } };
+  return {
+    ...fieldOf(owner, name.text, scope, found),
+    uncertain: owner.uncertain || isUnproven,
+    expr: { kind: "field", of: owner.expr, name: name.text, span },
+  };
 }
 
 function reportUndeclared(owner: Typed, name: Syntax.Name, found: Lookup, scope: Scope, guarded: boolean): void {
@@ -145,6 +150,7 @@ export function checkIndex(node: Syntax.ExprOf<"index">, scope: Scope, guarded: 
     declared: type,
     path,
     parent: { value: owner },
+    uncertain: owner.uncertain,
     expr: { kind: "index", of: owner.expr, index: index.expr, span: node.span },
   };
 }

@@ -19,11 +19,13 @@ const operand = ({ expr }: Typed, nullable: boolean): Operand =>
 const isEquality = (operator?: string): boolean => operator === "==" || operator === "!=";
 
 export function checkComparison({ operands, operators, span }: Syntax.ExprOf<"compare">, scope: Scope): Typed {
+  // Each link of a chain runs inside the one before it.
+  scope.compilation.reach(operators.length, span);
   const typed = operands.map((node, index) => {
     const value = checkExpr(node, scope);
     const isOrdered = [operators[index - 1], operators[index]].some((operator) => operator && !isEquality(operator));
     if (!isOrdered) return value;
-    const isText = scope.types.mayBe(value.type, ["string"]);
+    const isText = scope.types.mayBe(value.type, ["string"]) && value.scalar === undefined;
     return expectKind(
       value,
       ["number"],

@@ -3,7 +3,7 @@ import type { Field, Shape } from "../../runtime/shape.ts";
 import { both, type Facts, fieldPath, NO_FACTS } from "./facts.ts";
 import type { Scope } from "./scope.ts";
 import type { Value } from "./typed.ts";
-import { kindOf, type Option, SHAPE_OF_KIND, shapeOfScalar, type Types, unionOf } from "./types.ts";
+import { ANY, kindOf, type Option, SHAPE_OF_KIND, shapeOfScalar, type Types, unionOf } from "./types.ts";
 
 /** What a test shows by its result. */
 export type Outcomes = Pick<Value, "ifTrue" | "ifFalse">;
@@ -33,15 +33,15 @@ function narrowParent({ parent }: Value, scope: Scope, keep: (field: Field | und
     if (option.kind !== "object") return option.kind === "any" || keep(undefined);
     return keep(types.field(option, name) ?? (option.rest && { name, shape: option.rest, optional: true }));
   });
-  return after === before ? NO_FACTS : reached(parent.value, after);
+  return after === before || after === ANY ? NO_FACTS : reached(parent.value, after);
 }
 
 /** `has(x)`. With `exact`, a false result proves that the value is absent or null. */
 export function presenceTest(value: Value, exact: boolean, scope: Scope): Outcomes {
   const owners = narrowParent(value, scope, (field) => field !== undefined);
   const mayLack = (field?: Field): boolean => !field || mayBeAbsent(field) || scope.types.mayBe(field.shape, ["null"]);
-  // A failed test does not show that the parent is there.
-  const parentIsThere = value.parent?.value.parent === undefined;
+  // The test also fails when the parent itself is absent.
+  const parentIsThere = !value.parent?.value.uncertain;
   return {
     ifTrue: both(owners, reached(value)),
     ifFalse: exact && parentIsThere ? narrowParent(value, scope, mayLack) : undefined,

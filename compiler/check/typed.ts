@@ -14,6 +14,8 @@ export interface Value {
   readonly path?: string;
   /** What it is a field or an item of. */
   readonly parent?: { readonly value: Value; readonly field?: string };
+  /** Some step of its path is a field that may be absent. */
+  readonly uncertain?: boolean;
   /** Its value or its items, where they are known. */
   readonly scalar?: Scalar;
   readonly items?: readonly Typed[];
