@@ -1,4 +1,4 @@
-import { countCodePoints } from "../values/strings.ts";
+import { countCodePoints } from "../values/counting.ts";
 
 /** Whether the text has from `min` to `max` code points. It counts them only when its length leaves that open. */
 export function hasLength(text: string, min: number, max: number): boolean {
