@@ -41,7 +41,7 @@ cases("text around the payload", booking, [
   [`You sent {"flight": "LH4"}; I return ${json}`, seat],
   [`${json}\n{'seats': '2', 'flight': 'LH4'}`, seat],
   [`{"type": "object", "properties": {"flight": {"type": "string"}}}\n${json}`, seat],
-  [`${json}}`, seat],
+  [`"previous": ${json}}`, REFUSE],
   [`<think>${json}</think>`, REFUSE],
   [`<think>${json}</think>I cannot book that.`, REFUSE],
   [`${json}<think>wait, maybe`, REFUSE],

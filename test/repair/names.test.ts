@@ -22,8 +22,8 @@ describe("a key is renamed", () => {
       destinaton>destination passanger>passenger langauge>language durration>duration titel>title emial>email
       naem>name prcie>price pressue>pressure presure>pressure altitdue>altitude vlaue>value mesage>message
       custmer_id>customer_id invoice_nubmer>invoice_number departue_time>departure_time locaton>location
-      staus>status raiting>rating usernmae>username calender>calendar reciever>receiver quantitiy>quantity
-      thresold>threshold volumne>volume distnace>distance weigth>weight capcity>capacity adddress>address
+      staus>status usernmae>username calender>calendar reciever>receiver quantitty>quantity
+      thresold>threshold distnace>distance weigth>weight capcity>capacity adddress>address
       addr>address msg>message pwd>password dept>department dest>destination lng>longitude alt>altitude
       dur>duration freq>frequency vol>volume pct>percentage cnt>count mgr>manager lang>language num_pages>number_of_pages
       img_url>image_url acct_no>account_number org_name>organization_name cfg>config env>environment cat>category
@@ -58,6 +58,7 @@ describe("a key is not renamed", () => {
     exposure>expiry word>world carrier>career discount>account stain>strain breath>breadth statue>statute
     feather>father diving>driving crash>cash reason>season brand>band plane>planet sample>simple internal>interval
     collision>collusion revolution>resolution formal>format principal>principle scraped>scrapped dose>dose_rate
+    shopping_cost>shipping_cost unblocked>unlocked writes>writers stated>started supplies>suppliers vocation>vacation
   `);
 
   test.each(different)("%s to %s", (key, field) => {

@@ -30,6 +30,8 @@ export function meansTheSame(key: string, field: string, plurals: boolean): bool
     plurals ? contentWords(name).map(singular) : contentWords(name),
   ) as [string[], string[]];
   if (given.length === 0) return false;
+  // `no` is a number in `order_no`, and a negation in `no_retries`.
+  if ((given[0] === "no") !== (wanted[0] === "no")) return false;
   if (sameWords(given, wanted)) return true;
   const [first = "", ...rest] = given;
   const last = given.at(-1) as string;

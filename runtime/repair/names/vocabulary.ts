@@ -8,14 +8,14 @@ export const SHORT_FORMS =
   " btn:button calc:calculat cap:capacity cat:categor cert:certificat cfg:config char:character cmd:command col:column" +
   " conf:confi config:configur conn:connection coord:coordinate ctry:country ctx:context cur:currenc curr:currenc" +
   " ccy:currenc cust:customer db:database dep:dependenc dept:department desc:descript dest:destination diam:diameter" +
-  " dia:diameter diff:differen dim:dimension dir:direct dist:distance dob:dateofbirth doc:document dst:destination" +
+  " dia:diameter diff:differen dim:dimension dir:direct dist:distance dob:datebirth doc:document dst:destination" +
   " dur:duration elev:elevation emp:employee env:environment err:error esc:escape exp:expir ext:extension fn:function" +
   " fname:firstname func:function ht:height hum:humidity id:identifier idx:index img:image info:information" +
   " init:initial inv:invoice lang:language lat:latitude len:length lib:librar lim:limit lname:lastname lng:longitude" +
   " loc:location lon:longitude long:longitude max:maximum med:medication mem:memory meta:metadata mfr:manufacturer" +
-  " min:minimum nbr:number no:number num:number obj:object op:operat opt:option org:organi orig:origin" +
+  " min:minimum msg:message nbr:number no:number num:number obj:object op:operat opt:option org:organi orig:origin" +
   " param:parameter passwd:password pct:percent perm:permission pic:picture pop:population pos:position" +
-  " pref:preference pri:priority prio:priority prod:product proj:project prop:propert proto:protocol pw:password" +
+  " pref:preference press:pressure prio:priority prod:product proj:project prop:propert proto:protocol pw:password" +
   " pwd:password qty:quantity quant:quantity rec:record ref:reference repo:repositor req:request resp:response" +
   " rev:revision sched:schedule sev:severity sig:signature spec:specification src:source ssn:social stats:statistic" +
   " subj:subject tel:telephone temp:temperature tot:total ts:timestamp txn:transaction tz:timezone usr:user val:value" +
@@ -79,14 +79,14 @@ export const RELATED: readonly string[] = [
 
 /** Real words that are one slip of the finger from another. */
 export const NOT_TYPOS =
-  " form from trial trail casual causal angel angle dairy diary marital martial quiet quite unite untie filed tier" +
-  " complaint compliant discreet could sacred lost lots slat salt meat mate flies lion sing board broad carve crave" +
-  " reserve contact county expert widow fight exit exist curse plant tread treat patent moral mortal sting bother" +
-  " dessert desert diner super later latter loose lose chose quit scar bared planing sole statue stature status" +
-  " complement compliment adaption adoption precede proceed personal personnel conservation prostate prostrate" +
-  " eminent emigration immigration insure ensure device devise advise costume vale pose poise pries dose does cure" +
-  " feed fed rote root rot god good met meet mil mill filing filling tiling bride brand bonus bond bounds hoping" +
-  " steam stream sped strip stripe prince sale font forth lager leaner pubic polite port chat cart pant posed" +
-  " solder sorted sating stating staring diving heath mining paring parsing pricing reign resign sever severe cease" +
-  " tank morning mourning vary versus weigh wight wording grade bitrate inject evaluation perfect prefect ileum ilium" +
-  " expiation creation cremation reaction redaction relation revelation corps manger motor sports debt debit aural ";
+  " action addiction addictive addition additive addressee alteration alternation angel angle asset avert beta boost" +
+  " breach breath casual causal cause coma comma compete compiled complaint compliant complied contact continent" +
+  " contingent convert county covert crate creation dairy decease defect delete derive desert dessert diary diner" +
+  " dinner discreet discrete diver does dose drive ethic exist exit expansive expensive faction father faulty" +
+  " fiction field fight filed filing filled filling flies form forth from heath hotel inert infection inflection" +
+  " later latter layer liner liter litter loose lose losses lost lot lunch maker manger marital martial metal moral" +
+  " morality mortality neural parse party patent payer phase place planed planned plant power price prostate" +
+  " prostrate quiet quite radial realty relay remainder reminder reply reset resin retire retries reuse salt scraped" +
+  " scrapped sever sign signer signing silver simulate simulation sing singer sliver solder sparse stain stale state" +
+  " stationary stationery statue steam step stimulate stimulation story striped stripped tier timer tire tone tonne" +
+  " topical trace trail transit tread treat trial tries trust unite unlock untie violet warp water widow wrap ";

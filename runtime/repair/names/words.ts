@@ -35,20 +35,20 @@ function isSubsequence(short: string, long: string): boolean {
 }
 
 /**
- * Whether `typed` is `word` with one slip. A changed first or last letter or a changed consonant too often makes another
- * word (`height`, `employee`, `charge`), as does a lost letter in a short one, so none of those counts.
+ * Whether `typed` is `word` with one slip. Slips that often make another word do not count: a changed consonant, a
+ * changed first or last letter, and a lost letter in a short or inflected word (`charge`, `employee`, `stated`).
  */
 export function misspells(typed: string, word: string): boolean {
-  if (Math.abs(typed.length - word.length) > 1 || word.length < 4 || isAmong(NOT_TYPOS, typed)) return false;
-  if (!/^[a-z]+$/.test(typed + word)) return false;
-  let at = 0;
+  if (Math.abs(typed.length - word.length) > 1 || typed[0] !== word[0] || word.length < 4) return false;
+  if (!/^[a-z]+$/.test(typed + word) || isAmong(NOT_TYPOS, typed)) return false;
+  let at = 1;
   while (at < word.length && typed[at] === word[at]) at++;
-  if (at === 0) return false;
   const [rest, wanted] = [typed.slice(at), word.slice(at)];
-  if (rest.slice(1) === wanted) return rest[0] === typed[at - 1] || (word.length > 7 && wanted.length > 1);
-  if (rest === wanted.slice(1)) return word.length > 5 && (rest.length > 0 || wanted === word[at - 1]);
-  if (rest === `${wanted[1]}${wanted[0]}${wanted.slice(2)}`) return true;
-  return (
-    word.length > 7 && rest.length > 2 && rest.slice(1) === wanted.slice(1) && /^[aeiou]{2}/.test(rest[0] + wanted)
-  );
+  const added = rest.slice(1) === wanted;
+  const lost = rest === wanted.slice(1);
+  const swapped = rest === `${wanted[1]}${wanted[0]}${wanted.slice(2)}`;
+  if (swapped || (added && rest[0] === word[at - 1]) || (lost && wanted[0] === word[at - 1])) return true;
+  if (/(ed|ing|[^su]s)$/.test(typed) || !rest || !wanted) return false;
+  if (lost || added) return word.length > (lost ? 5 : 7);
+  return word.length > 7 && rest.length > 1 && rest.slice(1) === wanted.slice(1) && /^(ae|ea)/.test(rest[0] + wanted);
 }

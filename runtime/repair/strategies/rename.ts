@@ -19,7 +19,7 @@ export const renameKeys: Strategy = (value, site) => {
     const [field] = targets;
     if (!field || targets.length > 1 || field.exact || own(value, field.name) !== undefined) continue;
     // `users: 3` is a count, and `user: 3` an id.
-    if (match === "plural" && /^\d+$/.test(typeof value[key] === "object" ? "" : String(value[key]))) continue;
+    if (match === "plural" && typeof value[key] !== "object" && Number.isFinite(Number(value[key]))) continue;
     if (job.valid && field.default === undefined) continue;
     const keys = claims.get(field) ?? [];
     claims.set(field, keys);

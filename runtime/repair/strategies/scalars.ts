@@ -39,8 +39,9 @@ export const respell: Strategy = (value, site) => {
   const isSlip =
     Math.min(given.length, wanted.length) >= MIN_MISSPELT_LENGTH &&
     misspells(given, wanted) &&
-    letters(given) === letters(wanted);
+    (undouble(given) === undouble(wanted) || sorted(given) === sorted(wanted));
   return isSlip ? site.replace("enum_spelling", 0.8, value, shape.value) : value;
 };
 
-const letters = (word: string): string => [...word.replace(/(.)\1/g, "$1")].sort().join("");
+const undouble = (word: string): string => word.replace(/(.)\1/g, "$1");
+const sorted = (word: string): string => String([...word].sort());
