@@ -18,14 +18,17 @@ export interface PluginOptions {
 
 const POLICY = /\.shield$/;
 
-function toMessage(diagnostic: Diagnostic, sources: Sources): UnpluginMessage & { frame: string } {
+function toMessage(diagnostic: Diagnostic, sources: Sources, bundler: string): UnpluginMessage & { frame: string } {
   const { code, message, help, labels } = diagnostic;
   const { file, start } = labels[0].span;
   const { line, column } = new Lines(sources.get(file) ?? "").position(start);
+  const frame = renderDiagnostics([diagnostic], sources);
+  // These show neither a location nor a frame.
+  const isBare = bundler === "webpack" || bundler === "rspack";
   return {
-    message: `${message} [${code}]${help ? `\nhelp: ${help}` : ""}`,
+    message: isBare ? frame : `${message} [${code}]${help ? `\nhelp: ${help}` : ""}`,
     loc: { file, line, column: column - 1 },
-    frame: renderDiagnostics([diagnostic], sources),
+    frame,
   };
 }
 
@@ -33,7 +36,7 @@ function toMessage(diagnostic: Diagnostic, sources: Sources): UnpluginMessage & 
 export const shield: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin<
   PluginOptions | undefined,
   false
->(({ repair = true, types = true } = {}) => ({
+>(({ repair = true, types = true } = {}, { framework }) => ({
   name: "shieldlang",
   enforce: "pre",
   esbuild: { onLoadFilter: POLICY, loader: "js" },
@@ -44,7 +47,7 @@ export const shield: UnpluginInstance<PluginOptions | undefined, false> = create
       const { program, diagnostics, sources } = analyze(readSource(path), recordingResolver(imports));
       for (const file of imports) this.addWatchFile(file);
       for (const diagnostic of diagnostics) {
-        this[diagnostic.severity === "error" ? "error" : "warn"](toMessage(diagnostic, sources));
+        this[diagnostic.severity === "error" ? "error" : "warn"](toMessage(diagnostic, sources, framework));
       }
       if (!program) return 'throw new Error("This policy has compile errors");';
 

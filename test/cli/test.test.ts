@@ -28,7 +28,18 @@ const failing = scratch({
 test("a failed expect shows where it is and both values", async () => {
   const { status, stdout } = await shield(["test"], { cwd: failing });
   expect(status).toBe(1);
-  expect(stdout).toMatchInlineSnapshot();
+  expect(stdout).toMatchInlineSnapshot(`
+    "t.shield
+      FAIL a <b> & \\u{1b}
+           t.shield:3:10: the expectation is false
+             expect spending({ cost: 60 }, { budget: 100 }).decision == "allow"
+             spending({cost: 60}, {budget: 100}).decision: "confirm"
+             "allow": "allow"
+             reason: Needs approval
+
+    0 passed, 1 failed
+    "
+  `);
 });
 
 test("JUnit and JSON carry the failure", async () => {
