@@ -6,7 +6,7 @@ import { policyHash } from "../compiler/ir/hash.ts";
 import type { Declaration } from "../compiler/ir/program.ts";
 import { importDescription, importSchema, type Lowered, selfContained } from "../compiler/schema/index.ts";
 import { type Contract, createContract, type Json, repairValue, type Schema } from "../runtime/index.ts";
-import { inputJsonSchema, isStandardSchema, refinementOf } from "./standard-schema.ts";
+import { inputJsonSchema, isStandardSchema, refinementOf, withComputedDefaults } from "./standard-schema.ts";
 
 export interface ContractOptions {
   /** The documents that a `$ref` may name, by URL. Nothing is ever fetched. */
@@ -29,10 +29,7 @@ function build(name: string, { shape, definitions }: Lowered, json?: Json): { sc
   return { schema: schema as Schema, hash: policyHash(module, ID) };
 }
 
-const titleOf = (json: unknown): string => {
-  const { title } = json as { title?: unknown };
-  return typeof title === "string" && title ? title : "Contract";
-};
+const titleOf = ({ title }: Record<string, unknown>): string => (typeof title === "string" && title) || "Contract";
 
 function assemble(schema: Schema, hash: string, json: object): Contract {
   return createContract({
@@ -45,7 +42,8 @@ function assemble(schema: Schema, hash: string, json: object): Contract {
 
 function fromJsonSchema(given: unknown, { schemas, name }: ContractOptions): Contract {
   const json = selfContained(given, schemas);
-  const { schema, hash } = build(name ?? titleOf(json), importSchema(json, ID), json as Json);
+  const lowered = importSchema(json, ID);
+  const { schema, hash } = build(name ?? titleOf(json), lowered, json as Json);
   return assemble(schema, hash, json);
 }
 
@@ -54,7 +52,8 @@ function fromStandardSchema(foreign: StandardSchemaV1, { name }: ContractOptions
   const { schema, hash } = build(name ?? titleOf(json), importDescription(json, ID));
   const refinement = refinementOf(foreign);
   const is = (value: unknown): boolean => schema.is(value) && refinement(value, false).length === 0;
-  return assemble({ ...schema, is, refinements: new Map([[ID, refinement]]) }, hash, json);
+  const fill = schema.fill && withComputedDefaults(foreign, schema.fill);
+  return assemble({ ...schema, is, fill, refinements: new Map([[ID, refinement]]) }, hash, json);
 }
 
 /** A contract from a Zod, Valibot or ArkType schema, whose own checks still apply. */

@@ -1,3 +1,5 @@
+import { isDeepStrictEqual } from "node:util";
+import { own } from "../runtime/json.ts";
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type { Issue, Refinement } from "../runtime/contract/types.ts";
@@ -35,15 +37,41 @@ function toIssue({ message, path = [] }: StandardSchemaV1.Issue): Issue {
   };
 }
 
-export function refinementOf(schema: StandardSchemaV1): Refinement {
-  return (value) => {
+function run(schema: StandardSchemaV1, value: unknown): StandardSchemaV1.Result<unknown> {
+  try {
     const result = schema["~standard"].validate(value);
-    if (result instanceof Promise) {
-      result.catch(() => {});
-      return [
-        { path: [], code: "schema", problem: "cannot be checked: the schema is asynchronous, or a check in it threw" },
-      ];
-    }
-    return result.issues ? Array.from(result.issues, toIssue) : [];
+    if (!(result instanceof Promise)) return result;
+    result.catch(() => {});
+    // Zod answers with a promise when a check throws, too.
+    return { issues: [{ message: "the schema is asynchronous, or a check in it threw" }] };
+  } catch (error) {
+    return { issues: [{ message: `a check threw ${error}` }] };
+  }
+}
+
+export const refinementOf =
+  (schema: StandardSchemaV1): Refinement =>
+  (value) =>
+    Array.from(run(schema, value).issues ?? [], toIssue);
+
+type Fill = (value: unknown) => unknown;
+
+/**
+ * A default may be computed, such as a new id or the time, and JSON Schema holds only one sample of it. So a default
+ * is taken from the library's own output wherever the sample would have led to a different one.
+ */
+export function withComputedDefaults(schema: StandardSchemaV1, fill: Fill): Fill {
+  const outputOf = (value: unknown): unknown => (run(schema, value) as { value?: unknown }).value;
+  const merge = (given: unknown, filled: unknown, computed: unknown, sampled: unknown): unknown => {
+    if (given === filled || computed === undefined || isDeepStrictEqual(computed, sampled)) return filled;
+    if (given === undefined) return computed;
+    const at = (key: string): unknown =>
+      merge(...([given, filled, computed, sampled].map((it) => own(Object(it), key)) as Parameters<typeof merge>));
+    if (Array.isArray(filled)) return Object.keys(filled).map(at);
+    return Object.fromEntries(Object.keys(filled as object).map((key) => [key, at(key)]));
+  };
+  return (value) => {
+    const filled = fill(value);
+    return filled === value ? value : merge(value, filled, outputOf(value), outputOf(filled));
   };
 }

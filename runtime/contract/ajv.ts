@@ -21,6 +21,10 @@ let isOpen = false;
 /** Whether the refinement that is running now is for a state. */
 export const ignoresExtraKeys = (): boolean => isOpen;
 
+/** Earlier errors are those of options that were tried, and an `if` only repeats that its branch failed. */
+const mainError = ({ errors }: AjvValidator): AjvError | undefined =>
+  errors?.findLast(({ keyword }) => keyword !== "if") ?? errors?.[0];
+
 function toIssue(root: unknown, { instancePath, keyword, message, params }: AjvError): Issue {
   let found = root;
   const path = pointerSteps(instancePath).map((step) => {
@@ -52,8 +56,7 @@ export function refineWithAjv(define: (module: { exports?: AjvValidator }) => vo
       if (validate(value)) return [];
       isOpen = open;
       if (open && validate(value)) return [];
-      // The errors before the last are those of the options that were tried.
-      return [toIssue(value, validate.errors?.at(-1) as AjvError)];
+      return [toIssue(value, mainError(validate) as AjvError)];
     } catch {
       return [{ path: [], code: "schema", problem: "holds something that is not JSON" }];
     } finally {
@@ -65,16 +68,12 @@ export function refineWithAjv(define: (module: { exports?: AjvValidator }) => vo
 /** Makes a recursive validator judge each value once, however many `anyOf` options lead to it. */
 export function withoutRetries(validate: AjvValidator): AjvValidator {
   let context: unknown;
-  const judge = (value: unknown) => ({
-    isValid: validate(value, context),
-    errors: wrapper.errors?.slice(-1),
-  });
+  const judge = (value: unknown) => ({ isValid: validate(value, context), error: mainError(wrapper) });
   const wrapper: AjvValidator = (value, given) => {
     if (typeof value !== "object" || value === null) return validate(value, given);
     context = given;
-    const { isValid, errors } = checkOnce(judge, value, 0);
-    // Callers add to the list, so each gets a copy.
-    wrapper.errors = errors ? [...errors] : null;
+    const { isValid, error } = checkOnce(judge, value, 0);
+    wrapper.errors = error ? [error] : null;
     return isValid;
   };
   return wrapper;

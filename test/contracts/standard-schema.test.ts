@@ -50,6 +50,21 @@ test("an asynchronous schema accepts nothing, and says why", () => {
   expect(messages(contract(z.number().refine(async () => true)), 1)[0]).toContain("asynchronous");
 });
 
+test("a check that throws refuses the value", () => {
+  const schema = contract(v.pipe(v.string(), v.check((text) => JSON.parse(text))));
+  expect(messages(schema, "{")[0]).toContain("a check threw SyntaxError");
+});
+
+test("a computed default is computed afresh, and a transform is not applied to one", () => {
+  let serial = 0;
+  const rows = contract(z.array(z.object({ id: z.number().default(() => serial++), n: z.number().default(7) })));
+  const next = serial;
+  const report = rows.repair("[{}, {}]");
+  expect(report).toMatchObject({ ok: true, value: [{ id: next, n: 7 }, { id: next + 1, n: 7 }] });
+  const cents = contract(v.object({ price: v.optional(v.pipe(v.number(), v.transform((n) => n * 100)), 1) }));
+  expect(cents.repair("{}")).toMatchObject({ value: { price: 1 } });
+});
+
 test("a Standard Schema with no JSON Schema still judges values", () => {
   const validate = (value: unknown) => (value === 1 ? { value } : { issues: [{ message: "one\nonly" }] });
   const one = contract({ "~standard": { version: 1, vendor: "other", validate } });
