@@ -11,12 +11,12 @@ import { MODEL, serve, vendorReply } from "./model-server.ts";
 
 const [CTRL_C, CTRL_D, CLEAR, UP] = ["\x03", "\x04", "\x15", "\x1b[A"];
 
-/** A terminal whose person types the next of `answers` at each question. */
+/** A terminal whose person types the next of `answers` whenever a line is read. */
 function terminal(answers: string[] = []) {
   const input = Object.assign(new PassThrough(), { setRawMode: () => input });
-  const output = Object.assign(new PassThrough(), { isTTY: true, columns: 200 });
-  output.on("data", (text) => {
-    if (/(?:\[N\]o: |edit> )/.test(String(text))) setImmediate(() => input.write(answers.shift() ?? "\r"));
+  const output = Object.assign(new PassThrough(), { isTTY: true, columns: 200 }).resume();
+  input.on("newListener", (event) => {
+    if (event === "keypress") setImmediate(() => input.write(answers.shift() ?? ""));
   });
   return { input, keyboard: new Keyboard(input as never, output as never) };
 }
@@ -115,13 +115,11 @@ describe("the shell", () => {
 
 describe("the keyboard", () => {
   test("keeps pasted lines for the prompt, and takes neither them nor earlier keys as an answer", async () => {
-    const { input, keyboard } = terminal(["n\r"]);
-    input.write("one\ry\rthr");
+    const { input, keyboard } = terminal(["one\ry\rthr", "n\r", "ee\r"]);
     expect(await keyboard.nextLine("$ ", [])).toBe("one");
     input.write("y\r");
     expect(await keyboard.answer("[N]o: ")).toBe("n");
     expect(await keyboard.nextLine("$ ", [])).toBe("y");
-    input.write("ee\r");
     expect(await keyboard.nextLine("$ ", [])).toBe("three");
   });
 
@@ -130,8 +128,7 @@ describe("the keyboard", () => {
     [`half${CTRL_C}`, ""],
     [CTRL_D, undefined],
   ])("%j gives %j", async (keys, line) => {
-    const { input, keyboard } = terminal();
-    input.write(keys);
+    const { keyboard } = terminal([keys]);
     expect(await keyboard.nextLine("$ ", ["older", "newer"])).toBe(line);
   });
 });

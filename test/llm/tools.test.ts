@@ -24,7 +24,7 @@ function agent(options: ToolGuardOptions = {}) {
 describe("toolGuard", () => {
   test("runs the tool with repaired arguments", async () => {
     const { guard, pay, refund } = agent();
-    expect(await refund({ orderId: "A-1001", amount: "20", reason: "Late" }, { id: 1 })).toBe("paid");
+    expect(await refund({ order_id: "A-1001", amount: "20", reason: "Late" }, { id: 1 })).toBe("paid");
     expect(pay).toHaveBeenCalledWith(small, { id: 1 });
     expect(guard.history).toEqual([{ tool: "refund", arguments: small, outcome: "succeeded", at: desk.now }]);
   });
