@@ -19,7 +19,7 @@ const FILES = {
 };
 
 const node = (cwd: string, ...args: string[]): string =>
-  execFileSync(process.execPath, args, { cwd, encoding: "utf8" });
+  execFileSync(process.execPath, args, { cwd, encoding: "utf8", stdio: "pipe" });
 
 const esbuildOptions = (folder: string): esbuild.BuildOptions => ({
   absWorkingDir: folder,

@@ -34,7 +34,7 @@ test("a failed expect shows where it is and both values", async () => {
            t.shield:3:10: the expectation is false
              expect spending({ cost: 60 }, { budget: 100 }).decision == "allow"
              spending({cost: 60}, {budget: 100}).decision: "confirm"
-             "allow": "allow"
+             compared with: "allow"
              reason: Needs approval
 
     0 passed, 1 failed

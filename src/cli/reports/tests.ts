@@ -14,7 +14,9 @@ export interface TestResult extends Location {
 }
 
 function failureLines({ file, line, column, source, message, values }: Failure): string[] {
-  const shown = values.map(({ label, text }) => `  ${label}: ${text}`);
+  // A literal would only be labelled with itself.
+  const isLiteral = (label: string, text: string): boolean => label.replaceAll(" ", "") === text.replaceAll(" ", "");
+  const shown = values.map(({ label, text }) => `  ${isLiteral(label, text) ? "compared with" : label}: ${text}`);
   return [`${file}:${line}:${column}: ${message}`, `  expect ${source}`, ...shown].map(printable);
 }
 
