@@ -2,6 +2,7 @@ import type * as Syntax from "../../grammar/syntax.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
 import { noFields, undeclaredField, unguardedRead, unknownField } from "../diagnostics/expressions.ts";
 import { closest } from "../diagnostics/suggest.ts";
+import type { Expr } from "../ir/expression.ts";
 import { describe, sourceAt } from "./describe.ts";
 import { checkExpr, expectKind } from "./expressions.ts";
 import { fieldPath, type Read } from "./facts.ts";
@@ -27,8 +28,10 @@ export function checkReference(node: Syntax.ExprOf<"reference">, scope: Scope, g
     const isTested = guarded && value.path.startsWith(fieldPath(read.parent, read.field));
     if (!isTested && !isKnownPresent(read, scope)) scope.reportUnguarded(read);
   }
-  const declared = value.declared ?? value.type;
-  return { ...value, declared, type: currentType(value, scope), expr: { kind: "variable", name, span } };
+  // Spelled out, since spreading an object here is the slowest step of the whole check.
+  const { declared = value.type, path, parent, uncertain, scalar, items, ifTrue, ifFalse } = value;
+  const expr: Expr = { kind: "variable", name, span };
+  return { type: currentType(value, scope), declared, path, parent, uncertain, scalar, items, ifTrue, ifFalse, expr };
 }
 
 function checkConstant(node: Syntax.ExprOf<"reference">, scope: Scope): Typed {
@@ -103,11 +106,9 @@ export function checkField(node: Syntax.Expr, owner: Typed, name: Syntax.Name, s
   if (cause && isUnproven && !guarded) {
     scope.reportUnguarded({ ...read, diagnostic: unguardedRead(sourceAt(span, scope), span, cause, definition?.span) });
   }
-  return {
-    ...fieldOf(owner, name.text, scope, found),
-    uncertain: owner.uncertain || isUnproven,
-    expr: { kind: "field", of: owner.expr, name: name.text, span },
-  };
+  const { type, declared, path, parent } = fieldOf(owner, name.text, scope, found);
+  const expr: Expr = { kind: "field", of: owner.expr, name: name.text, span };
+  return { type, declared, path, parent, uncertain: owner.uncertain || isUnproven, expr };
 }
 
 function reportUndeclared(owner: Typed, name: Syntax.Name, found: Lookup, scope: Scope, guarded: boolean): void {

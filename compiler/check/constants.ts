@@ -2,6 +2,8 @@ import type * as Syntax from "../../grammar/syntax.ts";
 import type { Json } from "../../runtime/json.ts";
 import { invalidConstant } from "../diagnostics/expressions.ts";
 import { evaluateConstant } from "../emit/index.ts";
+import type { Expr } from "../ir/expression.ts";
+import type { Compilation } from "./compilation.ts";
 import { checkExpr } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
 
@@ -12,10 +14,23 @@ export function constantValue(node: Syntax.Expr, { module }: Scope): Json | unde
   if (scalar !== undefined) return scalar;
   const scalars = items?.flatMap((item) => (item.scalar === undefined ? [] : [item.scalar]));
   if (scalars && scalars.length === items?.length) return scalars;
+  if (!compilation.failed) completeTypes(expr, compilation);
   // After an error the IR may hold stand-ins, which must not be run.
   if (compilation.failed) return undefined;
   const result = evaluateConstant(expr, compilation.declarations);
   if ("value" in result) return result.value;
   scope.report(invalidConstant(node.span, result.error));
   return undefined;
+}
+
+/** Types are checked on demand, and the functions that an expression calls may name some that nothing has needed yet. */
+function completeTypes(expr: Expr, { declarations, tables }: Compilation): void {
+  const reached = new Set<object>([expr]);
+  for (const node of reached) {
+    for (const [key, value] of Object.entries(node)) {
+      if (key === "ref") tables.types.named(value);
+      const next = key === "ref" ? declarations.find(({ id }) => id === value) : value;
+      if (typeof next === "object" && next !== null) reached.add(next);
+    }
+  }
 }

@@ -11,7 +11,7 @@ export type Outcomes = Pick<Value, "ifTrue" | "ifFalse">;
 export const mayBeAbsent = (field: Field): boolean => field.optional === true && field.default === undefined;
 
 export function currentType({ path, type }: Value, scope: Scope): Shape {
-  return (path === undefined ? undefined : scope.facts.get(path)) ?? type;
+  return (path === undefined || scope.facts.size === 0 ? undefined : scope.facts.get(path)) ?? type;
 }
 
 /** The value is there, and so is each step of the way to it. */
@@ -29,6 +29,7 @@ function narrowParent({ parent }: Value, scope: Scope, keep: (field: Field | und
   const { types } = scope;
   const name = parent.field;
   const before = currentType(parent.value, scope);
+  if (types.options(before).length < 2) return NO_FACTS;
   const after = types.filter(before, (option) => {
     if (option.kind !== "object") return option.kind === "any" || keep(undefined);
     return keep(types.field(option, name) ?? (option.rest && { name, shape: option.rest, optional: true }));

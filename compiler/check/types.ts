@@ -62,6 +62,7 @@ export const kindOf = (option: Option): Kind | "any" =>
 
 /** With no options there is nothing to hold a value to, so the result is `any`. */
 export function unionOf(shapes: readonly Shape[]): Shape {
+  if (shapes.length < 2) return shapes[0] ?? ANY;
   const options = [...new Set(shapes.flatMap((shape) => (shape.kind === "union" ? shape.options : shape)))];
   return options.length > 1 ? { kind: "union", options } : (options[0] ?? ANY);
 }
@@ -80,8 +81,9 @@ export class Types {
   }
 
   options(shape: Shape): Option[] {
-    if (shape.kind !== "union" && shape.kind !== "named") return [shape];
-    return this.#reachable(shape, () => []);
+    const target = shape.kind === "named" ? this.named(shape.ref) : shape;
+    if (target.kind !== "union" && target.kind !== "named") return [target];
+    return this.#reachable(target, () => []);
   }
 
   /** The options of a shape, and of whatever `inside` finds in each. */

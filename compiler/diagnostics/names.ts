@@ -97,5 +97,5 @@ export const unknownKind = (name: Name, kinds: readonly string[]): Diagnostic =>
     "unknown-name",
     `${quote(name.text)} is not a kind of value`,
     [{ span: name.span, text: `expected ${series(kinds.map(quote), "or")}` }],
-    name.text === "not" ? "write `not x is string`" : didYouMean(name.text, kinds),
+    didYouMean(name.text, kinds),
   );

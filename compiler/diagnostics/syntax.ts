@@ -21,6 +21,8 @@ const HINTS = new Map([
   ["/*", "comments start with `//` and run to the end of the line"],
   ["\\", "inside a message's `{…}`, write strings in backticks"],
   ["if", "write `when condition` in a rule, or `condition ? a : b` in an expression"],
+  ["not", "`not` goes before the whole test, as in `not x is string`"],
+  ["matches", "write `x matches /pattern/`, or `not x matches /pattern/`"],
   ["=>", "`x => …` goes only inside a list method, as in `items.all(x => x > 0)`"],
   ["/", "a pattern goes only after `matches` or in `@pattern(…)`"],
 ]);
@@ -68,6 +70,7 @@ function unexpected({ span, expected, found, reserved }: SyntaxProblem & { kind:
 }
 
 function hintFor(found: string): string | undefined {
+  if (/^(?![a-z])\p{L}/iu.test(found)) return 'names are ASCII; quote any other field, as in `a["größe"]`';
   const mayBeSlip = /^\w{3,}$/.test(found) && !OPENING_WORDS.includes(found);
   return HINTS.get(found) ?? (mayBeSlip ? didYouMean(found, OPENING_WORDS) : undefined);
 }

@@ -144,9 +144,15 @@ export abstract class BaseParser extends EmbeddedActionsParser {
       if (!this.accept(Sign[","])) break;
     }
     if (this.accept(Sign[close])) return items;
-    this.unexpected(`\`,\` or \`${close}\``);
+    const expected = `\`,\` or \`${close}\``;
+    if (!this.at(Sign["}"]) && !this.at(EOF)) this.abandon(expected);
     // A call that is still being typed keeps its tree, for the editor's sake.
-    if (this.at(Sign["}"]) || this.at(EOF)) return items;
+    this.unexpected(expected);
+    return items;
+  }
+
+  protected abandon(expected: string): never {
+    this.unexpected(expected);
     throw new Abandoned();
   }
 

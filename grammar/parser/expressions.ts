@@ -70,6 +70,7 @@ export abstract class ExpressionParser extends BaseParser {
           {
             ALT: () => {
               this.CONSUME(Keyword.is);
+              if (this.at(Keyword.not)) this.abandon("a kind of value");
               return this.node(start, { kind: "is", operand, type: this.name(Word) });
             },
           },

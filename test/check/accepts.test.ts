@@ -111,3 +111,8 @@ test("a recursive default that ends is accepted", () => {
     codesOf('contract Leaf { kind: "leaf" }\ncontract Node { kind: "node", left: Node | Leaf = { kind: "leaf" } }'),
   ).toEqual([]);
 });
+
+test("a default may call a function whose types are declared later", () => {
+  const source = "contract C { n: int = f({ a: { b: 1 } }) } fn f(x: A) = 1 contract A { a: B } contract B { b: int }";
+  expect(codesOf(source)).toEqual([]);
+});
