@@ -3,12 +3,14 @@ import { quoted } from "../contract/path.ts";
 import { fits } from "../contract/violations.ts";
 import { isObject, MAX_DEPTH } from "../json.ts";
 import type { ObjectShape, Shape } from "../shape.ts";
+import { fieldNamed } from "./names/fields.ts";
 import { type Members, mapChildren, same } from "./objects.ts";
 import { type Attempt, type Log, Site, type Strategy } from "./site.ts";
-import { fillDefaults, settleUnknownKeys } from "./strategies/leftovers.ts";
+import { fillDefaults } from "./strategies/defaults.ts";
 import { renameKeys } from "./strategies/rename.ts";
 import { coerce, respell } from "./strategies/scalars.ts";
 import { parseStringified, unwrap, wrapInList } from "./strategies/structure.ts";
+import { settleUnknownKeys } from "./strategies/unknown-keys.ts";
 
 const DEFAULT_ATTEMPTS = 5;
 
@@ -62,7 +64,7 @@ function mendObject(object: Members, shape: ObjectShape, site: Site): Members {
   const settled = site.job.options.maxAttempts === 0 ? object : settleUnknownKeys(object, shape, site);
   const filled = site.log.refusals.length === refusals ? fillDefaults(settled, shape, site) : settled;
   return mapChildren(filled, (value, key) => {
-    const field = shape.fields.find(({ name }) => name === key);
+    const field = fieldNamed(shape, key);
     const wanted = field?.shape ?? shape.rest;
     return !wanted || field?.exact ? value : mendChild(value, wanted, site, key);
   });

@@ -1,4 +1,5 @@
-import { isObject } from "../json.ts";
+import { isObject, own } from "../json.ts";
+import type { Field } from "../shape.ts";
 
 export type Members = Record<string, unknown>;
 
@@ -6,6 +7,18 @@ export type Members = Record<string, unknown>;
 export function put(object: Members, key: string, value: unknown): void {
   if (key !== "__proto__") object[key] = value;
   else Object.defineProperty(object, key, { value, enumerable: true, writable: true, configurable: true });
+}
+
+export const isAbsent = (object: Members, field: Field): boolean => own(object, field.name) === undefined;
+
+/** A copy with each key renamed, or left out if it gets no name. */
+export function rekey(object: Members, rename: (key: string) => string | undefined): Members {
+  const copy: Members = {};
+  for (const key of Object.keys(object)) {
+    const name = rename(key);
+    if (name !== undefined && object[key] !== undefined) put(copy, name, object[key]);
+  }
+  return copy;
 }
 
 /** Deep equality. Unlike a policy's `==`, values of different kinds simply differ. */

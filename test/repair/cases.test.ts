@@ -256,6 +256,7 @@ cases("an open object", { ...object({ table: text, dry_run: or(false, bool) }), 
 ]);
 
 cases("competing keys", object({ description: text, "descent?": text }), [
+  [`{"desc": "a"}`, REFUSE],
   [`{"Description": "a", "DESCRIPTION": "a"}`, { description: "a" }],
   [`{"descr": "a", "descripton": "b"}`, REFUSE],
 ]);

@@ -30,6 +30,7 @@ describe("a key is renamed", () => {
       press>pressure wt>weight bal>balance loc>location tel>telephone dob>date_of_birth qty_ordered>quantity_ordered
       quantity>qty temperature_c>temperature temp_c>temperature_celsius timeout_secs>timeout_seconds
       weight_in_kg>weight_kg price_max>max_price maximum_speed>max_speed is_visible>visible hgt>height
+      air_temp_c>air_temperature pkg>package pos>position args>arguments
     `),
   )("%s to %s", (key, field) => {
     expect(rename(key, field)).toMatchObject({ status: "repaired", value: { anchor: "a", [field]: 7.5 } });
@@ -57,7 +58,7 @@ describe("a key is not renamed", () => {
     insert>invert precision>precession users>user salary>salaries_paid patent>patient thread>threat violet>violent
     exposure>expiry word>world carrier>career discount>account stain>strain breath>breadth statue>statute
     feather>father diving>driving crash>cash reason>season brand>band plane>planet sample>simple internal>interval
-    collision>collusion revolution>resolution formal>format principal>principle scraped>scrapped dose>dose_rate
+    collision>collusion revolution>resolution formal>format principal>principle scraped>scrapped dose>dose_rate temp>temperature_f dur>duration_ms max>maximum_price
     shopping_cost>shipping_cost unblocked>unlocked writes>writers stated>started supplies>suppliers vocation>vacation
   `);
 

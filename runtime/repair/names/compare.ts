@@ -1,5 +1,5 @@
-import { lists, RELATED, UNITS } from "./vocabulary.ts";
-import { abbreviates, isAmong, misspells, singular, wordsOf } from "./words.ts";
+import { lists, RELATED, SHORT_FORMS, UNITS } from "./vocabulary.ts";
+import { abbreviates, fold, isAmong, isSubsequence, misspells, singular, wordsOf } from "./words.ts";
 
 /** These mean the same before a name as after it: `max_price`, `price_max`. */
 const MOVABLE = " min max minimum maximum avg average total start end ";
@@ -24,36 +24,37 @@ const sameWords = (given: readonly string[], wanted: readonly string[]): boolean
  * Whether a key says what a field's name says. Every word of each must have its match in the other, so a unit, an
  * opposite, a negation, a qualifier or a digit on either side is a veto without having to be known as one.
  */
-export function meansTheSame(key: string, field: string, plurals: boolean): boolean {
-  if (key.length > MAX_NAME_LENGTH) return false;
-  const [given, wanted] = [key, field].map((name) =>
-    plurals ? contentWords(name).map(singular) : contentWords(name),
-  ) as [string[], string[]];
-  if (given.length === 0) return false;
+export function meansTheSame(key: string, field: string, form = (word: string): string => word): boolean {
+  const given = contentWords(key).map(form);
+  const wanted = contentWords(field).map(form);
+  const [first, ...rest] = given;
   // `no` is a number in `order_no`, and a negation in `no_retries`.
-  if ((given[0] === "no") !== (wanted[0] === "no")) return false;
-  if (sameWords(given, wanted)) return true;
-  const [first = "", ...rest] = given;
+  if (!first || key.length > MAX_NAME_LENGTH || (first === "no") !== (wanted[0] === "no")) return false;
   const last = given.at(-1) as string;
-  if (rest.length === 0) return abbreviates(first, wanted.join(""));
-  if (lists(MOVABLE, first) && sameWords([...rest, first], wanted)) return true;
-  return lists(MOVABLE, last) && sameWords([last, ...given.slice(0, -1)], wanted);
+  return (
+    sameWords(given, wanted) ||
+    lists(SHORT_FORMS, `${given}:${wanted.join("")}`) ||
+    (lists(MOVABLE, first) && sameWords([...rest, first], wanted)) ||
+    (lists(MOVABLE, last) && sameWords([last, ...given.slice(0, -1)], wanted))
+  );
 }
 
 /** The one unit that may go unnamed: a bare temperature is in Celsius. */
 export const isCelsiusFor = (key: string, field: string): boolean =>
-  /^temp(erature)?$/i.test(field) && /^temp(erature)? (in )?(deg(rees)? )?c(elsius)?$/.test(wordsOf(key).join(" "));
+  /temp(erature)?$/i.test(field) &&
+  meansTheSame(
+    contentWords(key)
+      .join(" ")
+      .replace(/( deg\w*)? c(elsius)?$/, ""),
+    field,
+  );
 
+/** Whether two words share a start or an end: `dose` and `dosage`, `enabled` and `disabled`, `height` and `weight`. */
 function akin(a: string, b: string): boolean {
   const [short, long] = (a.length < b.length ? [a, b] : [b, a]).map(singular) as [string, string];
   if (sameWord(short, long) || misspells(long, short)) return true;
-  if (short.length > 2 && long.startsWith(short)) return true;
-  // A shared start or end: `enabled` and `disabled`, `dose` and `dosage`, `height` and `weight`.
-  return (
-    short.length > 3 &&
-    (long.includes(short.slice(0, Math.max(3, short.length - 3))) ||
-      (long.endsWith(short.slice(-4)) && !/(ion|ing|ent|ity|nce|ed)$/.test(short)))
-  );
+  if (short.length < 4) return short.length === 3 && long.startsWith(short);
+  return long.includes(short.slice(0, Math.max(3, short.length - 3))) || long.endsWith(short.slice(-5));
 }
 
 const related = (a: string, b: string): boolean => RELATED.some((group) => isAmong(group, a) && isAmong(group, b));
@@ -66,12 +67,11 @@ export const overlaps = (key: string, field: string): boolean => anyPair(key, fi
 
 /** Whether a key might be an attempt at a field. This errs towards yes, because it only ever leads to a refusal. */
 export const resembles = (key: string, field: string): boolean =>
-  overlaps(key, field) ||
-  anyPair(key, field, related) ||
-  key.toLowerCase() ===
-    wordsOf(field)
-      .map((word) => word[0])
-      .join("");
+  overlaps(key, field) || anyPair(key, field, related) || mayShorten(key, field);
+
+/** Whether a key's letters could have been picked out of a field's name, as `temp` from `template`. */
+export const mayShorten = (key: string, field: string): boolean =>
+  fold(key)[0] === fold(field)[0] && isSubsequence(fold(key), fold(field));
 
 /** Whether a key holds all the words of a field's name, as `amount_net` does for `amount`. */
 export function elaborates(key: string, field: string): boolean {

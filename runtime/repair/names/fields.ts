@@ -1,17 +1,34 @@
 import type { Field, ObjectShape } from "../../shape.ts";
-import { elaborates, hasOnlyWordsAmong, hasWordAmong, isCelsiusFor, meansTheSame, resembles } from "./compare.ts";
+import {
+  elaborates,
+  hasOnlyWordsAmong,
+  hasWordAmong,
+  isCelsiusFor,
+  mayShorten,
+  meansTheSame,
+  overlaps,
+  resembles,
+} from "./compare.ts";
 import { QUALIFIERS, REMARKS, UNITS } from "./vocabulary.ts";
-import { fold } from "./words.ts";
+import { fold, singular } from "./words.ts";
 
-/** How a key reads as a field, surest first. `plural` holds only for values that cannot be a count. */
-export type Match = "alias" | "key_case" | "fuzzy_rename" | "plural";
+/** A way in which a key can read as a field. */
+interface Match {
+  readonly strategy: string;
+  readonly confidence: number;
+  /** It takes a plural for a singular, or the reverse. */
+  readonly changesNumber?: true;
+  test(key: string, field: Field, shape: ObjectShape): boolean | undefined;
+}
 
 /** All that a key's name says about its place in an object. */
-export interface KeyFacts {
-  readonly match?: Match;
+interface KeyFacts {
+  readonly match: Match | undefined;
   /** The fields that it matches in that way. More than one is a tie. */
   readonly targets: readonly Field[];
-  /** The fields that it might be an attempt at. */
+  /** Other fields that a fuzzy match could as well be short for. */
+  readonly rivals: readonly Field[];
+  /** The fields that it might be an attempt at. An open object gets the benefit of the doubt. */
   readonly resembled: readonly Field[];
   /** The fields of which it might be another version, as `amount_net` or `amount_cents` of `amount`. */
   readonly varied: readonly Field[];
@@ -19,56 +36,62 @@ export interface KeyFacts {
   readonly isRemark: boolean;
 }
 
-const TESTS: readonly (readonly [Match, (key: string, field: Field, shape: ObjectShape) => boolean])[] = [
-  ["alias", (key, { aliases }) => aliases?.includes(key) ?? false],
-  ["key_case", (key, { name, aliases = [] }) => [name, ...aliases].some((known) => fold(known) === fold(key))],
-  [
-    "fuzzy_rename",
-    (key, { name }, { fields }) =>
-      meansTheSame(key, name, false) || (isCelsiusFor(key, name) && !fields.some((it) => /unit|scale/i.test(it.name))),
-  ],
-  ["plural", (key, { name }) => meansTheSame(key, name, true)],
+const FUZZY = "fuzzy_rename";
+
+/** Surest first. */
+const MATCHES: readonly Match[] = [
+  { strategy: "alias", confidence: 1, test: (key, { aliases }) => aliases?.includes(key) },
+  {
+    strategy: "key_case",
+    confidence: 0.95,
+    test: (key, { name, aliases = [] }) => [name, ...aliases].some((known) => fold(known) === fold(key)),
+  },
+  {
+    strategy: FUZZY,
+    confidence: 0.8,
+    test: (key, { name }, { fields }) =>
+      meansTheSame(key, name) || (isCelsiusFor(key, name) && !fields.some((it) => /unit|scale/i.test(it.name))),
+  },
+  { strategy: FUZZY, confidence: 0.8, changesNumber: true, test: (key, { name }) => meansTheSame(key, name, singular) },
 ];
 
 /** A model makes the same slip in every item of a list, and in every reply. */
-const remembered = /* @__PURE__ */ new WeakMap<ObjectShape, { names: Set<string>; facts: Map<string, KeyFacts> }>();
+const remembered = /* @__PURE__ */ new WeakMap<ObjectShape, Map<string, KeyFacts>>();
 const MAX_REMEMBERED = 500;
 
-function memoryOf(shape: ObjectShape): { names: Set<string>; facts: Map<string, KeyFacts> } {
-  const memory = remembered.get(shape) ?? { names: new Set(shape.fields.map(({ name }) => name)), facts: new Map() };
-  if (memory.facts.size === 0) remembered.set(shape, memory);
-  return memory;
-}
+export const fieldNamed = (shape: ObjectShape, key: unknown): Field | undefined =>
+  shape.fields.find(({ name }) => name === key);
 
-export function unknownKeys(object: object, shape: ObjectShape): string[] {
-  const { names } = memoryOf(shape);
-  return Object.keys(object).filter((key) => !names.has(key));
-}
+/** In a map, no key is unknown. */
+export const unknownKeys = (object: object, shape: ObjectShape): string[] =>
+  shape.rest && shape.fields.length === 0 ? [] : Object.keys(object).filter((key) => !fieldNamed(shape, key));
 
 export function factsAbout(key: string, shape: ObjectShape): KeyFacts {
-  const { facts } = memoryOf(shape);
-  let found = facts.get(key);
-  if (!found) {
-    if (facts.size >= MAX_REMEMBERED) facts.clear();
-    found = study(key, shape);
-    facts.set(key, found);
+  const known = remembered.get(shape) ?? new Map<string, KeyFacts>();
+  let facts = known.get(key);
+  if (!facts) {
+    if (known.size >= MAX_REMEMBERED) known.clear();
+    facts = study(key, shape);
+    remembered.set(shape, known.set(key, facts));
   }
-  return found;
+  return facts;
 }
 
 function study(key: string, shape: ObjectShape): KeyFacts {
   const { fields } = shape;
-  const [match, test] = TESTS.find(([, test]) => fields.some((field) => test(key, field, shape))) ?? [];
-  const targets = fields.filter((field) => test?.(key, field, shape));
+  const match = MATCHES.find(({ test }) => fields.some((field) => test(key, field, shape)));
+  const targets = fields.filter((field) => match?.test(key, field, shape));
+  const others = (test: (key: string, name: string) => boolean): Field[] =>
+    fields.filter((field) => !targets.includes(field) && test(key, field.name));
   const isRemark = hasWordAmong(REMARKS, key);
-  const hasUnit = hasWordAmong(UNITS, key);
-  const varies = ({ name }: Field): boolean =>
-    !isRemark && (elaborates(key, name) || elaborates(name, key) || (hasUnit && resembles(key, name)));
+  const varies = (key: string, name: string): boolean =>
+    !isRemark && (elaborates(key, name) || elaborates(name, key) || (hasWordAmong(UNITS, key) && resembles(key, name)));
   return {
     match,
     targets,
-    resembled: fields.filter((field) => targets.includes(field) || resembles(key, field.name)),
-    varied: fields.filter((field) => targets.includes(field) || varies(field)),
+    rivals: match?.strategy === FUZZY ? others(mayShorten) : [],
+    resembled: [...targets, ...others(shape.rest ? overlaps : resembles)],
+    varied: [...targets, ...others(varies)],
     qualifies: hasWordAmong(QUALIFIERS, key) || hasOnlyWordsAmong(UNITS, key),
     isRemark,
   };

@@ -1,28 +1,25 @@
 /** Whether a word is in a list that has a space before and after each entry. */
 export const lists = (list: string, word: string): boolean => list.includes(` ${word} `);
 
-/** Short forms, each with the start of every word that it can stand for. */
+/**
+ * Short forms. `lat-itude` lets `lat` stand for a word that starts with `latitude`, and `calc-` lets `calc` stand for
+ * any word that starts with it. After a colon comes the whole start of the word.
+ */
 export const SHORT_FORMS =
-  " acc:account acct:account addr:address admin:administrator alt:altitude amt:amount app:application appt:appointment" +
-  " arg:argument attr:attribute auth:authenticat auth:authoriz avg:average bal:balance bg:background bio:biograph" +
-  " btn:button calc:calculat cap:capacity cat:categor cert:certificat cfg:config char:character cmd:command col:column" +
-  " conf:confi config:configur conn:connection coord:coordinate ctry:country ctx:context cur:currenc curr:currenc" +
-  " ccy:currenc cust:customer db:database dep:dependenc dept:department desc:descript dest:destination diam:diameter" +
-  " dia:diameter diff:differen dim:dimension dir:direct dist:distance dob:datebirth doc:document dst:destination" +
-  " dur:duration elev:elevation emp:employee env:environment err:error esc:escape exp:expir ext:extension fn:function" +
-  " fname:firstname func:function ht:height hum:humidity id:identifier idx:index img:image info:information" +
-  " init:initial inv:invoice lang:language lat:latitude len:length lib:librar lim:limit lname:lastname lng:longitude" +
-  " loc:location lon:longitude long:longitude max:maximum med:medication mem:memory meta:metadata mfr:manufacturer" +
-  " min:minimum msg:message nbr:number no:number num:number obj:object op:operat opt:option org:organi orig:origin" +
-  " param:parameter passwd:password pct:percent perm:permission pic:picture pop:population pos:position" +
-  " pref:preference press:pressure prio:priority prod:product proj:project prop:propert proto:protocol pw:password" +
-  " pwd:password qty:quantity quant:quantity rec:record ref:reference repo:repositor req:request resp:response" +
-  " rev:revision sched:schedule sev:severity sig:signature spec:specification src:source ssn:social stats:statistic" +
-  " subj:subject tel:telephone temp:temperature tot:total ts:timestamp txn:transaction tz:timezone usr:user val:value" +
-  " var:variable vel:velocity ver:version vol:volume wt:weight yr:year" +
-  // The same unit, spelt out.
-  " c:celsius f:fahrenheit s:second sec:second ms:millisecond min:minute h:hour hr:hour g:gram mg:milligram" +
-  " kg:kilogram lb:pound km:kilomet cm:centimet mm:millimet ml:millilit ";
+  " acc-ount accel- addr- admin- alt-itude app-lic arg- arr-ival attr- auth-ent auth-oriz avail- bal-ance bio-gr" +
+  " cal-or calc- cap-ac cat-eg cert- char-ac col-umn cond-ition conf-i config- conn- coord- cur-renc curr-enc cust-" +
+  " om dep-art dep-end desc-r dest- dia-meter diag-nos diam- diff-er dim- dir-ect disc-ount dist-ance doc-u dur-" +
+  " ation emp-loyee env- err- est-im exp-ir ext-ens func- hum-id id-entifier info- init- inv-oice lang- lat-itude" +
+  " len-gth lib-r lim-it loc-ation lon-gitude long-itude max-imum med-ication mem-ory meta-data min-imum min-ute" +
+  " num-ber op-erat opt-ion org- orig- param- perm-iss pic-t pop-ulation pos-ition precip- pref-er press-ure prio-" +
+  " rity prod-uct prop-ert proto-col quant- rec-ord recip-ient ref-erence repo-s res-olution resp-onse sal-ary" +
+  " sched- sec-ond sess- sig-nature spec-ific stat-istic sys- tel-ephone temp-erature thresh- tot- val-ue var-iable" +
+  " vel- ver-sion vis-ib vol-ume c-elsius f-ahrenheit s-econd h-our g-ram acct:account appt:appointment amt:amount" +
+  " avg:average bg:background cfg:config ccy:currenc ctry:country ctx:context db:database dept:department" +
+  " dob:datebirth dst:destination fname:firstname ht:height hr:hour idx:index img:image lname:lastname lng:longitude" +
+  " no:number pct:percent pwd:password qty:quantity src:source ssn:social ts:timestamp txn:transaction tz:timezone" +
+  " usr:user wt:weight yr:year ms:millisec mg:milligram kg:kilogram lb:pound km:kilomet cm:centimet mm:millimet" +
+  " ml:millilit ";
 
 export const UNITS =
   " ns us ms millis millisecond sec second minute hr hour day week month year mcg ug mg milligram gram kg kilogram lb" +

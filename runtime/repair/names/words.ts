@@ -21,14 +21,15 @@ export const isAmong = (list: string, word: string): boolean => lists(list, word
 /** Whether `short` is a known short form of `long`, or a clipping or contraction that cannot be a word of its own. */
 export function abbreviates(short: string, long: string): boolean {
   if (short.length >= long.length || short[0] !== long[0]) return false;
-  const meanings = SHORT_FORMS.split(` ${singular(short)}:`).slice(1);
-  if (meanings.length > 0) return meanings.some((rest) => long.startsWith(rest.slice(0, rest.indexOf(" "))));
-  if (!/^[a-z]{3,}$/.test(short)) return false;
+  if (!/^[a-z]+$/.test(short)) return false;
+  const forms = SHORT_FORMS.match(new RegExp(` (${short}|${singular(short)})[-:]\\w*`, "g"));
+  if (forms) return forms.some((form) => long.startsWith(form.replace(/.*:|\W/g, "")));
+  if (short.length < 3) return false;
   if (long.startsWith(short)) return /..([jqv]|[bcdfgpt]r)$/.test(short);
-  return !/[aeiou]|.[sy]$/.test(short) && short.at(-1) === long.at(-1) && isSubsequence(short, long);
+  return !/[aeiou]|[sy]$/.test(short) && long.slice(-2).includes(short.slice(-1)) && isSubsequence(short, long);
 }
 
-function isSubsequence(short: string, long: string): boolean {
+export function isSubsequence(short: string, long: string): boolean {
   let matched = 0;
   for (const letter of long) if (letter === short[matched]) matched++;
   return matched === short.length;

@@ -1,42 +1,38 @@
-import { isObject, own } from "../../json.ts";
-import type { Field } from "../../shape.ts";
-import { factsAbout, type Match, unknownKeys } from "../names/fields.ts";
-import { type Members, put, same } from "../objects.ts";
+import { isObject } from "../../json.ts";
+import type { Field, ObjectShape } from "../../shape.ts";
+import { factsAbout, unknownKeys } from "../names/fields.ts";
+import { isAbsent, type Members, rekey, same } from "../objects.ts";
 import type { Strategy } from "../site.ts";
-
-const CONFIDENCE: Readonly<Record<Match, number>> = { alias: 1, key_case: 0.95, fuzzy_rename: 0.8, plural: 0.8 };
 
 /** Renames keys by declared alias, then by case and separators, then by words. Any tie is left as it is. */
 export const renameKeys: Strategy = (value, site) => {
   const { shape, job } = site;
-  if (shape.kind !== "object" || shape.fields.length === 0 || !isObject(value)) return value;
+  if (shape.kind !== "object" || !isObject(value)) return value;
   const unknown = unknownKeys(value, shape);
   if (unknown.length === 0) return value;
 
-  const claims = new Map<Field, string[]>();
-  for (const key of unknown) {
-    const { match, targets } = factsAbout(key, shape);
-    const [field] = targets;
-    if (!field || targets.length > 1 || field.exact || own(value, field.name) !== undefined) continue;
-    // `users: 3` is a count, and `user: 3` an id.
-    if (match === "plural" && typeof value[key] !== "object" && Number.isFinite(Number(value[key]))) continue;
-    if (job.valid && field.default === undefined) continue;
-    const keys = claims.get(field) ?? [];
-    claims.set(field, keys);
-    keys.push(key);
-  }
-
   const names = new Map<string, string>();
-  for (const [{ name }, keys] of claims) {
+  const targets = unknown.map((key) => targetOf(key, value, shape));
+  for (const field of shape.fields) {
+    if (!targets.includes(field) || field.exact || (job.valid && field.default === undefined)) continue;
+    const keys = unknown.filter((_, at) => targets[at] === field);
     if (!keys.every((key) => same(value[key], value[keys[0] as string]))) continue;
     for (const key of keys) {
-      const match = factsAbout(key, shape).match as Match;
-      if (site.allows(match === "plural" ? "fuzzy_rename" : match, CONFIDENCE[match], key, name, name))
-        names.set(key, name);
+      const { match } = factsAbout(key, shape);
+      if (match && site.allows(match.strategy, match.confidence, key, field.name, field.name))
+        names.set(key, field.name);
     }
   }
-  if (names.size === 0) return value;
-  const renamed: Members = {};
-  for (const key of Object.keys(value)) if (value[key] !== undefined) put(renamed, names.get(key) ?? key, value[key]);
-  return renamed;
+  return names.size === 0 ? value : rekey(value, (key) => names.get(key) ?? key);
 };
+
+function targetOf(key: string, object: Members, shape: ObjectShape): Field | undefined {
+  const { match, targets, rivals } = factsAbout(key, shape);
+  const field = targets[0];
+  if (!field || targets.length > 1 || !isAbsent(object, field) || rivals.some((rival) => isAbsent(object, rival)))
+    return undefined;
+  // `users: 3` is a count, and `user: 3` an id.
+  return match?.changesNumber && typeof object[key] !== "object" && Number.isFinite(Number(object[key]))
+    ? undefined
+    : field;
+}

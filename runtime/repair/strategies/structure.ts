@@ -38,7 +38,7 @@ export const unwrap: Strategy = (value, site) => {
     (typeof inner === "string" ? !/^\s*\{/.test(inner) : !inner || typeof inner !== "object")
   )
     return value;
-  if (hasOnlyWordsAmong(ENVELOPES, key) || meansTheSame(key, String(site.step ?? job.schema.name), false)) {
+  if (hasOnlyWordsAmong(ENVELOPES, key) || meansTheSame(key, String(site.step ?? job.schema.name))) {
     return site.replace("wrapper", 0.85, value, inner);
   }
   // A model may name the whole answer, as in `{ "order": … }`, but not with a word that changes its meaning.
