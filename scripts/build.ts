@@ -16,6 +16,8 @@ const modules: BuildOptions = {
   platform: "node",
   target: "node20.19",
   outdir: "dist",
+  // Node has these, but esbuild would rewrite them as `new RegExp`, which a bundler cannot drop.
+  supported: { "regexp-unicode-property-escapes": true },
   external: Object.keys({ ...manifest.dependencies, ...manifest.peerDependencies }),
 };
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
-import { runTests } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
+import { runTests } from "../../compiler/run-tests.ts";
 import { readText } from "../../src/files/read.ts";
 import { shippedResolver } from "../../src/files/resolver.ts";
 import { ROOT } from "../support/index.ts";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyze } from "../../compiler/check/index.ts";
 import { renderDiagnostics } from "../../compiler/diagnostics/render.ts";
-import { runTests } from "../../compiler/emit/index.ts";
+import { runTests } from "../../compiler/run-tests.ts";
 import { fileResolver, readSource } from "../../src/files/resolver.ts";
 import { SHIPPED } from "../../src/files/shipped.ts";
 

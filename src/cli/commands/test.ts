@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { runTests } from "../../../compiler/emit/index.ts";
 import { compileProgram } from "../../../compiler/index.ts";
+import { runTests } from "../../../compiler/run-tests.ts";
 import type { Externs } from "../../../runtime/types.ts";
 import { loadExterns } from "../../files/externs.ts";
 import { findPolicies } from "../../files/find.ts";
