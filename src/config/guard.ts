@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
+import { STRICTNESS } from "../../runtime/command/levels.ts";
 import type { CommandPolicy, DecideOptions, Decision, Mode } from "../../runtime/command/types.ts";
 import { loadExterns } from "../files/externs.ts";
 import { isShipped } from "../files/resolver.ts";
@@ -35,8 +36,6 @@ interface LoadedPolicy extends Pick<CommandPolicy, "decide"> {
 }
 
 const directly: typeof interruptible = (work) => work();
-
-const STRICTNESS = ["allow", "confirm", "deny"];
 
 export async function loadGuard(options: GuardOptions = {}): Promise<Guard> {
   if (options.mode !== undefined && !MODES.includes(options.mode)) {
@@ -85,7 +84,7 @@ export async function loadGuard(options: GuardOptions = {}): Promise<Guard> {
       const decision = own.decide(command, { ...context, mode: given.mode ?? config.safety_mode });
       if (!second) return decision;
       const floor = second.decide(command, { ...context, mode: given.mode ?? baseline.safety_mode });
-      const lead = STRICTNESS.indexOf(decision.decision) - STRICTNESS.indexOf(floor.decision);
+      const lead = STRICTNESS[decision.decision] - STRICTNESS[floor.decision];
       return lead > 0 || (lead === 0 && decision.score >= floor.score) ? decision : floor;
     },
   };

@@ -1,7 +1,10 @@
+import { MODES as OUTCOMES_BY_MODE } from "../../runtime/command/levels.ts";
 import type { Mode } from "../../runtime/command/types.ts";
 
 export const SCHEMA_VERSION = 1;
-export const MODES: readonly Mode[] = ["strict", "balanced", "loose"];
+
+/** From the strictest to the loosest. */
+export const MODES = Object.keys(OUTCOMES_BY_MODE) as readonly Mode[];
 
 /** The longest delay that a timer can hold. */
 export const MAX_TIMEOUT_MS = 2 ** 31 - 1;

@@ -143,7 +143,7 @@ hooks.pre_exec = [{ command = ["sh", "check", "log.txt"] }]`,
       plugins: [],
       hooks: { pre_exec: [] },
       audit: { enabled: true },
-      llm: { enabled: false, base_url: "http://127.0.0.1:11434" },
+      llm: { enabled: false },
       limits: { max_llm_payload_bytes: 10, max_stdout_capture_bytes: 1_048_576 },
     });
     expect(notices.join()).toMatch(
