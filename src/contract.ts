@@ -53,7 +53,11 @@ function fromStandardSchema(foreign: StandardSchemaV1, { name }: ContractOptions
   const refinement = refinementOf(foreign);
   const is = (value: unknown): boolean => schema.is(value) && refinement(value, false).length === 0;
   const fill = schema.fill && withComputedDefaults(foreign, schema.fill);
-  return assemble({ ...schema, is, fill, refinements: new Map([[ID, refinement]]) }, hash, json);
+  return assemble(
+    { ...schema, is, fill, computesDefaults: true, refinements: new Map([[ID, refinement]]) },
+    hash,
+    json,
+  );
 }
 
 /** A contract from a Zod, Valibot or ArkType schema, whose own checks still apply. */

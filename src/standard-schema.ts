@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from "node:util";
-import { own } from "../runtime/json.ts";
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { toJsonSchema } from "@valibot/to-json-schema";
 import type { Issue, Refinement } from "../runtime/contract/types.ts";
+import { own } from "../runtime/json.ts";
 import { show } from "../runtime/values/show.ts";
 
 /** ArkType's schemas are functions. */

@@ -27,6 +27,8 @@ export function forAjv(document: Keywords): Keywords {
       const into = schema.prefixItems && WHOLE_LIST.includes(keyword) ? wholeList : kept;
       if (!ANNOTATIONS.has(keyword)) into[keyword] = mapSubschemas(keyword, value, restate) ?? value;
     }
+    // On an empty list, Ajv's `contains` repeats its answer for the list before.
+    if ("contains" in schema && schema.minContains !== 0) kept.minItems = Math.max(1, schema.minItems ?? 0);
     if (kept.additionalProperties === false) kept.additionalProperties = UNKNOWN_KEY;
     const added: Subschema[] = Object.keys(wholeList).length > 0 ? [wholeList] : [];
     if (properties !== undefined) {

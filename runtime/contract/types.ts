@@ -38,6 +38,8 @@ export interface Schema {
   readonly is: (value: unknown) => boolean;
   /** Fills a valid value's absent defaults, and returns the same value if none is absent. Only if there are any. */
   readonly fill?: (value: unknown) => unknown;
+  /** Only `fill` may supply defaults: those in the shapes are samples of what another library computes. */
+  readonly computesDefaults?: true;
   /** Formats by name, and patterns by `patternText`. */
   readonly matchers?: ReadonlyMap<string, Matcher>;
   /** For the definitions that came from JSON Schema or another library, what their shape cannot say. */

@@ -39,7 +39,8 @@ describe("contract(schema)", () => {
       { constructor: 2 },
       ["constructor is not a known field"],
     ],
-    [{ prefixItems: [{ minimum: 1 }], contains: {} }, [], ["The value must contain at least 1 valid item(s)"]],
+    [{ prefixItems: [{ minimum: 1 }], contains: {} }, [], ["The value must NOT have fewer than 1 items"]],
+    [{ items: { contains: { const: 1 } } }, [[1], []], ["[1] must NOT have fewer than 1 items"]],
     [
       { anyOf: [{}, { patternProperties: { a: false } }], unevaluatedProperties: false },
       { a: 1 },

@@ -47,7 +47,13 @@ export function evaluate(root: Loose, schema: Loose, value: Loose): Set<string> 
     dependentSchemas: (parts) => keys.every((key) => !Object.hasOwn(parts, key) || inPlace(parts[key])),
     prefixItems: (parts) => items.slice(0, parts.length).every((index) => at(index, parts[index])),
     items: (part) => items.slice(schema.prefixItems?.length).every((index) => at(index, part)),
-    contains: (part) => only("array", () => items.filter((index) => at(index, part)).length > 0),
+    contains: (part) => {
+      const count = items.filter((index) => at(index, part)).length;
+      return only("array", () => count >= (schema.minContains ?? 1) && count <= (schema.maxContains ?? count));
+    },
+    propertyNames: (part) => keys.every((key) => evaluate(root, part, key)),
+    dependentRequired: (lists) =>
+      keys.every((key) => !Object.hasOwn(lists, key) || lists[key].every((name: string) => keys.includes(name))),
     properties: (parts) => keys.filter(isListed).every((key) => at(key, parts[key])),
     patternProperties: (parts) => keys.every((key) => patternsFor(key).every((it) => at(key, parts[it]))),
     additionalProperties: (part) => keys.every((key) => isListed(key) || patternsFor(key).length > 0 || at(key, part)),

@@ -51,7 +51,12 @@ test("an asynchronous schema accepts nothing, and says why", () => {
 });
 
 test("a check that throws refuses the value", () => {
-  const schema = contract(v.pipe(v.string(), v.check((text) => JSON.parse(text))));
+  const schema = contract(
+    v.pipe(
+      v.string(),
+      v.check((text) => JSON.parse(text)),
+    ),
+  );
   expect(messages(schema, "{")[0]).toContain("a check threw SyntaxError");
 });
 
@@ -60,8 +65,24 @@ test("a computed default is computed afresh, and a transform is not applied to o
   const rows = contract(z.array(z.object({ id: z.number().default(() => serial++), n: z.number().default(7) })));
   const next = serial;
   const report = rows.repair("[{}, {}]");
-  expect(report).toMatchObject({ ok: true, value: [{ id: next, n: 7 }, { id: next + 1, n: 7 }] });
-  const cents = contract(v.object({ price: v.optional(v.pipe(v.number(), v.transform((n) => n * 100)), 1) }));
+  expect(report).toMatchObject({
+    ok: true,
+    value: [
+      { id: next, n: 7 },
+      { id: next + 1, n: 7 },
+    ],
+  });
+  const cents = contract(
+    v.object({
+      price: v.optional(
+        v.pipe(
+          v.number(),
+          v.transform((n) => n * 100),
+        ),
+        1,
+      ),
+    }),
+  );
   expect(cents.repair("{}")).toMatchObject({ value: { price: 1 } });
 });
 
