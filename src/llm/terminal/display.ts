@@ -1,4 +1,6 @@
+import type { Decision } from "../../../runtime/command/types.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
+import { explain } from "../../cli/explain.ts";
 
 /** Characters that take no room, or that look like the space between two words and are not. */
 const DECEPTIVE = /(?! )[\p{Default_Ignorable_Code_Point}\p{Zs}]/gu;
@@ -13,6 +15,13 @@ export function showCommand(command: string): string {
   const note =
     "It holds control or invisible characters, shown as escapes: \\n starts a new line, \\\\ is a backslash.";
   return `  ${visible(command.replaceAll("\\", "\\\\"))}\n${note}\n`;
+}
+
+/** A decision with its reasons, and then the whole of the command, which the reasons may only quote. */
+export function showDecision(command: string, decision: Decision): string {
+  const reasons = decision.reasons.filter(({ rule }) => rule !== "source");
+  const heading = reasons.length < decision.reasons.length ? "A model wrote this command:" : "The command:";
+  return `${explain(command, { ...decision, reasons })}\n${heading}\n${showCommand(command)}`;
 }
 
 export function tell(message: string): void {

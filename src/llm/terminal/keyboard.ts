@@ -28,6 +28,8 @@ export class Keyboard {
 
   /** The next line at the main prompt, or nothing at the end of input. */
   async nextLine(prompt: string, history: readonly string[]): Promise<string | undefined> {
+    // A row of spaces wraps only after output with no final line break, which the prompt would otherwise erase.
+    this.#output.write(`${" ".repeat(this.#output.columns)}\r`);
     const pasted = this.#ahead.lines[0];
     if (pasted === undefined) this.#ahead = await this.#read(prompt, this.#ahead.rest, history);
     else this.#output.write(`${prompt}${pasted}\n`);

@@ -1,10 +1,9 @@
-import { explain } from "../../cli/explain.ts";
 import type { Guard } from "../../config/guard.ts";
 import { dispatcherFor } from "../../exec/configured.ts";
 import type { DispatchOptions, DispatchResult, Pending } from "../../exec/types.ts";
 import type { CommandRequest } from "../composer.ts";
 import { proposeCommand } from "./assistant.ts";
-import { showCommand, tell, visible } from "./display.ts";
+import { showDecision, tell, visible } from "./display.ts";
 import type { Keyboard } from "./keyboard.ts";
 
 /** A line after any edits, and what became of it. */
@@ -32,7 +31,7 @@ export class Runner {
     const keyboard = this.#keyboard;
     let choice: string | undefined;
     const present = ({ decision }: Pick<Pending, "decision">): void => {
-      process.stderr.write(explain(line, decision) + showCommand(line));
+      process.stderr.write(showDecision(line, decision));
     };
     const confirm = async (pending: Pending): Promise<boolean> => {
       present(pending);

@@ -40,8 +40,8 @@ export class Shell {
   }
 
   get greeting(): string {
-    const words = this.#takesPlainWords ? " `? TEXT` asks the model, and `?` alone switches to plain words." : "";
-    return `Each line is judged before it runs.${words} Ctrl-D leaves.`;
+    const words = this.#takesPlainWords ? "\n`? TEXT` asks the model, and `?` alone switches to plain words." : "";
+    return `Each line is judged before it runs. Ctrl-D leaves.${words}`;
   }
 
   get prompt(): string {
