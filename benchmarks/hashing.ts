@@ -1,7 +1,7 @@
 // Copying, freezing and hashing a state, against a stable stringifier that only hashes it.
 import { hash } from "node:crypto";
 import stringify from "fast-json-stable-stringify";
-import { anchor } from "shieldlang";
+import { anchor } from "../dist/index.js";
 import { compare, table } from "./measure.ts";
 
 const patient = (index: number): object => ({

@@ -5,8 +5,9 @@ export type Contender = (iteration: number) => unknown;
 
 type Loop = (contender: Contender, from: number, to: number) => unknown;
 
-const BATCH_MS = 12;
-const ROUNDS = 15;
+const BATCH_MS = 1.5;
+const ROUNDS = 61;
+const WARM_UP_MS = 300;
 
 const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
@@ -36,7 +37,7 @@ export function compare<Name extends string>(contenders: Record<Name, Contender>
       calls = Math.max(1, Math.min(calls * 4, Math.round((calls * BATCH_MS) / elapsed)));
       return perCall;
     };
-    for (const start = performance.now(); performance.now() - start < BATCH_MS * 15; ) batch();
+    for (const start = performance.now(); performance.now() - start < WARM_UP_MS; ) batch();
     return { name, batch, times: [] as number[] };
   });
   for (let round = 0; round < ROUNDS; round++) for (const { batch, times } of runners) times.push(batch());

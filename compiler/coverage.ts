@@ -1,6 +1,6 @@
 import type { Span } from "../grammar/diagnostic.ts";
 import type { Decision, Verdict } from "../runtime/index.ts";
-import { type Declaration, indexDeclarations, type Program } from "./ir/program.ts";
+import type { Declaration, Program } from "./ir/program.ts";
 
 export interface RuleCoverage {
   readonly ruleset: string;
@@ -10,15 +10,12 @@ export interface RuleCoverage {
   failed: boolean;
 }
 
-/** Which of a file's own rules its tests have seen pass, and fail. A command rule fails when it fires. */
+/** Which rules the tests have seen pass, and fail. A command rule fails when it fires. */
 export class Coverage {
-  readonly #program: Program;
   readonly #rules = new Map<string, RuleCoverage[]>();
 
-  constructor(program: Program) {
-    this.#program = program;
-    const declarations = indexDeclarations(program.declarations);
-    for (const declaration of program.exports.map(declarations.declaration)) {
+  constructor({ declarations }: Program) {
+    for (const declaration of declarations) {
       const unseen = { ruleset: declaration.name, passed: false, failed: false };
       this.#rules.set(
         declaration.name,
@@ -45,7 +42,7 @@ export class Coverage {
   }
 
   rules(): RuleCoverage[] {
-    return [...this.#rules.values()].flat().filter(({ span }) => span.file === this.#program.file);
+    return [...this.#rules.values()].flat();
   }
 }
 
