@@ -20,7 +20,25 @@ const repair = (args: string, input: string) =>
 test("prints the payload before and after", () => {
   const { status, stdout } = repair("--schema order.json", "{sku: 'A', qty: '2'}\n");
   expect(status).toBe(0);
-  expect(stdout).toMatchInlineSnapshot();
+  expect(stdout).toMatchInlineSnapshot(`
+    "Order: repaired
+
+    Before
+      {sku: 'A', qty: '2'}
+
+    Repairs
+      bare_key
+      quote_style
+      quantity: fuzzy_rename "qty" → "quantity" (confidence 0.8)
+      quantity: coercion "2" → 2 (confidence 0.95)
+
+    After
+      {
+        "sku": "A",
+        "quantity": 2
+      }
+    "
+  `);
 });
 
 test.each(["policy.shield --contract Order", "--model order.mjs:Order"])("takes a contract from %s", (args) => {

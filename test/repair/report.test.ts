@@ -29,14 +29,14 @@ describe("a report", () => {
   });
 
   test("lists each change", () => {
-    expect(Dose.repair('```json\n{medicine: \'a\', "mg": "5", "mood": True,}\n```').repairs).toEqual([
+    expect(Dose.repair('```json\n{medicine: \'a\', "mg": "5", "mood": None,}\n```').repairs).toEqual([
       ...["fence", "bare_key", "quote_style", "python_literal", "trailing_comma"].map((strategy) => ({
         path: "",
         strategy,
         confidence: 1,
       })),
       { path: "drug", strategy: "alias", from: "medicine", to: "drug", confidence: 1 },
-      { path: "mood", strategy: "drop_unknown", from: true, confidence: 0.7 },
+      { path: "mood", strategy: "drop_unknown", from: null, confidence: 0.7 },
       { path: "refills", strategy: "default", to: 0, confidence: 1 },
       { path: "mg", strategy: "coercion", from: "5", to: 5, confidence: 0.95 },
     ]);
