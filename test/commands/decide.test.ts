@@ -7,7 +7,14 @@ import { HERE } from "./labelled.ts";
 const explained = (command: string | string[]): string => explain(command, standard.decide(command, HERE));
 
 test("the explanation points at the offending part, even inside a script", () => {
-  expect(explained("ls\nnpm test && bash -c 'git reset --hard' # x")).toMatchInlineSnapshot();
+  expect(explained("ls\nnpm test && bash -c 'git reset --hard' # x")).toMatchInlineSnapshot(`
+    "confirm: high risk (score 60, balanced mode)
+
+      npm test && bash -c 'git reset --hard' # x
+                           ^^^^^^^^^^^^^^^^
+      Discards uncommitted changes for good. \`git stash\` sets them aside instead (discard_changes: version_control 60)
+    "
+  `);
   expect(explained(["ls"])).toBe("allow\n");
 });
 
