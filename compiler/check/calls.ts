@@ -81,6 +81,7 @@ function checkFixture(node: Call, scope: Scope): Typed {
   if (!scope.inTest) {
     scope.report(testOnly(name, "write the value as a `const`, or pass it in the state"));
   } else if (typeof file?.scalar === "string") {
+    if (!scope.compilation.readsFixtures) return failed(span);
     const expr = scope.compilation.readJson({ value: file.scalar, span: file.expr.span }, (json) =>
       literalOf(json, span),
     );

@@ -22,6 +22,7 @@ export interface Resolver {
 export class Compilation {
   readonly sources = new Map<string, string>();
   readonly modules = new Map<string, Module>();
+  readonly readsFixtures: boolean;
   readonly tables = new Tables();
   /** Each comes after the values and functions that it uses. */
   readonly declarations: Declaration[] = [];
@@ -40,7 +41,8 @@ export class Compilation {
   #deepest = 0;
   #tooDeep = false;
 
-  constructor(resolver: Resolver) {
+  constructor(resolver: Resolver, readsFixtures: boolean) {
+    this.readsFixtures = readsFixtures;
     this.#resolver = resolver;
   }
 

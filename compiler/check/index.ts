@@ -19,9 +19,14 @@ export interface Analysis {
   readonly tables: Tables;
 }
 
+export interface AnalyzeOptions {
+  /** With `false`, tests are checked but their `json(…)` files are not read, and the program has no tests. */
+  readonly fixtures?: boolean;
+}
+
 /** Parses and checks a file with all that it imports, and lowers it to the IR. */
-export function analyze(entry: Source, resolver: Resolver): Analysis {
-  const compilation = new Compilation(resolver);
+export function analyze(entry: Source, resolver: Resolver, { fixtures = true }: AnalyzeOptions = {}): Analysis {
+  const compilation = new Compilation(resolver, fixtures);
   const module = Module.load(entry, compilation);
   const tests = module.syntax.declarations.flatMap((node) =>
     node.kind === "test" ? [compilation.within(node, () => checkTest(node, module.scope))] : [],
@@ -30,5 +35,8 @@ export function analyze(entry: Source, resolver: Resolver): Analysis {
   const { sources, tables, declarations } = compilation;
   const analysis = { diagnostics: compilation.diagnostics(), sources, tables };
   if (compilation.failed) return analysis;
-  return { ...analysis, program: { file: entry.path, declarations, exports: module.exports(), tests } };
+  return {
+    ...analysis,
+    program: { file: entry.path, declarations, exports: module.exports(), tests: fixtures ? tests : [] },
+  };
 }

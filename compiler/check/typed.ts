@@ -33,7 +33,7 @@ export function literal(value: Scalar, span: Span): Typed {
   return { expr: { kind: "literal", value, span }, type: shapeOfScalar(value), scalar: value };
 }
 
-/** Stands for an expression that has an error. It fits anywhere, so the error is not repeated. */
+/** Stands for an expression that has an error or will never run. It fits anywhere, so the error is not repeated. */
 export function failed(span: Span): Typed {
   return { expr: { kind: "literal", value: null, span }, type: ANY };
 }

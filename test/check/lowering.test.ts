@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Rule, Ruleset } from "../../compiler/ir/program.ts";
+import { compile } from "../../src/compile.ts";
 import { analyzed, codesOf, programOf, withoutSpans } from "./support.ts";
 
 const literal = (value: unknown) => ({ kind: "literal", value });
@@ -124,6 +125,12 @@ describe("JSON files", () => {
     const { tests } = programOf(source, { "f.json": '\uFEFF{"__proto__": [1]}' });
     const entries = [{ key: "__proto__", value: { kind: "list", items: [{ value: literal(1) }] } }];
     expect(withoutSpans(tests[0]?.steps[0])).toMatchObject({ value: { kind: "object", entries } });
+  });
+
+  test("a policy compiles where its tests' fixtures are not deployed", () => {
+    const tested = 'ruleset r(p) { rule x { require p } } test "t" { expect r(json("./f.json").p).valid }';
+    expect(compile(tested).rulesets.r?.check(true)).toBe(true);
+    expect(codesOf(tested)).toEqual(["unresolved-import"]);
   });
 
   test.each(["{", "1e999", `${"[".repeat(5000)}${"]".repeat(5000)}`])("a bad fixture is refused (%#)", (text) => {

@@ -16,6 +16,6 @@ const blocks = globSync(["README.md", "docs/**/*.md"], { cwd: ROOT }).flatMap((p
 });
 
 test.each(blocks)("the example at $path compiles and passes its tests", (source) => {
-  const { tests } = runTests(compileProgram(source, shippedResolver).program, {});
+  const { tests } = runTests(compileProgram(source, shippedResolver, { fixtures: true }).program, {});
   expect(tests.filter(({ failures }) => failures.length > 0)).toEqual([]);
 });

@@ -43,7 +43,7 @@ export function define(command: Command): void {
 }
 
 function testFile(path: string, externs: Externs): { tests: TestResult[]; rules: RuleCoverage[] } {
-  const { program, sources } = compileProgram(readSource(path), fileResolver);
+  const { program, sources } = compileProgram(readSource(path), fileResolver, { fixtures: true });
   const { tests, coverage } = runTests(program, { externs });
   const locate = locator(sources);
   return {
