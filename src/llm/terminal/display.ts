@@ -1,6 +1,7 @@
 import type { Decision } from "../../../runtime/command/types.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
 import { explain } from "../../cli/explain.ts";
+import { printError } from "../../cli/output.ts";
 
 /** Characters that take no room, or that look like the space between two words and are not. */
 const DECEPTIVE = /(?! )[\p{Default_Ignorable_Code_Point}\p{Zs}]/gu;
@@ -24,6 +25,4 @@ export function showDecision(command: string, decision: Decision): string {
   return `${explain(command, { ...decision, reasons })}\n${heading}\n${showCommand(command)}`;
 }
 
-export function tell(message: string): void {
-  process.stderr.write(`shield: ${escapeControls(message)}\n`);
-}
+export const tell = (message: string): void => printError(escapeControls(message));
