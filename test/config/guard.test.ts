@@ -75,7 +75,7 @@ test("the guard's own files are guarded, wherever they are", async () => {
     [USER_FILE]: 'policy = "~/notes/p.txt"\naudit.path = "~/notes/log.txt"',
     "notes/p.txt": policy,
   });
-  const found = await decisions({ cwd }, "echo > notes/p.txt", "rm notes/log.txt", "rm notes/other.txt");
+  const found = await decisions({ cwd: join(cwd, "notes") }, "echo > p.txt", "rm log.txt", "rm other.txt");
   expect(found.map((decision) => decision === "allow")).toEqual([false, false, true]);
 });
 
