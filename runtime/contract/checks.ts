@@ -9,8 +9,14 @@ export function hasLength(text: string, min: number, max: number): boolean {
   return points >= min && points <= max;
 }
 
-export const hasOnlyKeys = (object: object, keys: ReadonlySet<string>): boolean =>
-  Object.keys(object).every((key) => keys.has(key));
+/** Reading `__proto__` is quicker than `Object.getPrototypeOf`, but Deno and hardened Node remove or forbid it. */
+export const readsProto: boolean = /* @__PURE__ */ (() => {
+  try {
+    return Reflect.get({}, "__proto__") === Object.prototype;
+  } catch {
+    return false;
+  }
+})();
 
 type Check<Result> = (value: unknown, depth: number) => Result;
 

@@ -1,5 +1,5 @@
 export { ignoresExtraKeys, refineWithAjv, withoutRetries } from "./ajv.ts";
-export { checkOnce, hasLength, hasOnlyKeys } from "./checks.ts";
+export { checkOnce, hasLength, readsProto } from "./checks.ts";
 export { createContract } from "./contract.ts";
 export { fillEntries, fillItems } from "./fill.ts";
 export * from "./formats.ts";

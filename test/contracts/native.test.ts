@@ -1,6 +1,8 @@
+import { execFileSync } from "node:child_process";
 import { afterEach, describe, expect, test } from "vitest";
 import { MAX_DEPTH } from "../../runtime/json.ts";
 import { compile } from "../../src/compile.ts";
+import { ROOT } from "../support/index.ts";
 import { filled, messages, native, nest } from "./support.ts";
 
 const order = native(`
@@ -76,6 +78,14 @@ describe("only own properties exist", () => {
     Object.assign(prototype, { route: "air", count: 4 });
     const results = [order.is({ sku: "AB" }), order.is(valid), JSON.stringify(filled(order, valid))];
     expect(results).toEqual([false, true, '{"sku":"AB","count":1,"route":"air"}']);
+  });
+
+  test.each(["delete", "throw"])("with --disable-proto=%s", (mode) => {
+    const script = `import { compile } from "./dist/index.js";
+      const { is } = compile("contract C { a: int }").C;
+      console.log(is({ a: 1 }), is(Object.create({ a: 1 })));`;
+    const args = [`--disable-proto=${mode}`, "--input-type=module", "-e", script];
+    expect(execFileSync(process.execPath, args, { cwd: ROOT, env: {}, encoding: "utf8" })).toBe("true false\n");
   });
 
   test("for fields named as those of Object.prototype", () => {

@@ -20,7 +20,7 @@ export function loadFields(module: ModuleBuilder, locals: readonly Local[], ifUn
   const plain = locals.filter((local) => !isInherited(local));
   const readOwn = ({ field }: Local): Js => js`${module.runtime("own")}(value, ${field.name})`;
   const doubts = [
-    js`Object.getPrototypeOf(value) !== Object.prototype`,
+    js`(${module.runtime("readsProto")} ? value.__proto__ : Object.getPrototypeOf(value)) !== Object.prototype`,
     ...plain.map(({ field }) => js`${field.name} in Object.prototype`),
   ];
   return [

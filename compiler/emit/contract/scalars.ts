@@ -18,7 +18,7 @@ export function isOneOf(module: ModuleBuilder, value: Js, values: readonly Scala
   return js`${emitSet(module, values)}.has(${value})`;
 }
 
-export const emitSet = (module: ModuleBuilder, values: readonly Scalar[]): Js =>
+const emitSet = (module: ModuleBuilder, values: readonly Scalar[]): Js =>
   module.constant("members", js`/* @__PURE__ */ new Set(${data(values)})`);
 
 export const withinBounds = (size: Js, min: number | undefined, max: number | undefined): Js[] => [

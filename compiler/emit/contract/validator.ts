@@ -4,7 +4,7 @@ import { emitRefinement } from "../../schema/standalone.ts";
 import { type Js, join, js, lines, member } from "../js.ts";
 import type { ModuleBuilder } from "../module.ts";
 import { type Local, loadFields, localsFor } from "./fields.ts";
-import { allOf, anyOf, emitSet, isOneOf, numberTest, stringTest, withinBounds } from "./scalars.ts";
+import { allOf, anyOf, isOneOf, numberTest, stringTest, withinBounds } from "./scalars.ts";
 import {
   backtracks,
   definition,
@@ -134,22 +134,18 @@ class ValidatorWriter {
     ];
   }
 
-  /** Counting keys is much quicker than comparing them, and settles all but odd objects. */
+  /** The declared fields have been found, so any more keys are extra. Counting is much quicker than comparing. */
   #noOtherKeys(locals: readonly Local[]): Js[] {
     if (this.#open) return [js`return true;`];
     const optional = locals.filter(({ field }) => mayBeAbsent(field));
-    const present = [
-      locals.length - optional.length,
-      ...optional.map(({ name }) => js`(${name} === undefined ? 0 : 1)`),
-    ];
-    const known = emitSet(
-      this.#module,
-      locals.map(({ field }) => field.name),
-    );
+    const isWithin = (counts: Js[]): Js => js`keys <= ${join([locals.length - optional.length, ...counts], js` + `)}`;
+    const given = isWithin(optional.map(({ name }) => js`(${name} === undefined ? 0 : 1)`));
+    // A field that is set to `undefined` is absent, but still has a key.
+    const written = isWithin(optional.map(({ field }) => js`Object.hasOwn(value, ${field.name})`));
     return [
       js`let keys = 0;`,
-      js`for (const key in value) keys++;`,
-      js`return keys === ${join(present, js` + `)} || ${this.#module.runtime("hasOnlyKeys")}(value, ${known});`,
+      js`for (const key in value) if (Object.prototype.hasOwnProperty.call(value, key)) keys++;`,
+      optional.length > 0 ? js`return ${given} || ${written};` : js`return ${given};`,
     ];
   }
 
