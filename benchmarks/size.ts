@@ -1,10 +1,11 @@
 // What a policy adds to a web page: bundled for the browser, minified and gzipped.
+import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
-import { shield } from "shieldlang/plugin";
+import { shield } from "../dist/plugin.js";
 import { table } from "./measure.ts";
 
-const HEALTHCARE = 'export { dosing } from "../rulesets/examples/healthcare.shield";';
+const HEALTHCARE = 'export { dosing } from "./rulesets/examples/healthcare.shield";';
 
 const CASES = [
   { name: "healthcare example, `--no-repair`", entry: HEALTHCARE, repair: false, budget: 10 },
@@ -22,7 +23,7 @@ const kilobytes = (bytes: Uint8Array): string => (bytes.length / 1000).toFixed(1
 const rows: string[][] = [];
 for (const { name, entry, repair, budget } of CASES) {
   const { outputFiles } = await build({
-    stdin: { contents: entry, resolveDir: import.meta.dirname },
+    stdin: { contents: entry, resolveDir: join(import.meta.dirname, "..") },
     plugins: [shield.esbuild({ repair, types: false })],
     platform: "browser",
     format: "esm",
