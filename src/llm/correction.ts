@@ -8,7 +8,7 @@ export interface Attempt<Proposal> {
 }
 
 export interface CorrectionOptions<Proposal, State> {
-  readonly ruleset: Ruleset<Proposal, State>;
+  readonly ruleset: Pick<Ruleset<Proposal, State>, "guard">;
   readonly state?: State | Anchor<State>;
   readonly prompt: string;
   readonly model: (prompt: string) => Promise<string>;
@@ -31,7 +31,7 @@ export async function correctionLoop<Proposal, State>(
   if (!Number.isInteger(maxAttempts) || maxAttempts < 1) {
     throw new RangeError(`maxAttempts must be a whole number of at least 1, not ${maxAttempts}`);
   }
-  const state = options.state === undefined ? undefined : (anchor(options.state) as Anchor<State>);
+  const state = options.state === undefined ? undefined : anchor<State>(options.state);
   const attempts: Attempt<Proposal>[] = [];
   let prompt = options.prompt;
   while (attempts.length < maxAttempts) {

@@ -26,8 +26,8 @@ type Execute<Args, Rest extends unknown[], Result> = (
 
 export interface ToolGuard {
   /** Guards a tool's `execute`. In the history, the tool has the ruleset's name unless it is given another. */
-  wrap<Args, Rest extends unknown[], Result>(
-    ruleset: Ruleset<Args, never>,
+  wrap<Proposal, Args extends Proposal, Rest extends unknown[], Result>(
+    ruleset: Pick<Ruleset<Proposal, never>, "name" | "guard">,
     execute: Execute<Args, Rest, Result>,
     tool?: string,
   ): (args: unknown, ...rest: Rest) => Promise<Result | Refusal>;
@@ -43,13 +43,13 @@ export interface ToolGuard {
 export function toolGuard({ state, approve, onDecision, now }: ToolGuardOptions = {}): ToolGuard {
   const session = new ToolSession(state, now);
   const caller = new AsyncLocalStorage<{ readonly tool: string }>();
+  let running: { readonly tool: string } | undefined;
 
   // A call from inside a guarded tool would wait for that tool to end, for ever.
   function refuseNesting(tool: string): void {
     const outer = caller.getStore();
     if (outer && outer === running) throw new Error(`${outer.tool} cannot call ${tool}: they take turns on one guard`);
   }
-  let running: { readonly tool: string } | undefined;
 
   return {
     wrap:
