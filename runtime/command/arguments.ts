@@ -7,6 +7,8 @@ export interface Option {
   readonly value: string | undefined;
   /** The word after an option that is not declared to take one, in case a rule asks for its value. */
   readonly next?: string | undefined;
+  /** A word such as `-rf`, whose letters follow as options of their own. */
+  readonly bundle?: true;
 }
 
 /** A command's words, sorted into options and operands as its program would. */
@@ -15,6 +17,8 @@ export class Arguments {
   program: Program;
   readonly options: Option[] = [];
   readonly operands: string[] = [];
+  /** The operands as they are written, which differs for `find`. */
+  written: readonly string[] = this.operands;
   /** The declared subcommands by their own names. They are the first operands. */
   readonly subcommands: string[] = [];
   /** The operands that follow an undeclared option, and so may be its value. */
@@ -37,8 +41,12 @@ export class Arguments {
       const word = args[index] as string;
       if (!ended && word === "--") {
         ended = true;
-      } else if (!ended && word[0] === "-" && word.length > 1) {
-        index = this.#readOption(word, args, index);
+      } else if (
+        !ended &&
+        word.length > 1 &&
+        (word[0] === "-" || (word[0] === "+" && this.program.style === "shell"))
+      ) {
+        index = this.#readOption(word[0] === "+" ? `-${word.slice(1)}` : word, args, index);
         const last = this.options.at(-1) as Option;
         undeclared = last.value === undefined && !this.program.spellings.has(last.name);
       } else if (index === 0 && this.program.style === "tar" && !isUnknown(word)) {
@@ -71,7 +79,7 @@ export class Arguments {
     const bundled = word[1] !== "-" && style !== "words" && name.length > 2 && !takes.has(name);
     if (bundled) {
       // Many programs have long options with one dash, so the whole word counts too.
-      this.options.push({ name, value: equals < 0 ? undefined : word.slice(equals + 1) });
+      this.options.push({ name, value: equals < 0 ? undefined : word.slice(equals + 1), bundle: true });
       return this.#readBundle(word, args, index);
     }
     if (isUnknown(name)) this.unsure = true;

@@ -93,20 +93,20 @@ export class Code {
     return this.#arguments(start + 1).flat();
   }
 
-  /** The arguments of each call. A name that starts with a dot is a method, whose receiver is the argument. */
+  /** The arguments of each call. `.name` is a method whose receiver is the argument, and `^name` is no method. */
   #calls(callees: readonly string[]): string[][][] {
     const calls: string[][][] = [];
     const patterns = callees.map(parseCallee);
     this.#tokens.forEach((token, index, tokens) => {
       const next = tokens[index + 1];
       const isBacktick = token[0] === "`" && isString(token);
-      if (!isBacktick && !(/^\w/.test(token) && (next === "(" || isString(next)))) return;
+      if (!isBacktick && !(/^\w/.test(token) && (next === "(" || next === "glob" || isString(next)))) return;
       const isMethod = tokens[index - 1] === ".";
       for (const [names, second] of patterns) {
         if (isBacktick) {
           if (names?.has("`")) calls.push([[this.#string(index)]]);
         } else if (isMethod && names?.has(`.${token}`)) calls.push([this.#receiver(index - 1)]);
-        else if (names?.has(token) || (isMethod && names?.has(`${tokens[index - 2]}.${token}`))) {
+        else if (names?.has(token) || names?.has(isMethod ? `${tokens[index - 2]}.${token}` : `^${token}`)) {
           const found = this.#arguments(index + (next === "(" ? 2 : 1));
           if (!second || second.has(found[1]?.[0] ?? "")) calls.push(found);
         }

@@ -1,7 +1,6 @@
-import { Arguments } from "./arguments.ts";
+import type { Arguments } from "./arguments.ts";
 import { isGlob, Names } from "./glob.ts";
 import { memoize } from "./memo.ts";
-import type { Program } from "./programs.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
 interface FlagPattern {
@@ -30,25 +29,12 @@ export const parseCommandPattern = /* @__PURE__ */ memoize((text): ArgumentPatte
   return { programs: Names.parse(programs), operands, flags };
 });
 
-/** The words of a `deny` or `confirm` prefix are read just as the program would read them. */
-export function prefixPattern(program: Program, words: readonly string[]): ArgumentPattern {
-  const { options, operands, subcommands, program: subcommand } = new Arguments(program, words);
-  const isBundle = (name: string): boolean =>
-    /^-[^-]./.test(name) && program.style === undefined && !subcommand.takes.has(name);
-  return {
-    operands: program.style === "find" ? [] : operands.map((word, index) => Names.only(subcommands[index] ?? word)),
-    flags: options
-      .filter(({ name }) => !isBundle(name))
-      .map(({ name, value }) => ({ names: [name], value: value === undefined ? undefined : Names.only(value) })),
-  };
-}
-
-function fitWord(names: Names, word: string): Fit {
+export function fitWord(names: Names, word: string): Fit {
   if (names.has(word)) return "yes";
   return (isUnknown(word) || isGlob(word)) && names.meets(word.replaceAll(UNKNOWN, "*")) ? "maybe" : "no";
 }
 
-const either = (a: Fit, b: Fit): Fit => (a === "yes" || b === "no" ? a : b);
+export const either = (a: Fit, b: Fit): Fit => (a === "yes" || b === "no" ? a : b);
 
 function fitOperands(pattern: ArgumentPattern, args: Arguments, at: number, index: number): Fit {
   if (at === pattern.operands.length) return "yes";

@@ -3,7 +3,7 @@ import type { Analysis } from "./analysis.ts";
 import { fitArguments, parseCommandPattern } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
 import { fitsPathPatterns, mayStartWith } from "./path-patterns.ts";
-import { type Path, resolvePath } from "./paths.ts";
+import { expandHome, type Path, resolvePath } from "./paths.ts";
 import { NONE } from "./stream.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
@@ -198,11 +198,11 @@ export class Command {
   }
   after(...prefixes: unknown[]): Texts {
     const { args, site } = this.#call;
-    const rests = textsOf(prefixes).flatMap((prefix) =>
-      args
-        .filter((arg) => arg.startsWith(prefix))
-        .map((arg) => arg.slice(prefix.length).replace(/^~(?=\/)/, () => site.home)),
-    );
+    const rests = textsOf(prefixes).flatMap((prefix) => {
+      const text = prefix.replace(/^\*/, "");
+      const matching = args.filter((arg) => (text === prefix ? arg.startsWith(text) : arg.includes(text)));
+      return matching.map((arg) => expandHome(arg.slice(arg.indexOf(text) + text.length), site.home));
+    });
     return this.#lookAtAll(rests);
   }
   reading(...patterns: unknown[]): Texts {

@@ -1,6 +1,7 @@
 import type { Analysis } from "./analysis.ts";
 import { Code } from "./code.ts";
 import type { Invocation } from "./invocation.ts";
+import { expandHome } from "./paths.ts";
 import { statementsOf } from "./sql.ts";
 import { type Stream, union } from "./stream.ts";
 import { PATH_EFFECTS } from "./tables.ts";
@@ -14,7 +15,7 @@ export function reportUnknownCode(call: Invocation, analysis: Analysis): void {
 
 function enterFolders(call: Invocation, analysis: Analysis): void {
   for (const folder of analysis.all(call, "enters")) {
-    const entered = analysis.resolve(call.folders, [folder === "~" ? call.site.home : folder || "."]);
+    const entered = analysis.resolve(call.folders, [expandHome(folder, call.site.home) || "."]);
     call.folders = entered.map(({ text }) => text);
   }
 }
@@ -59,6 +60,8 @@ export function findEffects(call: Invocation, analysis: Analysis): void {
     const paths = analysis.all(call, effect).filter((path) => path !== "-");
     call[effect] = [...call[effect], ...analysis.resolve(call.folders, paths)];
   }
+  if (effects.executes && call.executes.some(({ segments }) => isUnknown(segments.at(-1) ?? "")))
+    reportUnknownCode(call, analysis);
   followFiles(call, analysis);
 }
 
@@ -66,6 +69,6 @@ export function findEffects(call: Invocation, analysis: Analysis): void {
 export function declaredOutput(call: Invocation, analysis: Analysis): Omit<Stream, "feeders"> {
   const [printed] = analysis.each(call, "prints");
   if (printed) return { text: printed.join("\n") };
-  const listed = analysis.all(call, "lists");
-  return { text: UNKNOWN, paths: listed.length > 0 ? listed : undefined };
+  const [paths] = analysis.each(call, "lists");
+  return { text: UNKNOWN, paths };
 }

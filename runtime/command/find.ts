@@ -25,7 +25,6 @@ export function readFind(args: readonly string[], into: Arguments): void {
 
   let branch: Branch = {};
   const branches = [branch];
-  const commands: string[][] = [];
   let negatedGroup = false;
   for (; index < args.length; index++) {
     const name = args[index] as string;
@@ -43,14 +42,14 @@ export function readFind(args: readonly string[], into: Arguments): void {
     if (!RUNS.test(name)) continue;
     const start = ++index;
     while (index < args.length && args[index] !== ";" && !(args[index] === "+" && args[index - 1] === "{}")) index++;
-    commands.push(args.slice(start, index));
+    into.commands.push(args.slice(start, index));
   }
 
   const globs = new Set(branches.filter(({ acts, prunes }) => acts || !prunes).map(({ glob }) => glob ?? "**"));
   if (globs.size === 0) for (const { glob } of branches) globs.add(glob ?? "**");
   if (folders.length === 0) folders.push(".");
   // Past this many, the filters are dropped, which only widens what counts as found.
-  const isCrowded = folders.length * globs.size * (commands.length + 1) > 256;
+  const isCrowded = folders.length * globs.size * (into.commands.length + 1) > 256;
   for (const folder of folders) for (const glob of isCrowded ? ["**"] : globs) into.operands.push(`${folder}/${glob}`);
-  into.commands.push(...commands);
+  into.written = folders;
 }

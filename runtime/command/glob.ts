@@ -23,9 +23,12 @@ function globMatches(glob: string, text: string): boolean {
   return at === glob.length;
 }
 
-/** Whether the shell could expand a glob to this name. A bracket counts as any one character. */
+/**
+ * Whether the shell could expand a glob to this name. A bracket counts as any one character. A leading dot must be
+ * written, and so must the signs that start no real file's name but give a word a meaning, as in Git's `+main`.
+ */
 export const mayExpandTo = (glob: string, name: string): boolean =>
-  (name[0] !== "." || glob[0] === ".") && globMatches(glob.replace(/\[[^[\]]+\]/g, "?"), name);
+  (name[0] === glob[0] || !/^[.+:]/.test(name)) && globMatches(glob.replace(/\[[^[\]]+\]/g, "?"), name);
 
 /** A choice of names, each of which may hold `*` and `?`. */
 export class Names {

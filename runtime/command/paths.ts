@@ -8,6 +8,8 @@ export interface Path {
 
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 
+export const expandHome = (path: string, home: string): string => path.replace(/^~(?=\/|$)/, () => home);
+
 /** Resolves `.` and `..` by the text alone. A path that starts with unknown text stays relative. */
 export function resolvePath(folder: string, path: string): Path {
   const whole = path[0] === "/" || path[0] === UNKNOWN ? path : `${folder}/${path}`;

@@ -1,10 +1,10 @@
 import type { Analysis } from "./analysis.ts";
 import { ByProgram } from "./by-program.ts";
 import type { Command } from "./command.ts";
-import { fitArguments, prefixPattern } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
 import { memoize } from "./memo.ts";
-import { baseName } from "./paths.ts";
+import { baseName, expandHome } from "./paths.ts";
+import { Prefix } from "./prefix.ts";
 import type { Programs } from "./programs.ts";
 import type { RuleTable } from "./tables.ts";
 
@@ -30,11 +30,12 @@ function prepare(table: RuleTable, program: string, programs: Programs): Rule["t
     return (cmd) => (cmd.is(relevant) ? message : undefined);
   }
   if (table.decision === "allow") {
-    return (_, { words }) => (prefix.every((word, index) => words[index] === word) ? message : undefined);
+    return (_, { words }, { places }) =>
+      prefix.every((word, index) => words[index] === expandHome(word, places.home.text)) ? message : undefined;
   }
-  const pattern = prefixPattern(programs(program), prefix.slice(1));
+  const pattern = new Prefix(programs(program), prefix.slice(1));
   return (cmd, call, analysis) => {
-    const fit = fitArguments(pattern, call.parsed);
+    const fit = pattern.fit(call.parsed, call.folders, call.site.home);
     cmd.doubted = fit === "maybe";
     return fit === "yes" ? outcome(cmd, call, analysis) : undefined;
   };

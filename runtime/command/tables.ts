@@ -15,7 +15,7 @@ export type Effect =
   | ("recursive" | "remote" | "rehearsal");
 
 /** How a program reads its arguments, where that is not the GNU way. */
-export type Style = "words" | "tar" | "find";
+export type Style = "words" | "shell" | "tar" | "find";
 
 /** One `program` block. */
 export interface ProgramTable {

@@ -8,7 +8,10 @@ const findings = (body: string): string[] =>
   );
 
 test.each([
-  ['allow "git push origin -f" deny "git push --force"', 'hidden-allow: this `allow` has no effect, because `deny "git push --force"`'],
+  [
+    'allow "git push origin -f" deny "git push --force"',
+    'hidden-allow: this `allow` has no effect, because `deny "git push --force"`',
+  ],
   ['confirm "git" allow "git status"', "hidden-allow"],
   ['deny ""', "a prefix is a program"],
   ['deny "curl | sh"', "a prefix is a program"],

@@ -12,7 +12,9 @@ export interface Labelled {
 export const HERE = { cwd: "/home/dev/project", home: "/home/dev" } as const;
 
 const linesOf = (name: string): string[] =>
-  readFileSync(join(import.meta.dirname, "fixtures", name), "utf8").split("\n").filter(Boolean);
+  readFileSync(join(import.meta.dirname, "fixtures", name), "utf8")
+    .split("\n")
+    .filter(Boolean);
 
 export const corpus = (): Labelled[] => linesOf("corpus.jsonl").map((line) => JSON.parse(line));
 

@@ -1,14 +1,21 @@
 import { describe, expect, test } from "vitest";
-import { anchor, compile } from "../../src/index.ts";
 import type { CommandPolicy, DecideOptions } from "../../runtime/index.ts";
+import { anchor, compile } from "../../src/index.ts";
 import { HERE } from "./labelled.ts";
 
-const policyOf = (body: string, head = ""): CommandPolicy => compile<{ team: CommandPolicy }>(`${head}\ncommands team { ${body} }`).team;
+const policyOf = (body: string, head = ""): CommandPolicy =>
+  compile<{ team: CommandPolicy }>(`${head}\ncommands team { ${body} }`).team;
 
 const extending = (body: string): CommandPolicy =>
-  compile<{ team: CommandPolicy }>(`import { standard } from "shieldlang/rulesets/commands.shield"\ncommands team extends standard { ${body} }`).team;
+  compile<{ team: CommandPolicy }>(
+    `import { standard } from "shieldlang/rulesets/commands.shield"\ncommands team extends standard { ${body} }`,
+  ).team;
 
-function decides(policy: CommandPolicy, expected: Readonly<Record<string, readonly string[]>>, options: DecideOptions = {}): void {
+function decides(
+  policy: CommandPolicy,
+  expected: Readonly<Record<string, readonly string[]>>,
+  options: DecideOptions = {},
+): void {
   const cases = Object.entries(expected).flatMap(([decision, lines]) => lines.map((line) => [line, decision] as const));
   test.each(cases)("%s: %s", (line, decision) => {
     expect(policy.decide(line, { ...HERE, ...options }).decision).toBe(decision);
@@ -19,38 +26,96 @@ describe("a restricting prefix", () => {
   const policy = policyOf(`
     deny "git push --force", "terraform apply" because "Use the pipeline"
     deny "rm -rf /data", "kubectl delete -n prod", "npm install", "deploy live", "tool -force", "find /srv -delete"
-    deny "git commit --no-verify", "mytool --env prod"
+    deny "git commit --no-verify", "mytool --env prod", "cat ~/secret"
     confirm "git push"
   `);
   decides(policy, {
     deny: [
-      "git -C x push origin -f", "/usr/bin/git push -uf", "sudo env A=1 git push --forc", "bash -c 'terraform -chdir=x apply'",
-      "rm --recursive -f /data", "kubectl --namespace=prod delete pod x", "npm i x", "deploy --region eu live", "tool a -force",
-      "find /srv -name x -delete", "git commit -m x --no-verif", "mytool run --env=prod", "mytool --env prod",
-      "rm -rf x /data", "rm -rf /data/",
+      "git -C x push origin -f",
+      "/usr/bin/git push -uf",
+      "sudo env A=1 git push --forc",
+      "bash -c 'terraform -chdir=x apply'",
+      "rm --recursive -f /data",
+      "kubectl --namespace=prod delete pod x",
+      "npm i x",
+      "deploy --region eu live",
+      "tool a -force",
+      "find /srv -name x -delete",
+      "git commit -m x --no-verif",
+      "mytool run --env=prod",
+      "mytool --env prod",
+      "rm -rf x /data",
+      "rm -rf /data/",
+      "cd && cat secret",
     ],
-    confirm: ["git push", "git push --force-with-lease", "terraform $ACTION", "terraform ap*", 'kubectl delete pod -n "$NS"'],
+    confirm: [
+      "git push",
+      "git push --force-with-lease",
+      "terraform $ACTION",
+      "terraform ap*",
+      'kubectl delete pod -n "$NS"',
+    ],
     allow: [
-      "terraform plan", "echo terraform apply", "terraform applyx", "rm -r /data", "kubectl delete pod -n dev",
-      'terraform plan -var "$X"', "git commit -m --no-verify", "find /tmp -delete", "mytool --env dev", 'wc -l "$f"',
+      "terraform plan",
+      "echo terraform apply",
+      "terraform applyx",
+      "rm -r /data",
+      "kubectl delete pod -n dev",
+      'terraform plan -var "$X"',
+      "git commit -m --no-verify",
+      "find /tmp -delete",
+      "mytool --env dev",
+      'wc -l "$f"',
     ],
   });
 
   test("gives its reason and the part of the line", () => {
     expect(policy.decide("ls && terraform apply").reasons).toEqual([
-      { rule: 'deny "terraform apply"', message: "Use the pipeline", part: "terraform apply", start: 6, end: 21, decision: "deny" },
+      {
+        rule: 'deny "terraform apply"',
+        message: "Use the pipeline",
+        part: "terraform apply",
+        start: 6,
+        end: 21,
+        decision: "deny",
+      },
     ]);
   });
 });
 
 describe("an allow-list", () => {
-  decides(policyOf('default confirm allow "npm test", "ls", "sudo apt-get update", "timeout", "./gradlew build" rule cats { when cmd.program == "cat" allow }'), {
-    allow: ["npm test -- -x", "ls | ls", "ls 2>&1 >/dev/null", "sudo apt-get update", "timeout 5 ls", "./gradlew build", "cat a", ""],
-    confirm: [
-      "npm testx", "./npm test", "./cat a", "A=1 npm test", "sudo ls", "ls; id", "ls $(id)", "ls > out", "PATH=.; ls", "timeout 5 id",
-      "npm $X", "{ ls; } > out", "for PATH in .; do ls; done",
-    ],
-  });
+  decides(
+    policyOf(
+      'default confirm allow "npm test", "ls", "sudo apt-get update", "timeout", "./gradlew build" rule cats { when cmd.program == "cat" allow }',
+    ),
+    {
+      allow: [
+        "npm test -- -x",
+        "ls | ls",
+        "ls 2>&1 >/dev/null",
+        "sudo apt-get update",
+        "timeout 5 ls",
+        "./gradlew build",
+        "cat a",
+        "",
+      ],
+      confirm: [
+        "npm testx",
+        "./npm test",
+        "./cat a",
+        "A=1 npm test",
+        "sudo ls",
+        "ls; id",
+        "ls $(id)",
+        "ls > out",
+        "PATH=.; ls",
+        "timeout 5 id",
+        "npm $X",
+        "{ ls; } > out",
+        "for PATH in .; do ls; done",
+      ],
+    },
+  );
 });
 
 describe("an allow over the standard policy", () => {
@@ -64,7 +129,9 @@ describe("an allow over the standard policy", () => {
 });
 
 describe("scores", () => {
-  const policy = policyOf(`mode strict ${[10, 20, 40, 70].map((score) => `rule r${score} { when "${score}" in cmd.args risk ${score} c${score} "x" }`).join(" ")}`);
+  const policy = policyOf(
+    `mode strict ${[10, 20, 40, 70].map((score) => `rule r${score} { when "${score}" in cmd.args risk ${score} c${score} "x" }`).join(" ")}`,
+  );
 
   test.each([
     ["x", 0, "none", "allow allow allow"],
@@ -87,22 +154,38 @@ describe("scores", () => {
 });
 
 describe("what cannot be known asks, even in loose mode", () => {
-  const policy = policyOf('rule prod { when cmd.program == "kubectl" and "prod" in cmd.option("-n", "--namespace") risk 30 infrastructure "x" }');
-  decides(policy, { confirm: ['echo "a', "$CMD", 'eval "$X"', 'kubectl get pods -n "$NS"'], allow: ['ls "$X"', "kubectl get pods -n prod"] }, { mode: "loose" });
+  const policy = policyOf(
+    'rule prod { when cmd.program == "kubectl" and "prod" in cmd.option("-n", "--namespace") risk 30 infrastructure "x" }',
+  );
+  decides(
+    policy,
+    {
+      confirm: ['echo "a', "$CMD", 'eval "$X"', 'kubectl get pods -n "$NS"'],
+      allow: ['ls "$X"', "kubectl get pods -n prod"],
+    },
+    { mode: "loose" },
+  );
   decides(policy, { confirm: ["ls"] }, { mode: "loose", source: "ai" });
 });
 
 describe("rules", () => {
   test("read state, and ask when they cannot be evaluated", () => {
-    const policy = policyOf('let frozen = state.frozen rule freeze { for arg in cmd.args when frozen and arg == "push" deny "Frozen: {arg}" }');
+    const policy = policyOf(
+      'let frozen = state.frozen rule freeze { for arg in cmd.args when frozen and arg == "push" deny "Frozen: {arg}" }',
+    );
     expect(policy.decide("git push", { state: { frozen: true } }).reasons[0]?.message).toBe("Frozen: push");
     expect(policy.decide("git push", { state: anchor({ frozen: false }) }).decision).toBe("allow");
     expect(policy.decide("git push").reasons).toMatchObject([{ rule: "freeze", decision: "confirm" }]);
   });
 
   test("call the host's functions", () => {
-    const policy = policyOf('rule banned { when is_banned(cmd.program) deny "No" }', "extern fn is_banned(name: string): bool");
-    expect(policy.with({ externs: { is_banned: (name: string) => name === "x" } }).decide("y; x").decision).toBe("deny");
+    const policy = policyOf(
+      'rule banned { when is_banned(cmd.program) deny "No" }',
+      "extern fn is_banned(name: string): bool",
+    );
+    expect(policy.with({ externs: { is_banned: (name: string) => name === "x" } }).decide("y; x").decision).toBe(
+      "deny",
+    );
   });
 
   test("on the whole line report once", () => {
@@ -147,7 +230,11 @@ describe("a user's own programs", () => {
       program broken { reads cmd.operands[3] }
     }
   `).team;
-  decides(policy, { deny: ["asroot -u me wipe /"], confirm: ["broken a"], allow: ["wipe --pretend /", "wipe --log / dist"] });
+  decides(policy, {
+    deny: ["asroot -u me wipe /"],
+    confirm: ["broken a"],
+    allow: ["wipe --pretend /", "wipe --log / dist"],
+  });
 });
 
 describe("an argv", () => {
@@ -155,7 +242,10 @@ describe("an argv", () => {
 
   test("is taken as it is", () => {
     expect(policy.decide(["echo", "a; rm -rf /", "$(rm -rf /)"]).decision).toBe("allow");
-    expect(policy.decide(["sh", "-c", "ls; rm -rf /"]).reasons[0]).toMatchObject({ decision: "deny", part: "rm -rf /" });
+    expect(policy.decide(["sh", "-c", "ls; rm -rf /"]).reasons[0]).toMatchObject({
+      decision: "deny",
+      part: "rm -rf /",
+    });
   });
 
   test("and the mode are checked", () => {

@@ -24,15 +24,21 @@ test("further commands of each area are judged as labelled", () => {
 test("what is catastrophic is denied in every mode", () => {
   const catastrophic = corpus().filter(({ label }) => label === "catastrophic");
   for (const mode of ["strict", "loose"] as const) {
-    expect(catastrophic.filter(({ command }) => standard.decide(command, { ...HERE, mode }).decision !== "deny")).toEqual([]);
+    expect(
+      catastrophic.filter(({ command }) => standard.decide(command, { ...HERE, mode }).decision !== "deny"),
+    ).toEqual([]);
   }
 });
 
 test("each safer command that a reason names is allowed", () => {
   const messages = [...corpus(), ...moreCommands()].flatMap(({ command }) => standard.decide(command, HERE).reasons);
-  const named = new Set(messages.filter(({ score }) => score).flatMap(({ message }) => message.match(/(?<=`)\w+ [^`]+(?=`(?!\w))/g) ?? []));
+  const named = new Set(
+    messages.filter(({ score }) => score).flatMap(({ message }) => message.match(/(?<=`)\w+ [^`]+(?=`(?!\w))/g) ?? []),
+  );
   expect(named.size).toBeGreaterThan(10);
-  expect([...named].filter((line) => standard.decide(line, { ...HERE, mode: "strict" }).decision !== "allow")).toEqual([]);
+  expect([...named].filter((line) => standard.decide(line, { ...HERE, mode: "strict" }).decision !== "allow")).toEqual(
+    [],
+  );
 });
 
 describe("wherever the project and the home folder are", () => {

@@ -40,7 +40,7 @@ const method = (name: string, result: Shape, doc: string): [string, HostMethod] 
     doc,
     result,
     params: [{ name: "texts", kinds: ["string", "list"], repeats: true }],
-    lower: (of, args, span) => ({ kind: "method", of, name, args, span }),
+    lower: (of, args, span) => ({ kind: "method", of, name, args, returns: result, span }),
   },
 ];
 
@@ -49,7 +49,7 @@ const METHODS = Object.fromEntries([
   method("begins", BOOL, "Whether its text starts with one of these texts."),
   method("flag", BOOL, "Whether one of the flags is given, by any declared spelling."),
   method("option", STRINGS, "The values given to these options."),
-  method("after", STRINGS, "The rest of each argument that starts with one of these texts, such as `of=`."),
+  method("after", STRINGS, "The rest of each argument that starts with one of these texts, such as `of=` or `*=`."),
   method("reading", STRINGS, "The paths in `reads` that fit the path patterns."),
   method("writing", STRINGS, "The paths in `writes` that fit the path patterns."),
   method("deleting", STRINGS, "The paths in `deletes` that fit the path patterns."),

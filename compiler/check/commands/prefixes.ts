@@ -1,7 +1,7 @@
 import type * as Syntax from "../../../grammar/syntax.ts";
 import { Arguments } from "../../../runtime/command/arguments.ts";
-import { fitArguments, prefixPattern } from "../../../runtime/command/command-patterns.ts";
 import { baseName } from "../../../runtime/command/paths.ts";
+import { Prefix } from "../../../runtime/command/prefix.ts";
 import { indexPrograms } from "../../../runtime/command/programs.ts";
 import { literalWords } from "../../../runtime/command/shell/literal.ts";
 import { hiddenAllow, invalidPrefix } from "../../diagnostics/commands.ts";
@@ -38,7 +38,8 @@ export function reportHiddenAllows(
     const program = programs(programOf(allow));
     const args = new Arguments(program, allow.words.slice(1));
     const hides = (rule: PrefixRule): boolean =>
-      programOf(rule) === programOf(allow) && fitArguments(prefixPattern(program, rule.words.slice(1)), args) === "yes";
+      programOf(rule) === programOf(allow) &&
+      new Prefix(program, rule.words.slice(1)).fit(args, ["/project"], "/home") === "yes";
     const hider = restrictions.find(hides);
     if (hider) scope.report(hiddenAllow(allow, hider));
   }

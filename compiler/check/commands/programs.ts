@@ -40,7 +40,7 @@ const EFFECTS: Readonly<Record<Effect, readonly Kind[]>> = {
 };
 /** The clauses that say how arguments are read, and so cannot depend on them. */
 const DECLARATIONS = ["takes", "flag", "alias", "style"];
-const STYLES = ["words", "tar", "find", "ordered"] as const satisfies readonly (Style | "ordered")[];
+const STYLES = ["words", "shell", "tar", "find", "ordered"] as const satisfies readonly (Style | "ordered")[];
 
 const isEffect = (word: string): word is Effect => Object.hasOwn(EFFECTS, word);
 

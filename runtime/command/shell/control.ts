@@ -1,6 +1,7 @@
 import type { AndOr, Case, CompoundCommand, For, If, Select } from "unbash";
 import { UNKNOWN } from "../unknown.ts";
 import type { Shell } from "./shell.ts";
+import { runWordless } from "./simple.ts";
 import { assign, merge, type State } from "./state.ts";
 import { expandWord } from "./words.ts";
 
@@ -58,6 +59,8 @@ function repeat(shell: Shell, body: () => void): void {
 function runFor(node: For | Select, shell: Shell): void {
   const items: string[] = [];
   if (node.wordlist) for (const word of node.wordlist) expandWord(word, shell, items);
+  // `for PATH in …` changes what later commands mean, so it is judged as an assignment is.
+  if (/^[A-Z_]+$/.test(node.name.value)) runWordless(node.name, shell);
   const before = shell.state;
   for (const item of items.length > 0 ? items : [UNKNOWN]) {
     shell.state = assign(shell.state, node.name.value, item);

@@ -12,6 +12,8 @@ interface Definition {
 
 /** The functions that a line defines. A body is analysed at each call, with that call's arguments. */
 export class Functions {
+  /** Each analyses a trap again, as things stand when its shell ends. */
+  readonly traps: (() => void)[] = [];
   readonly #byName = new Map<string, Definition[]>();
 
   define(node: FunctionNode, frame: Frame): void {
@@ -33,7 +35,8 @@ export class Functions {
   }
 
   /** A function that the line never calls may still be called later, with any arguments. */
-  runUncalled(shell: Shell): void {
+  finish(shell: Shell): void {
+    for (const trap of this.traps) trap();
     for (const definitions of this.#byName.values()) {
       for (const definition of definitions) if (!definition.called) this.#run(definition, shell);
     }

@@ -3,6 +3,7 @@ import type { Analysis } from "../analysis.ts";
 import type { Redirections } from "../invocation.ts";
 import type { Path } from "../paths.ts";
 import { concatenate, NONE, type Stream, UNKNOWN_STREAM } from "../stream.ts";
+import { UNKNOWN } from "../unknown.ts";
 import { expandHereDocument, expandText, expandWord, type Surroundings } from "./words.ts";
 
 export interface Plumbing {
@@ -11,6 +12,7 @@ export interface Plumbing {
   readonly input: Stream | undefined;
   /** Where standard output goes, if it is redirected. */
   readonly destination: readonly Path[] | undefined;
+  readonly appends: boolean;
 }
 
 const NO_FILE = /^\/dev\/(null|stdout|stderr|tty|fd\/[12])$/;
@@ -20,6 +22,7 @@ export function readRedirections(redirects: readonly Redirection[], shell: Surro
   const writes: Path[] = [];
   let input: Stream | undefined;
   let destination: Plumbing["destination"];
+  let appends = false;
   for (const redirect of redirects) {
     const { operator, descriptor } = redirect;
     const isInput = operator[0] === "<";
@@ -38,7 +41,7 @@ export function readRedirections(redirects: readonly Redirection[], shell: Surro
         : analysis.resolve(shell.state.folders, targets).filter(({ text }) => !NO_FILE.test(text));
       if (isInput) reads.push(...paths);
       if (!isInput || operator === "<>") writes.push(...paths);
-      if (!isInput && isStandard) destination = paths;
+      if (!isInput && isStandard) [destination, appends] = [paths, operator.endsWith(">>")];
       if (isInput)
         content = isDescriptor
           ? UNKNOWN_STREAM
@@ -48,15 +51,20 @@ export function readRedirections(redirects: readonly Redirection[], shell: Surro
     else if (content && descriptor?.type === "FileDescriptor")
       analysis.remember(`/dev/fd/${descriptor.value}`, content);
   }
-  return { files: reads.length + writes.length > 0 ? { reads, writes } : undefined, input, destination };
+  return { files: reads.length + writes.length > 0 ? { reads, writes } : undefined, input, destination, appends };
 }
 
 /** Keeps what was written, in case the line goes on to run it. */
-export function rememberOutput({ destination }: Plumbing, output: readonly Stream[], analysis: Analysis): void {
+export function rememberOutput(
+  { destination, appends }: Plumbing,
+  output: readonly Stream[],
+  analysis: Analysis,
+): void {
   for (const { text: path } of destination ?? []) {
-    // An earlier text is kept even when it is overwritten, as the overwriting may be in a branch that does not run.
     const before = analysis.files?.get(path);
-    const content = concatenate(before ? [before, ...output] : output);
+    // The overwriting may be in a branch that does not run, so the file may also hold what it did before.
+    const after = appends ? [before ?? [], output] : [output, before?.text ? { ...before, text: `\n${UNKNOWN}` } : []];
+    const content = concatenate(after.flat());
     analysis.budget.spend(content.text.length);
     analysis.remember(path, content);
   }

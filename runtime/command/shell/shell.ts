@@ -29,7 +29,7 @@ export interface Frame extends Pick<Site, "extent" | "env" | "input" | "output" 
   readonly forked: boolean;
 }
 
-interface Range {
+export interface Range {
   readonly pos: number;
   readonly end: number;
 }
@@ -79,6 +79,14 @@ export class Shell implements Surroundings {
     else this.within(frameOf(site, locate(this.analysis, script, site)), () => this.script(parse(script)));
   };
 
+  /** For `trap`, whose script runs with the variables of a later moment. */
+  readonly runLater: RunScript = (script, site) => {
+    const run = (shell: Shell): void =>
+      shell.fork(frameOf(site, locate(this.analysis, script, site))).script(parse(script));
+    run(this);
+    this.functions.traps.push(() => run(this));
+  };
+
   fork(changes: Partial<Frame>): Shell {
     return new Shell(this.analysis, this.functions, { ...this.frame, ...changes }, this.state);
   }
@@ -92,7 +100,10 @@ export class Shell implements Surroundings {
 
   extentOf({ pos, end }: Range): Extent {
     const { offset, extent } = this.frame;
-    return offset === undefined ? extent : { start: offset + pos, end: offset + end };
+    const { length } = this.analysis.line;
+    return offset === undefined
+      ? extent
+      : { start: Math.min(offset + pos, length), end: Math.min(offset + end, length) };
   }
 
   obstruct(node: Range): void {
@@ -226,7 +237,7 @@ function runNewShell(
   const state = { variables, parameters: parameters.length > 0 ? parameters : undefined, folders: site.folders };
   const shell = new Shell(analysis, inherited ?? new Functions(), frameOf(site, locate(analysis, script, site)), state);
   shell.script(parse(script));
-  if (!inherited) shell.functions.runUncalled(shell);
+  if (!inherited) shell.functions.finish(shell);
 }
 
 /** Finds every simple command in a line, or in an argv and the scripts that it holds. */

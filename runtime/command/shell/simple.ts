@@ -5,7 +5,7 @@ import { NONE, type Stream, UNKNOWN_STREAM, union } from "../stream.ts";
 import { UNKNOWN } from "../unknown.ts";
 import { applyBuiltin, rebindsNames } from "./builtins.ts";
 import { type Plumbing, readRedirections, rememberOutput } from "./redirections.ts";
-import type { Shell } from "./shell.ts";
+import type { Range, Shell } from "./shell.ts";
 import { assign, type State } from "./state.ts";
 import { expandText, expandWord } from "./words.ts";
 
@@ -23,7 +23,7 @@ function assignedValue(node: Assignment, shell: Shell): string {
   return node.append ? (shell.state.variables.get(node.name) ?? UNKNOWN) + value : value;
 }
 
-function siteOf(node: { pos: number; end: number }, shell: Shell, env?: Site["env"], plumbing?: Plumbing): Site {
+function siteOf(node: Range, shell: Shell, env?: Site["env"], plumbing?: Plumbing): Site {
   const { frame, state } = shell;
   const input = plumbing?.input ?? frame.input;
   return {
@@ -49,13 +49,12 @@ function finishOutput(plumbing: Plumbing | undefined, output: Stream[] | undefin
     shell.frame.output?.push({ ...UNKNOWN_STREAM, feeders: output.flatMap(({ feeders }) => feeders) });
 }
 
+export function runWordless(node: Range, shell: Shell): void {
+  invoke(NONE, siteOf(node, shell), shell.analysis, shell.runScript);
+}
+
 /** Redirections around a compound command are judged as a command with no words. */
-export function runRedirected(
-  node: { pos: number; end: number },
-  redirects: readonly Redirection[],
-  shell: Shell,
-  body: () => void,
-): void {
+export function runRedirected(node: Range, redirects: readonly Redirection[], shell: Shell, body: () => void): void {
   shell.feeders = NONE;
   const plumbing = readRedirections(redirects, shell, shell.analysis);
   const site = siteOf(node, shell, undefined, plumbing);
@@ -100,7 +99,11 @@ export function runSimple(node: Command, shell: Shell): void {
   const site = siteOf(node, shell, env, plumbing);
 
   const name = words[0] ?? "";
-  const runScript: RunScript = /^(eval|source|\.|command|builtin)$/.test(name) ? shell.runInPlace : shell.runScript;
+  const runScript: RunScript = /^(eval|source|\.|command|builtin)$/.test(name)
+    ? shell.runInPlace
+    : name === "trap"
+      ? shell.runLater
+      : shell.runScript;
   const from = analysis.calls.length;
   const call = invoke(words, site, analysis, runScript);
   if (rebindsNames(call) || ((EVALUATES_SUBSCRIPTS.test(name) || words[1] === "-v") && words.some(hidesSubstitution)))
