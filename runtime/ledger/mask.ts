@@ -1,12 +1,12 @@
 import type { Json } from "../json.ts";
-import { SECRET_NAME, type SecretPattern, secretPatterns } from "./secret-patterns.ts";
+import { type SecretPattern, secretField, secretPatterns } from "./secret-patterns.ts";
 
 type Range = readonly [start: number, end: number];
 
 const MASK = "***";
 
 let patterns: readonly SecretPattern[] | undefined;
-let secretField: RegExp | undefined;
+let fieldPatterns: readonly SecretPattern[] | undefined;
 
 /** Replaces the credentials in a command line or a message with `***`. */
 export function maskSecrets(text: string): string {
@@ -31,8 +31,8 @@ export function maskArgv(argv: readonly string[]): string[] {
 
 /** Masks every string, and the whole of one that is under a name such as `password`. */
 export function maskJson(value: Json, name = ""): Json {
-  secretField ??= new RegExp(`(?:${SECRET_NAME}|authorization|cookie)$`, "i");
-  if (typeof value === "string") return secretField.test(name) ? MASK : maskSecrets(value);
+  fieldPatterns ??= [secretField()];
+  if (typeof value === "string") return search(name, fieldPatterns).length > 0 ? MASK : maskSecrets(value);
   if (typeof value !== "object" || value === null) return value;
   if (Array.isArray(value)) return value.map((item) => maskJson(item, name));
   return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, maskJson(item, key)]));
@@ -47,11 +47,17 @@ function outline(word: string, previous = ""): string {
 
 function findSecrets(text: string): Range[] {
   patterns ??= secretPatterns();
+  return search(text, patterns);
+}
+
+function search(text: string, among: readonly SecretPattern[]): Range[] {
+  const lowerCase = text.toLowerCase();
   const ranges: Range[] = [];
-  for (const { hint, search } of patterns) {
-    if (!hint.test(text)) continue;
-    for (let match = search.exec(text); match; match = search.exec(text)) {
-      ranges.push([match.index + (match[1] as string).length, search.lastIndex]);
+  for (const pattern of among) {
+    if (!pattern.hints.some((hint) => lowerCase.includes(hint))) continue;
+    pattern.compiled ??= new RegExp(pattern.source, pattern.flags);
+    for (const { 0: whole, 1: lead = "", index } of text.matchAll(pattern.compiled)) {
+      ranges.push([index + lead.length, index + whole.length]);
     }
   }
   return ranges;

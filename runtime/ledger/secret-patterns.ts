@@ -1,61 +1,75 @@
 // Each pattern's first group says that a credential follows, and the rest of its match is that credential.
 // Whatever can be scanned more than once is bounded, so that a search takes linear time.
 
-/** How the name of a variable, option, header or field ends when its value is a credential. */
-export const SECRET_NAME =
-  "(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|secret|private|account|auth|license|master|encryption|signing|subscription|app)[-_]?key|_key(?:_base)?|_pwd|_pat|(?<![a-z])(?:pass|auth|sig|signature|jwt|bearer))";
-
-/** Compiling them all takes longer than a hook can spare, so `search` runs only on a text that has its `hint`. */
+/** Compiling them all takes longer than a hook can spare, so one is compiled only for a text with one of its hints. */
 export interface SecretPattern {
-  readonly hint: RegExp;
-  readonly search: RegExp;
+  /** In lower case. */
+  readonly hints: readonly string[];
+  readonly source: string;
+  readonly flags: string;
+  compiled?: RegExp;
 }
+
+/** How the name of a variable, option, header or field ends when its value is a credential. */
+const SECRET_NAME =
+  "(?:token|secret|passw(?:or)?d|passphrase|credentials?|(?:api|access|secret|private|account|auth|license|master|encryption|signing|subscription|app)[-_]?key|_key(?:_base)?|_pwd|_pat|(?<![a-z])(?:pass|auth|sig|signature|jwt|bearer))";
+const NAME_HINTS = "token,secret,pass,credential,key,_pwd,_pat,auth,sig,jwt,bearer";
+
+const TOKEN_PREFIXES =
+  "ghp_,gho_,ghu_,ghs_,ghr_,github_pat_,glpat-,pypi-AgE,xoxb-,xoxp-,xoxs-,xapp-,sk-,sk_live_,sk_test_,rk_live_,AIza,AKIA,ASIA,ya29.,hvs.,dop_v1_,SG.,eyJ";
+const WEBHOOKS = "hooks.slack.com/services/,discord.com/api/webhooks/,api.telegram.org/bot";
+
+const anyOf = (words: string): string => `(?:${words.replaceAll(".", "\\.").replaceAll(",", "|")})`;
+
+const pattern = (hints: string, flags: string, lead: string, secret: string): SecretPattern => ({
+  hints: hints.toLowerCase().split(","),
+  source: `(${lead})${secret}`,
+  flags,
+});
 
 /** The inside of a quoted value. Text that reads as a command is not one: masking must not hide what ran. */
 const inside = (quotes: string): string =>
   `(?![\\s;&|])(?:(?:(?!\\$\\()[^${quotes}\`\\s]){1,4096}|[^${quotes}\`;&|\\n(]{1,4096})(?=[${quotes}])`;
 
+/** Matches the name of a field that holds a credential. */
+export const secretField = (): SecretPattern =>
+  pattern(`${NAME_HINTS},cookie`, "gi", `${SECRET_NAME}|authorization|cookie`, "$");
+
 export function secretPatterns(): SecretPattern[] {
   const value = `(?:'${inside("'")}'|"(?!\\$)${inside('"')}"|['"]?(?!\\$)[^\\s'"\`;&|<>()]+)`;
   const quote = "\\\\?[\"']";
   const scheme = "(?:bearer|basic|token|digest|bot|apikey|negotiate) +";
-  const named = /token|secret|pass|credential|key|_pwd|_pat|auth|sig|jwt|bearer/i;
+  const cookie = "[\\w.-]{1,100}=[^\\s;'\"`(]*";
 
-  const pattern = (hint: RegExp, lead: string, secret = value): SecretPattern => ({
-    hint,
-    search: new RegExp(`(${lead})${secret}`, `g${hint.flags}`),
-  });
-  const option = (programs: RegExp, lead: string): SecretPattern =>
-    pattern(programs, `\\b(?:${programs.source})(?= )[^;&|\\n]{0,500}? ${lead}`);
+  const after = (hints: string, lead: string, secret = value): SecretPattern => pattern(hints, "gi", lead, secret);
+  const option = (programs: string, lead: string): SecretPattern =>
+    pattern(programs, "g", `\\b${anyOf(programs)}[\\w-]{0,8}(?= )[^;&|\\n]{0,500}? ${lead}`, value);
 
   return [
-    pattern(named, `${SECRET_NAME}=|[?&]key=`),
-    pattern(named, `(?<!\\S)(?:--?(?!-|no-)|set )[\\w./:@-]{0,100}${SECRET_NAME} +(?![ -])`),
-    pattern(named, `(?:(?<![^"' ])[\\w-]{1,40}-${SECRET_NAME}|(?<![^"'])(?:api-?key|token|password)): ?`),
-    pattern(named, `${SECRET_NAME}${quote} ?: ?${quote}`, inside("\"'\\\\")),
-    pattern(/authorization/i, `authorization(?:${quote})? ?[:=] ?(?:${quote})?(?:${scheme})?(?! |${scheme})`),
-    pattern(/bearer/i, "\\bbearer +", "[\\w.~+/=-]{16,}"),
-    pattern(/cookie/i, "\\bcookie: ?", "[\\w.-]{1,100}=[^\\s;'\"`(]*(?:; ?[\\w.-]{1,100}=[^\\s;'\"`(]*){0,100}"),
-    pattern(/identified|password/i, "(?<![\\w-])(?:identified by|password) +(?=')"),
-    pattern(/-stdin|--with-token|sudo -S/, "\\b(?:echo|printf) (?:-n |'?%s'? )?(?=[^|\\n]{1,500}\\|)"),
+    after(NAME_HINTS, `${SECRET_NAME}=|[?&]key=`),
+    after(NAME_HINTS, `(?<!\\S)(?:--?(?!-|no-)|set )[\\w./:@-]{0,100}${SECRET_NAME} +(?![ -])`),
+    after(NAME_HINTS, `(?:(?<![^"' ])[\\w-]{1,40}-${SECRET_NAME}|(?<![^"'])(?:api-?key|token|password)): ?`),
+    after(NAME_HINTS, `${SECRET_NAME}${quote} ?: ?${quote}`, inside("\"'\\\\")),
+    after("authorization", `authorization(?:${quote})? ?[:=] ?(?:${quote})?(?:${scheme})?(?! |${scheme})`),
+    after("bearer", "\\bbearer +", "[\\w.~+/=-]{16,}"),
+    after("cookie", "\\bcookie: ?", `${cookie}(?:; ?${cookie}){0,100}`),
+    after("identified,password", "(?<![\\w-])(?:identified by|password) +(?=')"),
+    after("-stdin,--with-token,sudo -S", "\\b(?:echo|printf) (?:-n |'?%s'? )?(?=[^|\\n]{1,500}\\|)"),
 
-    option(/curl|https?(?= )|xh/, "(?:-[a-zA-Z]{0,6}[uUa] ?|--(?:proxy-)?user[ =])(?=[^\\s:]{0,100}:)"),
-    option(/curl/, "(?:-b|--cookie) (?=[^\\s=]{1,100}=)"),
-    option(/mysql\w{0,8}|mariadb[\w-]{0,8}|7z/, "-p"),
-    option(/sshpass|mongo\w{0,8}|login/, "-p ?"),
-    option(/sqlcmd|zip|unzip/, "-P ?"),
-    option(/redis-cli/, "-a "),
-    option(/secret set/, "(?:-b|--body)[ =]"),
-    option(/openssl/, "(?:-k |pass:)"),
+    option("curl,http,xh", "(?:-[a-zA-Z]{0,6}[uUa] ?|--(?:proxy-)?user[ =])(?=[^\\s:]{0,100}:)"),
+    option("curl", "(?:-b|--cookie) (?=[^\\s=]{1,100}=)"),
+    option("mysql,mariadb,7z", "-p"),
+    option("sshpass,mongo,login", "-p ?"),
+    option("sqlcmd,zip,unzip", "-P ?"),
+    option("redis-cli", "-a "),
+    option("secret set", "(?:-b|--body)[ =]"),
+    option("openssl", "(?:-k |pass:)"),
 
-    pattern(/:\/\//, "://[^\\s:/'\"]{0,200}:", "[^\\s/'\"`]{1,1000}(?=@)"),
-    pattern(/:\/\//, "https?://", "[\\w.~-]{16,1000}(?=(?::|:x-oauth-basic)?@)"),
-    pattern(/:\/\//, "hooks\\.slack\\.com/services/|discord\\.com/api/webhooks/|api\\.telegram\\.org/bot", "[\\w/:-]+"),
-    pattern(/PRIVATE KEY/, "PRIVATE KEY-----(?=[\\r\\n\\\\]+[\\w+/]{32})", "[\\w+/=\\r\\n\\\\]+"),
-    pattern(
-      /[\w.-]{19}/,
-      "(?<![\\w/.-])(?:gh[pousr]_|github_pat_|glpat-|(?:npm|hf)_(?=[A-Za-z0-9]{30})|pypi-AgE|xox[abeprs]-|sk-|[sr]k_(?:live|test)_|AIza|A[KS]IA|ya29\\.|hvs\\.|dop_v1_|SG\\.|eyJ)",
-      "[\\w.-]{16,}",
-    ),
+    after("@", "://[^\\s:/'\"]{0,200}:", "[^\\s/'\"`]{1,1000}(?=@)"),
+    after("@", "https?://", "[\\w.~-]{16,1000}(?=(?::|:x-oauth-basic)?@)"),
+    after(WEBHOOKS, anyOf(WEBHOOKS), "[\\w/:-]+"),
+    after("private key", "PRIVATE KEY-----(?=[\\r\\n\\\\]+[\\w+/]{32})", "[\\w+/=\\r\\n\\\\]+"),
+    after("npm_,hf_", "\\b(?:npm|hf)_", "[a-z0-9]{30,}"),
+    pattern(TOKEN_PREFIXES, "g", `(?<![\\w/.-])${anyOf(TOKEN_PREFIXES)}`, "[\\w.-]{16,}"),
   ];
 }

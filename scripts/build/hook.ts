@@ -1,4 +1,8 @@
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { resolve } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
+import { toAscii } from "../../src/config/code-cache.ts";
+import { compilePolicy } from "../../src/config/compile-policy.ts";
 import { precomputed } from "./precomputed.ts";
 
 /** Keeps a module out of a bundle, to be required from a file beside it when one of `names` is first used. */
@@ -19,6 +23,32 @@ function apart(filter: RegExp, file: string, ...names: string[]): Plugin {
 const cliAsModule: Plugin = {
   name: "cli",
   setup: (build) => build.onResolve({ filter: /\/shield\.ts$/ }, () => ({ path: "./shield.js", external: true })),
+};
+
+/** Modules that are different in the hook: it repairs nothing, and the standard policy is like any cached one. */
+const SUBSTITUTES: Readonly<Record<string, string>> = {
+  [resolve("runtime/repair/index.ts")]: "",
+  [resolve("src/standard.ts")]: `import { readFileSync } from "node:fs";
+    import { join } from "node:path";
+    import { instantiatePolicy } from "./config/cache.ts";
+    const compiled = readFileSync(join(__filename, "../hook/standard.json"), "latin1");
+    export const standard = instantiatePolicy({}, JSON.parse(compiled));`,
+  [resolve("src/files/shipped.ts")]: "export const SHIPPED = {};",
+};
+
+const slimHook: Plugin = {
+  name: "slim-hook",
+  setup(build) {
+    build.onLoad({ filter: /\.ts$/ }, ({ path }) =>
+      path in SUBSTITUTES ? { contents: SUBSTITUTES[path] } : undefined,
+    );
+    build.onEnd(({ errors }) => {
+      if (errors.length > 0) return;
+      mkdirSync("dist/hook", { recursive: true });
+      writeFileSync("dist/hook/standard.json", toAscii(JSON.stringify(compilePolicy({}))));
+      writeFileSync("dist/hook.cjs", toAscii(readFileSync("dist/hook.cjs", "utf8")));
+    });
+  },
 };
 
 const commonJs: BuildOptions = {
@@ -44,6 +74,7 @@ export const HOOK_BUILDS: readonly BuildOptions[] = [
       apart(/\/compile-policy\.ts$/, "hook/compile-policy.cjs", "compilePolicy"),
       apart(/\/import-file\.ts$/, "hook/import-file.cjs", "importFile"),
       apart(/^re2js$/, "hook/re2js.cjs", "RE2JS"),
+      slimHook,
       precomputed,
     ],
   },

@@ -16,7 +16,7 @@ function loadHook(): typeof hook {
     "hook",
     buildId,
     ["module", "require", "__filename"],
-    readFileSync(path, "utf8"),
+    readFileSync(path, "latin1"),
   )(bundle, require, path);
   return bundle.exports as typeof hook;
 }

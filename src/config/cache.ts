@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import type { CommandPolicy } from "../../runtime/command/types.ts";
 import * as runtime from "../../runtime/index.ts";
 import { fileResolver } from "../files/resolver.ts";
-import { cachedFunction, cachePath, writeCache } from "./code-cache.ts";
+import { cachedFunction, cachePath, toAscii, writeCache } from "./code-cache.ts";
 import { interruptible } from "./interruptible.ts";
 import type { Safety } from "./schema.ts";
 
@@ -44,7 +44,7 @@ export async function compiledPolicy(request: PolicyRequest): Promise<CompiledPo
   if (cached) return cached;
   const { compilePolicy } = await import("./compile-policy.ts");
   const compiled = interruptible(() => compilePolicy(request));
-  if ("body" in compiled) writeCache(path, JSON.stringify(compiled));
+  if ("body" in compiled) writeCache(path, toAscii(JSON.stringify(compiled)));
   return compiled;
 }
 
@@ -59,7 +59,7 @@ const keyOf = ({ policy, safety }: PolicyRequest): string => hash("sha256", JSON
 /** Whatever is wrong with an entry or its sources, compiling again either mends it or reports it. */
 function readEntry(path: string): CompiledPolicy | undefined {
   try {
-    const entry: CompiledPolicy = JSON.parse(readFileSync(path, "utf8"));
+    const entry: CompiledPolicy = JSON.parse(readFileSync(path, "latin1"));
     return entry.sources.every(isUnchanged) ? entry : undefined;
   } catch {
     return undefined;

@@ -15,6 +15,10 @@ export function writeCache(path: string, content: string | Uint8Array): void {
   } catch {}
 }
 
+/** Escapes the rest of Unicode in JSON or JavaScript. It can then be read as Latin-1, which needs no decoding. */
+export const toAscii = (text: string): string =>
+  text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 const unsaved = new Map<string, () => Uint8Array>();
 
 /**

@@ -28,13 +28,14 @@ export function compilePolicy({ policy = STANDARD, safety }: PolicyRequest): Com
     sources.push({ specifier: file, from: file, path: entry.path, sha256: hash("sha256", entry.text) });
   const { program } = compileProgram(entry, resolver);
   const { id, name } = commandPolicyOf(program, file, wanted);
-  if (!safety) return { name, sources, body: asFunctionBody(emitModule({ ...program, exports: [id] })) };
+  if (!safety)
+    return { name, sources, body: asFunctionBody(emitModule({ ...program, exports: [id] }, { repair: false })) };
 
   const lines = lowerSafety(safety, file, name);
   const text = lines.map((line) => line.text).join("\n");
   try {
     const lowered = compileProgram({ path: LOWERED, text }, resolver).program;
-    return { name: "configured", sources, body: asFunctionBody(emitModule(lowered)) };
+    return { name: "configured", sources, body: asFunctionBody(emitModule(lowered, { repair: false })) };
   } catch (error) {
     const diagnostic = error instanceof CompileError && error.diagnostics.find(({ severity }) => severity === "error");
     if (!diagnostic) throw error;

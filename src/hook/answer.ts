@@ -14,6 +14,8 @@ const ADVICE = {
     "shieldlang blocked this command: it needs a person's approval, and nobody can be asked from here. Ask the user to run it.",
 } as const;
 
+const NOTES = { pass: "left to the agent", ask: "asked the user", deny: "blocked" } as const;
+
 /** The reply to a host's input. A throw must block the command. */
 export async function replyTo(
   hostName: HostName,
@@ -38,7 +40,11 @@ async function answerTo(call: Call, hostName: HostName, options: GuardOptions): 
 
   const action =
     decision.decision === "allow" ? "pass" : decision.decision === "confirm" && call.canAsk ? "ask" : "deny";
-  await configuredLedger(guard.config)?.appendDecision(decision, { argv, cwd, note: `${hostName} hook: ${action}` });
+  await configuredLedger(guard.config)?.appendDecision(decision, {
+    argv,
+    cwd,
+    note: `${hostName} hook: ${NOTES[action]}`,
+  });
 
   const notice = guard.notices.map((text) => `shield: ${text}`).join("\n") || undefined;
   if (action === "pass") return { action, reason: "", notice };

@@ -1,5 +1,5 @@
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { explained } from "../errors.ts";
 
 /** A process that was stopped while it held the lock must not hang a hook, whose host would then run the command. */
 const PATIENCE_MS = 15_000;
@@ -12,9 +12,12 @@ let addon: Addon | undefined;
 
 /** The package's own loader takes 12 ms, most of a hook's time, so its version is pinned and its binary loaded here. */
 function loadAddon(): Addon {
-  const require = createRequire(import.meta.url);
-  const root = dirname(require.resolve("fs-native-extensions"));
-  return require(join(root, "prebuilds", `${process.platform}-${process.arch}`, "fs-native-extensions.node"));
+  const platform = `${process.platform}-${process.arch}`;
+  try {
+    return createRequire(import.meta.url)(`fs-native-extensions/prebuilds/${platform}/fs-native-extensions.node`);
+  } catch (error) {
+    throw explained(`file locks are not available on ${platform}`, error);
+  }
 }
 
 /** Takes the system's lock on an open file, which ends when the file is closed or the process dies. */
