@@ -4,7 +4,7 @@ import type { Binding, Test } from "../ir/program.ts";
 import { emitWhen } from "./expression/conditions.ts";
 import { defineFunction } from "./function.ts";
 import { type Js, join, js } from "./js.ts";
-import { emitIfPossible } from "./message.ts";
+import { emitShown } from "./message.ts";
 import type { ModuleBuilder } from "./module.ts";
 
 /** One condition of a test. Its function gives a `Fault`, the values of `sides` if it is false, or nothing. */
@@ -37,7 +37,7 @@ export function emitExpectations(module: ModuleBuilder, test: Test): Expectation
     const local = defineFunction(module, "expectation", [], (body, scope) => {
       scope.bind(bindings);
       emitWhen(body, scope.graph.not(scope.typed(condition, "bool")), (failed) =>
-        failed.add(js`return [${join(sides.map((side) => emitIfPossible(failed, scope.value(side))))}];`),
+        failed.add(js`return [${join(sides.map((side) => emitShown(failed, scope.value(side))))}];`),
       );
     });
     return [{ condition, sides: sides.map((side) => printExpr(side, module)), local }];

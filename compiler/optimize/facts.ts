@@ -54,6 +54,10 @@ export function deriveFacts(operation: Operation, shapes: Shapes): Facts {
     case "extern":
     case "run":
       return UNCHECKED;
+    case "attempt":
+      return { ...UNCHECKED, fractional };
+    case "position":
+      return certain(PLAIN.number);
     case "expect":
       return certain(shapes.narrow(operation.of.shape, operation.kinds), fractional);
     case "typed":

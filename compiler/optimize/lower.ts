@@ -8,6 +8,7 @@ import { UNCHECKED } from "./facts.ts";
 import type { Graph } from "./graph.ts";
 import type { Loop, Node, Nullable } from "./node.ts";
 import { arithmetic, comparison, membership } from "./operators.ts";
+import { indexedSearch } from "./search.ts";
 import { KINDS, PLAIN } from "./shapes.ts";
 
 const HOST = new Set(["host"] as const);
@@ -146,7 +147,8 @@ export class Lowering {
       case "iterate": {
         const [loop, inner] = this.enterLoop(expr);
         const body = ITERATIONS[expr.name].body === "bool" ? inner.typed(expr.body, "bool") : inner.value(expr.body);
-        return graph.add({ kind: "iterate", name: expr.name, ...loop, body });
+        const search = graph.optimize ? indexedSearch(graph, expr.name, loop, body) : undefined;
+        return search ?? graph.add({ kind: "iterate", name: expr.name, ...loop, body });
       }
       case "method":
         return graph.add({

@@ -30,6 +30,8 @@ export type Operation =
   | { readonly kind: "field"; readonly of: Node; readonly name: string }
   | { readonly kind: "index"; readonly of: Node; readonly index: Node }
   | { readonly kind: "absent" | "empty" | "not" | "negate" | "lookup"; readonly of: Node }
+  /** Gives nothing where `of` would fail. */
+  | { readonly kind: "attempt"; readonly of: Node }
   | { readonly kind: "is"; readonly of: Node; readonly type: Kind | "int" }
   | { readonly kind: "and" | "or"; readonly operands: readonly Node[] }
   | { readonly kind: "conditional"; readonly condition: Node; readonly ifTrue: Node; readonly ifFalse: Node }
@@ -37,7 +39,8 @@ export type Operation =
   | { readonly kind: "compare"; readonly operator: Comparison; readonly left: Node; readonly right: Node }
   | { readonly kind: "equals"; readonly left: Node; readonly right: Node; readonly nullable: Nullable }
   | { readonly kind: "oneOf"; readonly of: Node; readonly values: readonly Scalar[] }
-  | { readonly kind: "inList"; readonly item: Node; readonly lookup: Node; readonly nullable: Nullable }
+  /** `position` gives -1 where `inList` is false. */
+  | { readonly kind: "inList" | "position"; readonly item: Node; readonly lookup: Node; readonly nullable: Nullable }
   | { readonly kind: "hasKey"; readonly key: Node; readonly of: Node }
   | { readonly kind: "matches"; readonly of: Node; readonly pattern: Pattern }
   | { readonly kind: "arithmetic"; readonly operator: Operator; readonly left: Node; readonly right: Node }
@@ -100,6 +103,7 @@ export function operands(operation: Operation): readonly Node[] {
     case "not":
     case "negate":
     case "lookup":
+    case "attempt":
     case "is":
     case "oneOf":
     case "matches":
@@ -125,6 +129,7 @@ export function operands(operation: Operation): readonly Node[] {
     case "join":
       return [operation.left, operation.right];
     case "inList":
+    case "position":
       return [operation.item, operation.lookup];
     case "hasKey":
       return [operation.key, operation.of];

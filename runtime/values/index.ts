@@ -9,7 +9,7 @@ export { add, approximate, compare, divide, multiply, negate, remainder, subtrac
 export { type Exact, Fraction, isInteger, isNumber } from "./fraction.ts";
 export { host } from "./host.ts";
 export { describe, kindOf } from "./kind.ts";
-export { type Lookup, lookup } from "./lookup.ts";
+export { lookup, thaw } from "./lookup.ts";
 export { abs, ceil, floor, max, min, round, sum } from "./numbers.ts";
 export { linearPattern } from "./re2.ts";
 export { escapeControls, show } from "./show.ts";

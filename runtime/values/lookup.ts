@@ -1,17 +1,17 @@
-import type { Fault } from "../fault.ts";
+import { Fault } from "../fault.ts";
 import { equals } from "./equals.ts";
 import { factsOf } from "./snapshot.ts";
 
-/** A set pays for itself only on a list this long, after about this many scans. */
+/** An index pays for itself only on a list this long, after about this many scans. */
 const MIN_INDEXED_LENGTH = 8;
 const SCANS_BEFORE_INDEX = 8;
 
-/** Answers `item in list`, for as long as the list does not change. */
+/** Finds items in a list, for as long as the list does not change. */
 export class Lookup {
   readonly #list: readonly unknown[];
   #scans = 0;
-  /** The items before `#indexed`, which are all strings or all finite doubles, and so cannot cause a fault. */
-  #index: Set<unknown> | undefined;
+  /** Where each item before `#indexed` first is. Those are all strings or all finite doubles, so none causes a fault. */
+  #index: Map<unknown, number> | undefined;
   #indexed = 0;
   #holdsStrings = false;
 
@@ -19,15 +19,24 @@ export class Lookup {
     this.#list = list;
   }
 
-  /** Exactly `list.any(i => i == item)`, including where that is a fault. */
-  has(item: unknown, itemNullable = false, listNullable = false): boolean | Fault {
-    const index = this.#index;
-    if (index !== undefined && this.#fitsIndex(item)) {
-      if (index.has(item)) return true;
-      return this.#indexed < this.#list.length && this.#scan(this.#indexed, item, itemNullable, listNullable);
+  /** The first position at which `list[position] == item`, or -1. A fault exactly where a scan would meet one. */
+  position(item: unknown, itemNullable = false, listNullable = false): number | Fault {
+    const list = this.#list;
+    let position = 0;
+    if (this.#index !== undefined && this.#fitsIndex(item)) {
+      const found = this.#index.get(item);
+      if (found !== undefined) return found;
+      position = this.#indexed;
+    } else if (list.length >= MIN_INDEXED_LENGTH && ++this.#scans === SCANS_BEFORE_INDEX) {
+      this.#buildIndex();
     }
-    if (this.#list.length >= MIN_INDEXED_LENGTH && ++this.#scans === SCANS_BEFORE_INDEX) this.#buildIndex();
-    return this.#scan(0, item, itemNullable, listNullable);
+    for (; position < list.length; position++) {
+      const other = list[position];
+      if (typeof other !== "string" || typeof item !== "string")
+        return this.#scan(position, item, itemNullable, listNullable);
+      if (other === item) return position;
+    }
+    return -1;
   }
 
   #fitsIndex(value: unknown): boolean {
@@ -35,26 +44,35 @@ export class Lookup {
   }
 
   #buildIndex(): void {
-    this.#holdsStrings = typeof this.#list[0] === "string";
-    this.#index = new Set();
-    while (this.#fitsIndex(this.#list[this.#indexed])) this.#index.add(this.#list[this.#indexed++]);
+    const list = this.#list;
+    this.#holdsStrings = typeof list[0] === "string";
+    while (this.#fitsIndex(list[this.#indexed])) this.#indexed++;
+    this.#index = new Map();
+    for (let position = this.#indexed - 1; position >= 0; position--) this.#index.set(list[position], position);
   }
 
-  #scan(start: number, item: unknown, itemNullable: boolean, listNullable: boolean): boolean | Fault {
+  #scan(start: number, item: unknown, itemNullable: boolean, listNullable: boolean): number | Fault {
     const list = this.#list;
     for (let position = start; position < list.length; position++) {
       const result = equals(list[position], item, listNullable, itemNullable);
-      if (result !== false) return result;
+      if (result !== false) return result instanceof Fault ? result : position;
     }
-    return false;
+    return -1;
   }
+}
+
+/** Engines read a frozen list several times more slowly than a copy of it. */
+export function thaw<Item>(list: readonly Item[]): readonly Item[] {
+  const facts = factsOf(list);
+  if (!facts) return list;
+  facts.thawed ??= [...list];
+  return facts.thawed as readonly Item[];
 }
 
 /** An anchored list keeps its lookup. Any other list may change, so it gets a new one each time. */
 export function lookup(list: readonly unknown[]): Lookup {
   const facts = factsOf(list);
   if (!facts) return new Lookup(list);
-  // Engines read a frozen list more slowly than a copy of it.
-  facts.lookup ??= new Lookup([...list]);
+  facts.lookup ??= new Lookup(thaw(list));
   return facts.lookup;
 }

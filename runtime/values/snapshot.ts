@@ -11,6 +11,7 @@ interface Facts {
   /** Levels of nesting, counting its own. */
   readonly height: number;
   lookup: Lookup | undefined;
+  thawed: readonly unknown[] | undefined;
 }
 
 class Adopter {
@@ -84,7 +85,7 @@ class Copier {
     this.#deepest = bottom;
     const part = Array.isArray(source) ? this.#copyList(source, depth) : this.#copyObject(source, depth);
     const size = this.#size - sizeBefore;
-    new Mark(part, { size, height: this.#deepest - depth, lookup: undefined });
+    new Mark(part, { size, height: this.#deepest - depth, lookup: undefined, thawed: undefined });
     this.#deepest = Math.max(this.#deepest, deepestBefore);
     if (size >= REMEMBERED_SIZE) this.#remembered = (this.#remembered ?? new Map()).set(source, part);
     return Object.freeze(part);

@@ -66,7 +66,11 @@ test("a lookup is `any` with `==`, before and after it is indexed", () => {
       const index = lookup(list);
       const any = (item: unknown) =>
         list.map((each) => equals(each, item, listNullable, itemNullable)).find(Boolean) ?? false;
-      expect(asked.map((item) => index.has(item, itemNullable, listNullable))).toEqual(asked.map(any));
+      const has = (item: unknown) => {
+        const position = index.position(item, itemNullable, listNullable);
+        return typeof position === "number" ? position >= 0 : position;
+      };
+      expect(asked.map(has)).toEqual(asked.map(any));
     },
   );
   fc.assert(property, { seed: 4, numRuns: 500 });

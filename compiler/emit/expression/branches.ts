@@ -39,3 +39,15 @@ export function emitChoice<Parts extends readonly Js[]>(
   if (!areExpressions) block.add(lines([js`if (${condition}) {`, yes.code(), js`} else {`, no.code(), js`}`]));
   return results as readonly Js[] as Parts;
 }
+
+/** The node's value, or `undefined` where computing it fails. */
+export function emitIfPossible(block: Block, node: Node): Js {
+  const end = block.module.fresh("attempt");
+  const attempt = block.child(() => js`break ${end};`);
+  const value = emitValue(attempt, node);
+  if (attempt.isEmpty) return value;
+  const result = block.variable("value");
+  attempt.add(js`${result} = ${value};`);
+  block.nest(js`${end}:`, attempt);
+  return result;
+}

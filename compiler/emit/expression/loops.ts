@@ -5,7 +5,9 @@ import { emitValue } from "./value.ts";
 
 /** Adds a loop over the list. `fill` writes its body, in which the loop's variables have their values. */
 export function emitLoop(block: Block, loop: Loop, fill: (body: Block, item: Js, index: Js) => void): void {
-  const list = emitValue(block, loop.list);
+  const given = emitValue(block, loop.list);
+  const mayBeFrozen = block.frame.stateSlot && loop.list.reads.has("state");
+  const list = mayBeFrozen ? block.constant("list", js`${block.module.runtime("thaw")}(${given})`) : given;
   const index = block.module.fresh("i");
   const body = block.child();
   const item = body.constant(block.label(loop.item), js`${list}[${index}]`);

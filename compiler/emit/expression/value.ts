@@ -7,7 +7,7 @@ import { emitDeclaration } from "../declaration.ts";
 import { data, type Js, join, js, member, propertyKey } from "../js.ts";
 import type { RuntimeName } from "../module.ts";
 import type { Block } from "./block.ts";
-import { emitChoice, emitLogic } from "./branches.ts";
+import { emitChoice, emitIfPossible, emitLogic } from "./branches.ts";
 import { emitCompare } from "./compare.ts";
 import { emitForErrors } from "./estimate.ts";
 import { emitExpect, kindTest } from "./kinds.ts";
@@ -96,6 +96,8 @@ function compute(block: Block, node: Node): Js {
     case "absent":
       return js`(${value(node.of)} == null)`;
     case "empty":
+      if (frame.graph.proves(node.of, ["string"]) || frame.graph.proves(node.of, ["list"]))
+        return js`(${member(value(node.of), "length")} === 0)`;
       return block.constant("empty", call("isEmpty", node.of));
     case "not":
       return js`(!${value(node.of)})`;
@@ -132,10 +134,18 @@ function compute(block: Block, node: Node): Js {
         js`${module.constant("set", js`/* @__PURE__ */ new Set(${data(node.values)})`)}.has(${item})`,
       );
     }
-    case "inList": {
+    case "inList":
+    case "position": {
       const item = value(node.item);
-      return block.attempt("listed", js`${value(node.lookup)}.has(${item}, ${join(node.nullable)})`, node);
+      const position = block.attempt(
+        "position",
+        js`${value(node.lookup)}.position(${item}, ${join(node.nullable)})`,
+        node,
+      );
+      return node.kind === "position" ? position : js`(${position} !== -1)`;
     }
+    case "attempt":
+      return emitIfPossible(block, node.of);
     case "hasKey": {
       const key = value(node.key);
       return block.constant("listed", js`${module.runtime("own")}(${value(node.of)}, ${key}) !== undefined`);

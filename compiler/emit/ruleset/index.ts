@@ -10,7 +10,7 @@ import type { ModuleBuilder } from "../module.ts";
 import { emitCheck, emitExplanation } from "./steps.ts";
 
 /** V8 gives up on optimising a very long function, so the steps are spread over several. */
-const STATEMENTS_PER_FUNCTION = 300;
+const STATEMENTS_PER_FUNCTION = 1_000;
 
 const PARAMS = js`proposal, state, memo, externs`;
 
