@@ -2,9 +2,9 @@ import { alternatives } from "../contract/describe.ts";
 import { quoted } from "../contract/path.ts";
 import { fits } from "../contract/violations.ts";
 import { isObject, MAX_DEPTH } from "../json.ts";
-import type { ObjectShape, Shape } from "../shape.ts";
-import { fieldNamed } from "./names/fields.ts";
-import { type Members, mapChildren, same } from "./objects.ts";
+import type { Shape } from "../shape.ts";
+import { fieldNamed, unknownKeys } from "./names/fields.ts";
+import { mapChildren, same } from "./objects.ts";
 import { type Attempt, type Log, Site, type Strategy } from "./site.ts";
 import { fillDefaults } from "./strategies/defaults.ts";
 import { renameKeys } from "./strategies/rename.ts";
@@ -40,34 +40,50 @@ export function mend(given: unknown, site: Site): unknown {
   const { shape, job } = site;
   if (shape.kind === "any" || site.depth > MAX_DEPTH) return given;
   if (shape.kind === "union") return mendUnion(given, site);
-  let value = given;
-  for (let passes = job.options.maxAttempts ?? DEFAULT_ATTEMPTS; passes > 0; passes--) {
-    const before = value;
-    for (const strategy of STRATEGIES) value = strategy(value, site);
-    if (Object.is(value, before)) break;
-  }
+  const value = needsNoStrategy(given, site) ? given : applyStrategies(given, site);
   if (shape.kind === "list" && Array.isArray(value)) {
     return mapChildren(value, (item, index) => mendChild(item, shape.item, site, index));
   }
-  return shape.kind === "object" && isObject(value) ? mendObject(value, shape, site) : value;
-}
-
-function mendChild(value: unknown, shape: Shape, parent: Site, step: string | number): unknown {
-  const { job, log } = parent;
-  const hasRightType = typeof value === (shape.kind === "bool" ? "boolean" : shape.kind) && typeof value !== "object";
-  if (value === undefined || (hasRightType && !job.options.strategies)) return value;
-  return mend(value, new Site(job, log, shape, parent, step));
-}
-
-function mendObject(object: Members, shape: ObjectShape, site: Site): Members {
-  const refusals = site.log.refusals.length;
-  const settled = site.job.options.maxAttempts === 0 ? object : settleUnknownKeys(object, shape, site);
-  const filled = site.log.refusals.length === refusals ? fillDefaults(settled, shape, site) : settled;
-  return mapChildren(filled, (value, key) => {
+  if (shape.kind !== "object" || !isObject(value)) return value;
+  return mapChildren(fillDefaults(value, shape, site), (child, key) => {
     const field = fieldNamed(shape, key);
     const wanted = field?.shape ?? shape.rest;
-    return !wanted || field?.exact ? value : mendChild(value, wanted, site, key);
+    return !wanted || field?.exact ? child : mendChild(child, wanted, site, key);
   });
+}
+
+/** Most of a damaged value is sound, and is only passed through on the way to the damage. */
+function needsNoStrategy(value: unknown, { shape, job }: Site): boolean {
+  if (job.options.strategies) return false;
+  if (shape.kind === "list") return Array.isArray(value);
+  return shape.kind === "object" && isObject(value) && unknownKeys(value, shape).length === 0;
+}
+
+function applyStrategies(given: unknown, site: Site): unknown {
+  const attempts = site.job.options.maxAttempts ?? DEFAULT_ATTEMPTS;
+  let value = given;
+  for (let pass = 0; pass < attempts; pass++) {
+    const before = value;
+    for (const strategy of STRATEGIES) value = strategy(value, site);
+    if (Object.is(value, before) || isRightScalar(value, site.shape, site)) break;
+  }
+  return attempts > 0 && site.shape.kind === "object" && isObject(value)
+    ? settleUnknownKeys(value, site.shape, site)
+    : value;
+}
+
+/** No built-in strategy changes a scalar of the right type, whether or not it is in range. */
+const isRightScalar = (value: unknown, { kind }: Shape, { job }: Site): boolean =>
+  !job.options.strategies &&
+  (typeof value === "boolean"
+    ? kind === "bool"
+    : typeof value === "number"
+      ? kind === "number"
+      : typeof value === "string" && kind === "string");
+
+function mendChild(value: unknown, shape: Shape, parent: Site, step: string | number): unknown {
+  if (value === undefined || isRightScalar(value, shape, parent)) return value;
+  return mend(value, new Site(parent.job, parent.log, shape, parent, step));
 }
 
 function mendUnion(value: unknown, site: Site): unknown {

@@ -30,7 +30,7 @@ describe("a key is renamed", () => {
       press>pressure wt>weight bal>balance loc>location tel>telephone dob>date_of_birth qty_ordered>quantity_ordered
       quantity>qty temperature_c>temperature temp_c>temperature_celsius timeout_secs>timeout_seconds
       weight_in_kg>weight_kg price_max>max_price maximum_speed>max_speed is_visible>visible hgt>height
-      air_temp_c>air_temperature pkg>package pos>position args>arguments
+      air_temp_c>air_temperature prce>price temperatur>temperature pkg>package pos>position args>arguments
     `),
   )("%s to %s", (key, field) => {
     expect(rename(key, field)).toMatchObject({ status: "repaired", value: { anchor: "a", [field]: 7.5 } });
@@ -148,6 +148,8 @@ describe("an extra key", () => {
 
   test.each<[object, Record<string, JsonSchema>]>([
     [{ max_results: 500 }, { limit: or(10, number) }],
+    [{ rows: 500 }, { page_size: or(20, { ...number, maximum: 50 }) }],
+    [{ horizon: "a week" }, { days: or(3, number) }],
     [{ how_many: "3" }, { batch: or(10, number) }],
     [{ rehearse: "yes" }, { dry_run: or(false, bool) }],
     [{ speed: "express" }, { shipping: or("standard", oneOf("standard", "express")) }],
@@ -161,6 +163,7 @@ describe("an extra key", () => {
   });
 
   test.each<[object, Record<string, JsonSchema>]>([
+    [{ request_id: 7 }, { retries: or(3, number) }],
     [{ certainty: 7 }, { retries: or(3, number) }],
     [{ tokens_used: 70 }, { page_size: or(20, number) }],
     [{ mood: "calm" }, { "memo?": text, retries: or(3, number) }],

@@ -9,7 +9,7 @@ import {
   overlaps,
   resembles,
 } from "./compare.ts";
-import { QUALIFIERS, REMARKS, UNITS } from "./vocabulary.ts";
+import { BYSTANDERS, QUALIFIERS, REMARKS, UNITS } from "./vocabulary.ts";
 import { fold, singular } from "./words.ts";
 
 /** A way in which a key can read as a field. */
@@ -34,6 +34,8 @@ interface KeyFacts {
   readonly varied: readonly Field[];
   readonly qualifies: boolean;
   readonly isRemark: boolean;
+  /** Its value says nothing of a field that was left out. */
+  readonly isBystander: boolean;
 }
 
 const FUZZY = "fuzzy_rename";
@@ -94,5 +96,6 @@ function study(key: string, shape: ObjectShape): KeyFacts {
     varied: [...targets, ...others(varies)],
     qualifies: hasWordAmong(QUALIFIERS, key) || hasOnlyWordsAmong(UNITS, key),
     isRemark,
+    isBystander: isRemark || hasWordAmong(BYSTANDERS, key),
   };
 }

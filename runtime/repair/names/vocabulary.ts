@@ -6,20 +6,21 @@ export const lists = (list: string, word: string): boolean => list.includes(` ${
  * any word that starts with it. After a colon comes the whole start of the word.
  */
 export const SHORT_FORMS =
-  " acc-ount accel- addr- admin- alt-itude app-lic arg- arr-ival attr- auth-ent auth-oriz avail- bal-ance bio-gr" +
-  " cal-or calc- cap-ac cat-eg cert- char-ac col-umn cond-ition conf-i config- conn- coord- cur-renc curr-enc cust-" +
-  " om dep-art dep-end desc-r dest- dia-meter diag-nos diam- diff-er dim- dir-ect disc-ount dist-ance doc-u dur-" +
-  " ation emp-loyee env- err- est-im exp-ir ext-ens func- hum-id id-entifier info- init- inv-oice lang- lat-itude" +
-  " len-gth lib-r lim-it loc-ation lon-gitude long-itude max-imum med-ication mem-ory meta-data min-imum min-ute" +
-  " num-ber op-erat opt-ion org- orig- param- perm-iss pic-t pop-ulation pos-ition precip- pref-er press-ure prio-" +
-  " rity prod-uct prop-ert proto-col quant- rec-ord recip-ient ref-erence repo-s res-olution resp-onse sal-ary" +
-  " sched- sec-ond sess- sig-nature spec-ific stat-istic sys- tel-ephone temp-erature thresh- tot- val-ue var-iable" +
-  " vel- ver-sion vis-ib vol-ume c-elsius f-ahrenheit s-econd h-our g-ram acct:account appt:appointment amt:amount" +
-  " avg:average bg:background cfg:config ccy:currenc ctry:country ctx:context db:database dept:department" +
-  " dob:datebirth dst:destination fname:firstname ht:height hr:hour idx:index img:image lname:lastname lng:longitude" +
-  " no:number pct:percent pwd:password qty:quantity src:source ssn:social ts:timestamp txn:transaction tz:timezone" +
-  " usr:user wt:weight yr:year ms:millisec mg:milligram kg:kilogram lb:pound km:kilomet cm:centimet mm:millimet" +
-  " ml:millilit ";
+  " acc-ount accel- acct:account addr- admin- alg- algo- alt-itude amt:amount app-lic appt:appointment arg- arr-ival" +
+  " ation attr- auth-ent auth-or avail- avg:average bal-ance bg:background bio-gr c-elsius cal-or calc- cap-ac cat-" +
+  " eg ccy:currenc cert- cfg:config char-ac circ-um cm:centimet col-umn comp-any cond-ition conf-i config- conn-" +
+  " coord- ctry:country ctx:context cur-renc curr-enc cust- db:database dep-art dep-end dept:department desc-r dest-" +
+  " dia-meter diag-nos diam- diff-er dim- dir-ect disc-ount dist-ance dob:datebirth doc-u dst:destination dur- emp-" +
+  " loyee env- err- est-im exp-ir ext-ens f-ahrenheit fname:firstname func- g-ram h-our hr:hour ht:height hum-id id-" +
+  " entifier idx:index img:image info- init- inst-ruct intro- inv-oice kg:kilogram km:kilomet lang- lat-itude" +
+  " lb:pound len-gth lib-r lim-it lname:lastname lng:longitude loc-ation lon-gitude long-itude max-imum med-ication" +
+  " mem-ory meta-data mg:milligram min-imum min-ute ml:millilit mm:millimet ms:millisec no:number num-ber om op-erat" +
+  " opt-ion org- orig- param- pass-word pat-ient pct:percent perm-iss pic-t pop-ulation pos-ition precip- pref-er" +
+  " press-ure prio- prod-uct promo- prop-ert proto-col pts:point pub-li pwd:password qty:quantity qual-i quant- rad-" +
+  " ius rec-ord recip-ient ref-erence repo-s res-olution resp-onse rity s-econd sal-ary sched- sec-ond sess- sig-" +
+  " nature spec-ific src:source ssn:social stat-istic stat-us sys- sz:size tel-ephone tele-phone temp-erature" +
+  " thresh- tmp:temp tot- ts:timestamp txn:transaction tz:timezone usr:user val-ue var-iable veh- vel- ver-sion vis-" +
+  " ib vol-ume volt-age wt:weight yr:year ";
 
 export const UNITS =
   " ns us ms millis millisecond sec second minute hr hour day week month year mcg ug mg milligram gram kg kilogram lb" +
@@ -45,6 +46,13 @@ export const REMARKS =
   " reasoning reason rationale explanation justification thought thinking analysis confidence certainty comment" +
   " commentary note remark extra debug emoji model schema token usage meta metadata ";
 
+/** Keys whose numbers are not settings under another name. */
+export const BYSTANDERS =
+  " id score seed latency elapsed processing timestamp generated version probability mood sentiment ";
+
+export const NUMBER_WORDS =
+  " zero one two three four five six seven eight nine ten twenty hundred few several half all ";
+
 /** Keys that hold the answer and add nothing to it. */
 export const ENVELOPES =
   " result data output response answer argument arg parameter param input payload body content value json object item" +
@@ -52,26 +60,19 @@ export const ENVELOPES =
 
 /** Words that models use in place of one another. They never justify a rename, only a refusal to drop a key. */
 export const RELATED: readonly string[] = [
-  " limit max count top size results num n cap many ",
-  " quantity qty count amount number num units ",
+  " limit max count top size quantity number many ",
   " amount price cost total sum fee ",
-  " timeout wait deadline ttl duration expiry expires ",
-  " retry retries attempt tries ",
+  " timeout wait deadline duration expiry ",
   " note comment remark memo description message text detail instruction reason ",
-  " enabled disabled active inactive on off status state ",
-  " public private visibility visible hidden ",
-  " sort order direction asc ascending descending ",
   " language lang locale ",
-  " tag label category categories keyword ",
-  " priority urgency urgent severity importance level ",
-  " start begin from since after end stop to until before due deadline date ",
+  " tag label category keyword ",
+  " priority urgency severity importance ",
+  " start begin from since after end to until before due deadline date ",
   " phone mobile tel cell ",
-  " page offset skip cursor ",
   " name title label subject ",
   " path dir directory folder cwd file ",
   " owner assignee assigned user author ",
   " region location country zone ",
-  " safe unsafe nsfw secure insecure ",
 ];
 
 /** Real words that are one slip of the finger from another. */

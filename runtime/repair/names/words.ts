@@ -35,6 +35,9 @@ export function isSubsequence(short: string, long: string): boolean {
   return matched === short.length;
 }
 
+/** Such as `prce` and `totl`. */
+const UNPRONOUNCEABLE = /^[^aeiouys][^aeiouy]{2}|[^aeiouylrw][lr]$/;
+
 /**
  * Whether `typed` is `word` with one slip. Slips that often make another word do not count: a changed consonant, a
  * changed first or last letter, and a lost letter in a short or inflected word (`charge`, `employee`, `stated`).
@@ -49,7 +52,8 @@ export function misspells(typed: string, word: string): boolean {
   const lost = rest === wanted.slice(1);
   const swapped = rest === `${wanted[1]}${wanted[0]}${wanted.slice(2)}`;
   if (swapped || (added && rest[0] === word[at - 1]) || (lost && wanted[0] === word[at - 1])) return true;
-  if (/(ed|ing|[^su]s)$/.test(typed) || !rest || !wanted) return false;
-  if (lost || added) return word.length > (lost ? 5 : 7);
+  if (lost && !rest) return word.length > 7 && /(e|ion)$/.test(word);
+  if (/(ed|ing|[^su]s)$/.test(typed) || !wanted) return false;
+  if (lost || added) return word.length > (lost ? 5 : 7) || (lost && UNPRONOUNCEABLE.test(typed));
   return word.length > 7 && rest.length > 1 && rest.slice(1) === wanted.slice(1) && /^(ae|ea)/.test(rest[0] + wanted);
 }

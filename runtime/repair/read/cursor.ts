@@ -5,8 +5,9 @@ export const CUT_OFF = "the text ends before the JSON does";
 
 /** A comment that stands for something left out. */
 const ELISION =
-  /\.\.\.|…|\b(more (items|entries|rows|fields|here)|\d+ more|rest of|omitted|truncated|remaining|etc|and so on)\b/i;
-const COMMENT = /(?:\/\/|#(?=[\s#])|(?<=, +)#)[^\n\r]*|\/\*[\s\S]*?(?:\*\/|$)/y;
+  /^\W*(\.\.\.|…|etc\b|more\b|and so on)|\b(\d+ more|rest of|omitted|truncated|(more|other|remaining) (item|entr|row|field))/i;
+const HASHTAG = /#[^\s#]/y;
+const COMMENT = /(?:\/\/|#)[^\n\r]*|\/\*[\s\S]*?(?:\*\/|$)/y;
 
 /** A position in damaged text, and the changes made so far. Errors are thrown as a `Fault`, which has no stack to pay for. */
 export class Cursor {
@@ -58,7 +59,8 @@ export class Cursor {
         continue;
       }
       const next = this.text.charAt(this.at);
-      const comment = (next === "/" || next === "#") && this.take(COMMENT);
+      const comment =
+        (next === "/" || (next === "#" && !(this.scope.isList && this.sees(HASHTAG)))) && this.take(COMMENT);
       if (!comment) return next;
       if (ELISION.test(comment)) this.fail("a comment says that something is left out");
       this.note("comment");
@@ -68,5 +70,6 @@ export class Cursor {
 
 interface Scope {
   readonly path: () => string;
+  readonly isList?: boolean;
   readonly noted: string[];
 }

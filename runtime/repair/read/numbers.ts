@@ -6,6 +6,7 @@ const significantDigits = (numeral: string): string =>
 /** True when reading a numeral as a double keeps every digit that was written. */
 export function keepsDigits(numeral: string): boolean {
   const value = Number(numeral);
+  if (numeral.length < 16 && String(value) === numeral) return true;
   if (!Number.isFinite(value) || significantDigits(numeral) !== significantDigits(String(value))) return false;
   return /[.e]/i.test(numeral) || BigInt(numeral) === BigInt(value);
 }

@@ -24,7 +24,11 @@ export function readValue(cursor: Cursor, closer = "", key?: string | number, de
 
   const outer = cursor.scope;
   let path: string | undefined;
-  cursor.scope = { path: () => (path ??= key === undefined ? "" : pathText([key], outer.path())), noted: [] };
+  cursor.scope = {
+    path: () => (path ??= key === undefined ? "" : pathText([key], outer.path())),
+    isList: first !== "{",
+    noted: [],
+  };
   cursor.at++;
   const value = first === "{" ? readObject(cursor, depth + 1) : readList(cursor, first === "[" ? "]" : ")", depth + 1);
   cursor.at++;

@@ -21,9 +21,12 @@ export const SEVERAL = "the text holds several different JSON values; send exact
 /** More JSON values than this in one text are data, not an answer with something beside it. */
 const MAX_PAYLOADS = 50;
 
-const LANDMARK = /[{}[\]]|<(\/?)(think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)>|```/gi;
-/** A fenced block of code in another language. */
-const CODE = /```(?!json|text|markdown|md)[\w+#]+\s+[^\s{["][\s\S]*?```/iy;
+const SHORT_TEXT = 2000;
+const LINE_LACKS_COMMA = /\n(?<=[^\s,:[{]\r?\n) *"/;
+const LANDMARK =
+  /(?:<\|?|\[(?=\/?think\]))(\/|end_of_)?(?:begin_of_)?(think|thinking|thoughts?|reasoning|reflection|scratchpad|analysis)(?: [^<>]{1,80}|\|)?[>\]]|[{}[\]]|```(json)?/gi;
+/** A block of code in another language, which is passed over if there is a block of JSON. */
+const CODE = /```[\w+#]+\s+[^\s{["][\s\S]*?```/iy;
 /** The start of an object that shows a format, such as `{"id": <number>}`. */
 const TEMPLATE = /\{\s*"?\w+"?: *(?:<[\w ]+>|string|number|int|integer|float|bool|boolean)\s*[,}]/y;
 /** How JSON starts, unlike `{name}`, `${HOME}` or `[see below]`. */
@@ -47,30 +50,34 @@ export function findPayloads(text: string, isMember?: (word: string) => boolean)
   }
 }
 
-/** A failed `JSON.parse` costs more than reading a short text, so the commonest damage skips it. */
+/** A failed `JSON.parse` costs more than reading a short text, so damage that shows at a glance skips it. */
 function mayBeValid(text: string): boolean {
-  if (text[1] === '"' && text[0] === "{" && text.at(-1) === "}" && (text.at(-2) as string) > "!")
-    return text.at(-2) !== ",";
+  if (text.length > SHORT_TEXT) return true;
+  if (text.includes("\n") && LINE_LACKS_COMMA.test(text)) return false;
+  if (text.startsWith('{"') && text.endsWith("}") && text.charAt(text.length - 2) > " ") return !text.endsWith(",}");
   return /^\s*(?:\{\s*["}]|[["\d-]|true|false|null)/.test(text) && !/,\s*[}\]]\s*$/.test(text.slice(-12));
 }
 
 function scan(cursor: Cursor): Payload[] {
   let payloads: Payload[] = [];
+  const hasJsonFence = /```json/i.test(cursor.text);
   let openInProse = 0;
   let sawReasoning = false;
   let scalar = loneScalar(cursor);
   for (let mark = nextLandmark(cursor); mark && !scalar; mark = nextLandmark(cursor)) {
-    const [found, closing, tag] = mark;
+    const [found, closing, tag, json] = mark;
     if (tag) {
       // Some models leave out the opening tag: then all that came before was reasoning.
       if (closing) payloads = [];
-      else if (!cursor.take(new RegExp(`[^]*?</${tag}>`, "iy"))) throw new Fault("the text ends inside the reasoning");
+      else if (!cursor.take(new RegExp(`[^]*?(/|end_of_)${tag}\\|?[>\\]]`, "iy")))
+        throw new Fault("the text ends inside the reasoning");
       if (closing) cursor.at += found.length;
       if (payloads.length === 0 && !sawReasoning) scalar = loneScalar(cursor);
       sawReasoning = true;
       openInProse = 0;
-    } else if (found === "```") {
-      if (!cursor.take(CODE)) cursor.at += found.length;
+    } else if (found[0] === "`") {
+      if (json) openInProse = 0;
+      if (json || !hasJsonFence || !cursor.take(CODE)) cursor.at += found.length;
     } else if (cursor.sees(PAYLOAD) && !cursor.sees(TEMPLATE)) {
       if (openInProse > 0) cursor.fail("JSON starts inside other brackets");
       const payload = readPayload(cursor);

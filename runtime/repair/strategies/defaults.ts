@@ -5,6 +5,8 @@ import type { Site } from "../site.ts";
 
 /** A schema's own `fill` takes only valid values, and an imported schema may require a field that has a default. */
 export function fillDefaults(object: Members, shape: ObjectShape, site: Site): Members {
+  // After a refusal, a default would stand in the best effort for a value that the model may have given.
+  if (site.log.refusals.length > 0) return object;
   let filled = object;
   for (const field of shape.fields) {
     if (field.default === undefined || !isAbsent(object, field) || !fits(site.job.schema, field.default, field.shape))

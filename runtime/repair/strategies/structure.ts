@@ -11,7 +11,7 @@ import type { Site, Strategy } from "../site.ts";
 
 /** Text that may be several items, or none. */
 const NOT_ONE_ITEM =
-  /[,;|\n\t，、]|\s(and|or|[&+/])\s|^([[{(]|no\s)|^(none|null|nil|n\/?a|nothing|empty|all|unknown|[-.]*)$/i;
+  /[,;|\n\t，、]|\s(and|or|[&+])\s|\s\S*[#@/]|^([[{(]|no\s)|^(none|null|nil|n\/?a|nothing|empty|all|unknown|[-.]*)$/i;
 
 /** Reads a list or object that was sent as its JSON text. */
 export const parseStringified: Strategy = (value, site) => {

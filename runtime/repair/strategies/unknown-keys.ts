@@ -1,9 +1,10 @@
+import { alternatives } from "../../contract/describe.ts";
 import { pathText } from "../../contract/path.ts";
 import { fits } from "../../contract/violations.ts";
 import type { Field, ObjectShape } from "../../shape.ts";
-import { hasOnlyWordsAmong, meansTheSame } from "../names/compare.ts";
+import { hasOnlyWordsAmong, hasWordAmong, meansTheSame } from "../names/compare.ts";
 import { factsAbout, unknownKeys } from "../names/fields.ts";
-import { ENVELOPES, UNITS } from "../names/vocabulary.ts";
+import { ENVELOPES, NUMBER_WORDS, UNITS } from "../names/vocabulary.ts";
 import { fold } from "../names/words.ts";
 import { hasKeyWithin, isAbsent, type Members, rekey, same } from "../objects.ts";
 import type { Site } from "../site.ts";
@@ -13,6 +14,8 @@ const MAX_REFUSALS = 20;
 
 /** Deals with the keys that no strategy could place: drops those that cannot matter, and refuses the rest. */
 export function settleUnknownKeys(object: Members, shape: ObjectShape, site: Site): Members {
+  const unknown = unknownKeys(object, shape);
+  if (unknown.length === 0) return object;
   // An open object may have any key, but a default must not stand in for what one of them says.
   const absent = shape.fields.filter(
     (field) => isAbsent(object, field) && !(shape.rest && field.default === undefined),
@@ -21,7 +24,7 @@ export function settleUnknownKeys(object: Members, shape: ObjectShape, site: Sit
   // An object with no known key is not an answer with something extra.
   const mayDrop = !shape.rest && !site.job.options.strict && absent.length < shape.fields.length;
   const dropped = new Set<string>();
-  for (const key of unknownKeys(object, shape)) {
+  for (const key of unknown) {
     if (site.log.refusals.length >= MAX_REFUSALS) break;
     const value = object[key];
     const refuse = (code: string, why: string, fields: readonly Field[] = []): void =>
@@ -31,7 +34,7 @@ export function settleUnknownKeys(object: Members, shape: ObjectShape, site: Sit
         fields.map(({ name }) => pathText([name])),
         key,
       );
-    const isSuspect = mayDrop && !factsAbout(key, shape).isRemark;
+    const isSuspect = mayDrop && !factsAbout(key, shape).isBystander;
     const meant = absent.filter(
       (field) => mayBeMeantFor(field, key, value, shape) || (isSuspect && couldFill(value, field, site)),
     );
@@ -55,8 +58,13 @@ const mayBeMeantFor = (field: Field, key: string, value: unknown, shape: ObjectS
 function couldFill(value: unknown, field: Field, { job: { schema } }: Site): boolean {
   // Any text at all would do for optional free text, so that says nothing.
   if (field.default === undefined && (!field.optional || fits(schema, "any text", field.shape))) return false;
-  const readings = typeof value === "string" ? [value, value.toLowerCase(), Number.parseFloat(value)] : [value];
-  return readings.some((reading) => fits(schema, reading, field.shape));
+  const text = typeof value === "object" ? "" : String(value);
+  const isQuantity = /^\W?\d/.test(text) || (text.length < 20 && hasWordAmong(NUMBER_WORDS + UNITS, text));
+  return alternatives(schema, field.shape).some((option) =>
+    option.kind === "number"
+      ? isQuantity
+      : fits(schema, value, option) || (typeof value === "string" && fits(schema, text.toLowerCase(), option)),
+  );
 }
 
 function mayContradict(field: Field, key: string, object: Members, shape: ObjectShape): boolean {
