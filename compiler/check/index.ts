@@ -1,6 +1,7 @@
 import type { Diagnostic } from "../../grammar/diagnostic.ts";
 import type { Sources } from "../diagnostics/render.ts";
 import type { Program } from "../ir/program.ts";
+import { topLevelPrograms } from "./commands/index.ts";
 import { Compilation, type Resolver, type Source } from "./compilation.ts";
 import { Module } from "./module.ts";
 import { checkTest } from "./rulesets.ts";
@@ -31,6 +32,7 @@ export function analyze(entry: Source, resolver: Resolver, { fixtures = true }: 
   const tests = module.syntax.declarations.flatMap((node) =>
     node.kind === "test" ? [compilation.within(node, () => checkTest(node, module.scope))] : [],
   );
+  topLevelPrograms(module);
   if (!compilation.failed) reportUnused(module);
   const { sources, tables, declarations } = compilation;
   const analysis = { diagnostics: compilation.diagnostics(), sources, tables };

@@ -111,7 +111,7 @@ export class Judge {
     if (doubt && !isHeld)
       this.add(
         doubt.table.name,
-        "A word that this rule looks at is not known until the line runs",
+        "Part of this command is not known until the line runs, so this rule might apply",
         "confirm",
         doubt.extent,
       );

@@ -6,7 +6,7 @@ const STRINGS = listOf(STRING);
 const field = (name: string, shape: Shape, doc: string): Field => ({ name, shape, doc });
 
 const FIELDS: readonly Field[] = [
-  field("program", STRING, "The program's name, without its folder. Empty for a bare redirection or assignment."),
+  field("program", STRING, "The program's name, without its folder. Empty for an assignment; `:` for a bare redirection."),
   field("path", STRING, "The program as it is written, such as `./deploy.sh`."),
   field("args", STRINGS, "Every word after the program."),
   field("operands", STRINGS, "The arguments that are not options or their values."),

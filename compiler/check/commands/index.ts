@@ -33,7 +33,7 @@ function parentsOf(node: Syntax.Commands, scope: Scope): CommandPolicy[] {
 const checkedPrograms = new WeakMap<Module, readonly ProgramFacts[]>();
 
 /** The top-level `program` blocks of a file, and of the files that it imports. */
-function topLevelPrograms(module: Module): readonly ProgramFacts[] {
+export function topLevelPrograms(module: Module): readonly ProgramFacts[] {
   const programs = checkedPrograms.get(module) ?? [
     ...new Set(module.imports.flatMap(topLevelPrograms)),
     ...module.syntax.declarations.flatMap((node) =>

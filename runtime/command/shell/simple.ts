@@ -86,6 +86,8 @@ export function runSimple(node: Command, shell: Shell): void {
   }
   const { redirects } = node;
   const plumbing = redirects.length > 0 ? readRedirections(redirects, shell, analysis) : undefined;
+  // `> file` is `: > file`, which a rule can tell from a redirection around other commands.
+  if (words.length === 0 && plumbing?.files && node.prefix.length === redirects.length) words.push(":");
   const before = shell.state;
   let env: Record<string, string> | undefined;
   for (const item of node.prefix) {
