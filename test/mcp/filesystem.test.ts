@@ -28,7 +28,15 @@ async function connect(answers?: ("accept" | "decline")[]) {
   const home = scratch({ "policy.shield": POLICY, "files/notes/a.txt": "one\ntwo\n" });
   const files = join(home, "files");
   writeFileSync(join(home, "state.json"), JSON.stringify({ notes: join(files, "notes") }));
-  const options = ["--policy", "policy.shield", "--state", "state.json", "--pass", "list_directory"];
+  const options = [
+    "--policy",
+    "policy.shield",
+    "--state",
+    "state.json",
+    "--pass",
+    "move_file,edit_file",
+    "list_directory",
+  ];
   const transport = new StdioClientTransport({
     command: process.execPath,
     args: [SHIELD, "mcp", ...options, "--", process.execPath, SERVER, files],

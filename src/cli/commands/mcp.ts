@@ -30,7 +30,7 @@ export function define(command: Command): void {
     .argument("<server...>", "the command that starts the server")
     .requiredOption("--policy <file>", "the .shield file")
     .option("--state <file>", "a JSON object, read again for each call; `now` and `history` are added")
-    .option("--pass <tools>", "tools that need no ruleset, separated by commas; may be repeated", addTools)
+    .option("--pass <tools...>", "tools that need no ruleset, separated by spaces or commas", addTools)
     .option("--externs <file>", "a module that exports the policy's extern functions")
     .passThroughOptions()
     .action(serve);
@@ -38,7 +38,7 @@ export function define(command: Command): void {
 
 const addTools = (list: string, earlier: readonly string[] = []): string[] => [
   ...earlier,
-  ...list.split(/[\s,]+/).filter(Boolean),
+  ...list.split(",").filter(Boolean),
 ];
 
 async function serve([executable = "", ...args]: readonly string[], options: McpOptions): Promise<void> {
