@@ -1,4 +1,4 @@
-import { mkdirSync, writeFileSync } from "node:fs";
+import { writeFileSync } from "node:fs";
 import type { Plugin } from "esbuild";
 
 /** Large packages that most runs never call. Synchronous code needs them, so `await import()` cannot put them off. */
@@ -40,10 +40,9 @@ export const vendored: Plugin = {
   },
 };
 
-const standIn = (file: string, names: readonly string[]): string => `import { createRequire } from "node:module";
-
-let loaded;
-const real = (name) => (loaded ??= createRequire(import.meta.url)("./${file}.js"))[name];
+/** A module with the package's exports, which evaluates `load` when one of them is first used. */
+const standIn = (specifier: string, load: string): string => `let loaded;
+const real = (name) => (loaded ??= ${load})[name];
 const defer = (name) =>
   new Proxy(function () {}, {
     get: (_, key) => real(name)[key],
@@ -51,12 +50,28 @@ const defer = (name) =>
     construct: (_, args) => new (real(name))(...args),
   });
 
-${names.map((name) => `const _${name} = defer("${name}");\nexport { _${name} as ${name} };`).join("\n")}
+${EXPORTS.get(specifier)
+  ?.map((name) => `const _${name} = defer("${name}");\nexport { _${name} as ${name} };`)
+  .join("\n")}
 `;
 
 export function writeStandIns(): void {
-  mkdirSync("dist/vendor", { recursive: true });
-  for (const [name, functions] of EXPORTS) {
-    writeFileSync(`dist/vendor/${fileName(name)}.deferred.js`, standIn(fileName(name), functions));
+  for (const name of PACKAGES) {
+    const load = `process.getBuiltinModule("node:module").createRequire(import.meta.url)("./${fileName(name)}.js")`;
+    writeFileSync(`dist/vendor/${fileName(name)}.deferred.js`, standIn(name, load));
   }
 }
+
+/** For a CommonJS bundle: the packages stay inside it, behind their stand-ins. */
+export const deferredInline: Plugin = {
+  name: "deferred",
+  setup(build) {
+    build.onResolve({ filter: /^\w/, namespace: "file" }, ({ path }) =>
+      EXPORTS.has(path) ? { path, namespace: "deferred" } : undefined,
+    );
+    build.onLoad({ filter: /./, namespace: "deferred" }, ({ path }) => ({
+      contents: standIn(path, `require("${path}")`),
+      resolveDir: ".",
+    }));
+  },
+};

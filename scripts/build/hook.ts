@@ -20,10 +20,7 @@ function apart(filter: RegExp, file: string, ...names: string[]): Plugin {
   };
 }
 
-const cliAsModule: Plugin = {
-  name: "cli",
-  setup: (build) => build.onResolve({ filter: /\/shield\.ts$/ }, () => ({ path: "./shield.js", external: true })),
-};
+export const importFileApart = apart(/\/import-file\.ts$/, "hook/import-file.cjs", "importFile");
 
 /** Modules that are different in the hook: it repairs nothing, and the standard policy is like any cached one. */
 const SUBSTITUTES: Readonly<Record<string, string>> = {
@@ -51,7 +48,7 @@ const slimHook: Plugin = {
   },
 };
 
-const commonJs: BuildOptions = {
+export const commonJs: BuildOptions = {
   bundle: true,
   format: "cjs",
   platform: "node",
@@ -64,7 +61,7 @@ const commonJs: BuildOptions = {
 
 /** The `shield` command's entry, the hook, and what the hook only sometimes needs. */
 export const HOOK_BUILDS: readonly BuildOptions[] = [
-  { ...commonJs, entryPoints: { shield: "./src/cli/bin.ts" }, plugins: [cliAsModule, precomputed] },
+  { ...commonJs, entryPoints: { shield: "./src/cli/bin.ts" } },
   {
     ...commonJs,
     entryPoints: { hook: "./src/hook/run.ts" },
@@ -72,7 +69,7 @@ export const HOOK_BUILDS: readonly BuildOptions[] = [
     supported: { "dynamic-import": false },
     plugins: [
       apart(/\/compile-policy\.ts$/, "hook/compile-policy.cjs", "compilePolicy"),
-      apart(/\/import-file\.ts$/, "hook/import-file.cjs", "importFile"),
+      importFileApart,
       apart(/^re2js$/, "hook/re2js.cjs", "RE2JS"),
       slimHook,
       precomputed,

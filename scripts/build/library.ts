@@ -1,9 +1,13 @@
+import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import type { BuildOptions, Plugin } from "esbuild";
-import { vendorEntries, vendorImports } from "./deferred.ts";
+import type { BuildOptions, BuildResult, Plugin } from "esbuild";
+import { vendorEntries, vendored, vendorImports, writeStandIns } from "./deferred.ts";
+import { EXTERNAL } from "./external.ts";
+import { precomputed } from "./precomputed.ts";
+import { build } from "./unfinished.ts";
 
 /** The entry points in package.json's `exports`. They share their chunks, and so one copy of the runtime. */
-export const LIBRARY_ENTRIES: BuildOptions["entryPoints"] = {
+const LIBRARY_ENTRIES: BuildOptions["entryPoints"] = {
   index: "./src/index.ts",
   runtime: "./runtime/index.ts",
   commands: "./src/standard.ts",
@@ -19,7 +23,7 @@ export const LIBRARY_ENTRIES: BuildOptions["entryPoints"] = {
 };
 
 /** Written to dist/package.json, where the built files look up their `#` imports. */
-export const DIST_MANIFEST = {
+const DIST_MANIFEST = {
   type: "module",
   sideEffects: false,
   imports: {
@@ -34,7 +38,7 @@ export const DIST_MANIFEST = {
 };
 
 /** Leaves for the user's platform or bundler to resolve what would spoil the runtime if it were resolved here. */
-export const portableRuntime: Plugin = {
+const portableRuntime: Plugin = {
   name: "portable-runtime",
   setup(build) {
     build.onResolve({ filter: /^#sha256$/ }, ({ path }) => ({ path, external: true, sideEffects: false }));
@@ -46,3 +50,30 @@ export const portableRuntime: Plugin = {
     );
   },
 };
+
+/** esbuild imports a chunk even where nothing of it is used. None has side effects, so that only costs time. */
+const UNUSED_CHUNK = /^import "[./]+(lib\/)?chunk-\w+\.js";\n/gm;
+
+export async function buildLibrary(): Promise<BuildResult> {
+  const result = await build({
+    entryPoints: LIBRARY_ENTRIES,
+    bundle: true,
+    splitting: true,
+    format: "esm",
+    platform: "node",
+    target: "node20.19",
+    // Node has these, but esbuild would rewrite them as `new RegExp`, which a bundler cannot drop.
+    supported: { "regexp-unicode-property-escapes": true },
+    external: EXTERNAL,
+    outdir: "dist",
+    chunkNames: "lib/[name]-[hash]",
+    metafile: true,
+    plugins: [precomputed, portableRuntime, vendored],
+  });
+  for (const path of Object.keys(result.metafile?.outputs ?? {})) {
+    writeFileSync(path, readFileSync(path, "utf8").replace(UNUSED_CHUNK, ""));
+  }
+  writeStandIns();
+  writeFileSync("dist/package.json", JSON.stringify(DIST_MANIFEST, null, 2));
+  return result;
+}

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-// The `shield` command, built as CommonJS. A hook runs before each of an agent's commands, so it skips
-// the ES module loader and the argument parser, and is one bundle that starts from cached bytecode.
+// The `shield` command, built as CommonJS to skip the ES module loader. It starts a bundle from cached bytecode.
+// A hook runs before each of an agent's commands, so it has a small bundle of its own, with no argument parser.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildId } from "../build-id.ts";
@@ -8,22 +8,26 @@ import { cachedFunction } from "../config/code-cache.ts";
 import { messageOf } from "../errors.ts";
 import type * as hook from "../hook/run.ts";
 import { EXIT } from "./exit.ts";
+import type * as commands from "./shield.ts";
+import { SUMMARIES } from "./summaries.ts";
 
-function loadHook(): typeof hook {
-  const path = join(__dirname, "hook.cjs");
+function loadBundle<Exports>(file: string, cacheName: string): Exports {
+  const path = join(__dirname, file);
   const bundle = { exports: {} };
-  cachedFunction(
-    "hook",
-    buildId,
-    ["module", "require", "__filename"],
-    readFileSync(path, "latin1"),
-  )(bundle, require, path);
-  return bundle.exports as typeof hook;
+  const parameters = ["module", "require", "__filename", "importModule"];
+  const evaluate = cachedFunction(cacheName, buildId, parameters, readFileSync(path, "latin1"));
+  evaluate(bundle, require, path, (specifier: string) => import(specifier));
+  return bundle.exports as Exports;
 }
 
-async function start([command, host = "", ...rest]: readonly string[]): Promise<unknown> {
-  const isHook = command === "hook" && rest.length === 0 && ["claude", "codex", "gemini", "cursor"].includes(host);
-  return isHook ? loadHook().runHook(host) : import("./shield.ts");
+async function start(args: readonly string[]): Promise<void> {
+  const [command = "", host = ""] = args;
+  if (command === "hook" && args.length === 2 && ["claude", "codex", "gemini", "cursor"].includes(host)) {
+    return loadBundle<typeof hook>("hook.cjs", "hook").runHook(host);
+  }
+  // The cache holds only what ran, so each command has its own.
+  const job = Object.hasOwn(SUMMARIES, command) && !args.includes("--help") ? command : "help";
+  return loadBundle<typeof commands>("cli.cjs", `cli-${job}`).runCommand(args);
 }
 
 start(process.argv.slice(2)).catch((error: unknown) => {

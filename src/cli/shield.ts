@@ -1,5 +1,8 @@
 import { main } from "./main.ts";
 import { stopWhenOutputFails } from "./output.ts";
 
-stopWhenOutputFails();
-await main(process.argv.slice(2));
+/** The entry of the bundle that holds every command. */
+export function runCommand(args: readonly string[]): Promise<void> {
+  stopWhenOutputFails();
+  return main(args);
+}

@@ -44,7 +44,9 @@ export const shield: UnpluginInstance<PluginOptions | undefined, false> = create
     filter: { id: POLICY },
     handler(path) {
       const imports = new Set([path]);
-      const { program, diagnostics, sources } = analyze(readSource(path), recordingResolver(imports));
+      const { program, diagnostics, sources } = analyze(readSource(path), recordingResolver(imports), {
+        fixtures: false,
+      });
       for (const file of imports) this.addWatchFile(file);
       for (const diagnostic of diagnostics) {
         this[diagnostic.severity === "error" ? "error" : "warn"](toMessage(diagnostic, sources, framework));

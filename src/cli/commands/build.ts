@@ -51,7 +51,7 @@ function byStem(files: readonly PolicyFile[], out: string | undefined): Map<stri
 async function build(paths: readonly string[], options: BuildOptions, imports: Set<string>): Promise<void> {
   const policies = [...byStem(await findPolicies(paths), options.out)].map(([stem, path]) => ({
     stem,
-    ...analyze(readSource(path), recordingResolver(imports)),
+    ...analyze(readSource(path), recordingResolver(imports), { fixtures: false }),
   }));
   const findings = mergeFindings(policies);
   if (!options.json) printFindings(findings, process.stderr);

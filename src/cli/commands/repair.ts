@@ -1,11 +1,10 @@
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Contract, RepairReport } from "../../../runtime/index.ts";
 import { load } from "../../compile.ts";
 import { contract } from "../../contract.ts";
 import { explained } from "../../errors.ts";
 import { fieldListToSchema, isFieldList } from "../../field-list.ts";
+import { importFile } from "../../files/import-file.ts";
 import { readInput } from "../../files/input.ts";
 import { readJson } from "../../files/read.ts";
 import { repairHistory } from "../../repair-history.ts";
@@ -108,10 +107,10 @@ async function declaredIn(file: string, name: string | undefined): Promise<Contr
 
 async function exportedBy(model: string): Promise<unknown> {
   const [, path = model, name = "default"] = /^(.+):([\w$]+)$/.exec(model) ?? [];
-  const module = await import(pathToFileURL(resolve(path)).href).catch((cause) => {
+  const module = await importFile(path).catch((cause) => {
     throw explained(`cannot load ${path}`, cause);
   });
-  const exported = module[name] ?? module.default?.[name];
+  const exported = module[name] ?? (module.default as typeof module | undefined)?.[name];
   if (exported === undefined)
     throw new Error(`${path} does not export ${name}; it exports: ${Object.keys(module).join(", ")}`);
   return exported;
