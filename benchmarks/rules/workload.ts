@@ -19,9 +19,7 @@ export interface Workload {
 }
 
 export const example = (name: string): string =>
-  readFileSync(new URL(`../../rulesets/examples/${name}.shield`, import.meta.url), "utf8").split(
-    "\ntest ",
-  )[0] as string;
+  readFileSync(new URL(`../../rulesets/examples/${name}.shield`, import.meta.url), "utf8");
 
 let seed = 2463534242;
 export function random(): number {

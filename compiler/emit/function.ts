@@ -19,7 +19,7 @@ export function defineFunction(
 ): Js {
   const graph = new Graph(module, module.options.optimize);
   const scope = new Lowering(graph);
-  for (const [at, { name, shape }] of params.entries()) scope.name(name, graph.input(name, at, "proposal", shape));
+  for (const [at, { name, shape }] of params.entries()) scope.name(name, graph.parameter(name, at, shape));
   const inputs = params.map(({ name }) => module.fresh(name));
   const body = new Block(
     new Frame(module, graph, inputs),

@@ -17,6 +17,7 @@ export function soften(graph: Graph, node: Node): Node {
   if (path.kind !== "field" && path.kind !== "index") return path;
 
   const strictParent = path.of.kind === "expect" ? path.of.of : path.of;
+  if (strictParent.kind === "input" && strictParent.required) return path;
   const parent = soften(graph, strictParent);
   if (parent === strictParent && graph.proves(parent, ["list", "object"])) return path;
   const step =

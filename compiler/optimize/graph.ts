@@ -2,11 +2,11 @@ import type { Json, Kind } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import type { Declarations } from "../ir/program.ts";
 import { deriveFacts, UNCHECKED } from "./facts.ts";
-import { type Facts, type Input, type Loop, type Node, type Operation, operands } from "./node.ts";
+import { countUse, type Facts, type Input, type Loop, type Node, type Operation, operands } from "./node.ts";
 import { KINDS, PLAIN, Shapes } from "./shapes.ts";
 
 /** Limits on a declaration once its `let`s, constants, functions and includes are written out. */
-const MAX_NODES = 500_000;
+const MAX_NODES = 250_000;
 const MAX_NESTING = 1_000;
 
 export class TooComplex extends Error {
@@ -73,7 +73,7 @@ export class Graph {
       free: NONE as Node["free"],
     });
     node.free = freeVariables(node, parts);
-    for (const part of parts) part.uses++;
+    for (const part of parts) countUse(part);
     this.#nodes.set(key, node);
     return node;
   }
@@ -82,10 +82,16 @@ export class Graph {
     return this.add({ kind: "literal", value });
   }
 
-  /** A parameter of the generated function. A shape is taken on trust. */
-  input(name: string, position: number, reads: Input, shape?: Shape): Node {
+  /** A ruleset's proposal or state. Not even `has` may look into one that is missing or null. */
+  input(name: string, position: number): Node {
+    const reads = new Set<Input>([position === 0 ? "proposal" : "state"]);
+    return this.add({ kind: "input", name, position, required: true }, UNCHECKED, reads);
+  }
+
+  /** A parameter of some other generated function. A shape is taken on trust. */
+  parameter(name: string, position: number, shape?: Shape): Node {
     const facts = shape ? { shape, optional: false, fractional: false } : UNCHECKED;
-    return this.add({ kind: "input", name, position }, facts, new Set([reads]));
+    return this.add({ kind: "input", name, position, required: false }, facts, new Set(["proposal"]));
   }
 
   /** The variables of a loop that stands inside `nesting` others. */

@@ -13,7 +13,7 @@ export type Input = "proposal" | "state" | "host";
 export type Operation =
   | { readonly kind: "literal"; readonly value: Json }
   | { readonly kind: "nothing" }
-  | { readonly kind: "input"; readonly name: string; readonly position: number }
+  | { readonly kind: "input"; readonly name: string; readonly position: number; readonly required: boolean }
   | { readonly kind: "variable"; readonly name: string; readonly role: "item" | "index"; readonly key: string }
   /** Fails unless the value is there and of one of these kinds. */
   | { readonly kind: "expect"; readonly of: Node; readonly kinds: readonly Kind[] }
@@ -77,7 +77,7 @@ export type Node = Operation &
     /** The loop variables that it depends on. */
     readonly free: ReadonlySet<Node>;
     readonly depth: number;
-    /** How many places use it. */
+    /** How many places use it, counting through the cheap nodes that they share. It stops at 2. */
     uses: number;
     /** The first expression that gave it, for messages. */
     source?: Expr;
@@ -145,3 +145,16 @@ export function operands(operation: Operation): readonly Node[] {
 }
 
 export const readsOnly = (node: Node, input: Input): boolean => [...node.reads].every((read) => read === input);
+
+const COSTLY = new Set(["iterate", "lookup", "conforms", "typed", "matches", "extern", "run", "list", "object"]);
+
+/** Whether the work grows with the input, so that it is worth a test to avoid doing it twice. */
+export const isCostly = (node: Node): boolean =>
+  node.kind === "builtin" ? node.args.some((arg) => arg.shape.kind !== "number") : COSTLY.has(node.kind);
+
+export function countUse(node: Node): void {
+  if (node.uses === 2) return;
+  node.uses++;
+  // A costly node is remembered, so its operands are not computed again. A cheap one's are.
+  if (node.uses === 2 && !isCostly(node)) for (const operand of operands(node)) countUse(operand);
+}

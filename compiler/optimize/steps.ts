@@ -1,8 +1,8 @@
 import type { Shape } from "../../runtime/shape.ts";
 import type { Parameter, Rule, Ruleset } from "../ir/program.ts";
-import { type Graph, TooComplex } from "./graph.ts";
+import { type Graph, TooComplex, unchecked } from "./graph.ts";
 import { Lowering } from "./lower.ts";
-import { type Loop, type Node, readsOnly } from "./node.ts";
+import { countUse, type Loop, type Node, readsOnly } from "./node.ts";
 
 const MAX_STEPS = 100_000;
 
@@ -38,6 +38,12 @@ export interface RuleStep {
 
 export type Step = ContractStep | RuleStep;
 
+/** An include's argument must be there, even if the included rules read it only under `has`. */
+function demanded(graph: Graph, arg: Node): Node {
+  const bare = unchecked(arg);
+  return bare === arg || bare.kind === "input" ? arg : graph.sequence([arg], arg);
+}
+
 /** A ruleset as one list: its contracts, then its rules, with each include written out in its place. */
 export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
   const steps: Step[] = [];
@@ -56,7 +62,7 @@ export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
     scope.bind(rule.bindings);
     const when = rule.when && scope.typed(rule.when, "bool");
     const require = scope.typed(rule.require, "bool");
-    for (const node of [loop?.list, when, require]) if (node) node.uses++;
+    for (const node of [loop?.list, when, require]) if (node) countUse(node);
     steps.push({ kind: "rule", name: prefix + rule.name, rule, loop, when, require, scope, skips });
   }
 
@@ -83,7 +89,7 @@ export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
         const included = graph.declarations.declaration(member.ref) as Ruleset;
         addRuleset(
           included,
-          member.args.map((arg) => scope.value(arg)),
+          member.args.map((arg) => demanded(graph, scope.value(arg))),
           scope,
           `${prefix}${member.name}.`,
         );
@@ -92,9 +98,7 @@ export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
     for (const gate of gates) gate.to = steps.length;
   }
 
-  const inputs = root.params.map(({ name }, position) =>
-    graph.input(name, position, position === 0 ? "proposal" : "state"),
-  );
+  const inputs = root.params.map(({ name }, position) => graph.input(name, position));
   addRuleset(root, inputs, new Lowering(graph), "");
   return steps;
 }

@@ -1,14 +1,7 @@
-import { type Node, readsOnly } from "../../optimize/node.ts";
+import { isCostly, type Node, readsOnly } from "../../optimize/node.ts";
 import { emitDefaults } from "../contract/index.ts";
 import { type Js, js } from "../js.ts";
 import type { Block } from "./block.ts";
-
-/** Whether the work grows with the input, so that it is worth a test to avoid doing it twice. */
-function isCostly(block: Block, node: Node): boolean {
-  if (node.kind === "typed") return emitDefaults(block.module, node.to, node) !== undefined;
-  if (node.kind === "builtin") return !node.args.every((arg) => arg.shape.kind === "number");
-  return ["iterate", "lookup", "conforms", "matches", "extern", "run", "list", "object"].includes(node.kind);
-}
 
 /**
  * Computes a costly node at most once: for each anchored state if it reads nothing else, and otherwise for each
@@ -21,7 +14,8 @@ export function memoize<Parts extends readonly Js[]>(
   compute: (block: Block) => Parts,
 ): Parts {
   const { graph, stateSlot } = block.frame;
-  if (!graph.optimize || !isCostly(block, node)) return compute(block);
+  const fillsNothing = node.kind === "typed" && !emitDefaults(block.module, node.to, node);
+  if (!graph.optimize || !isCostly(node) || fillsNothing) return compute(block);
   const lasting = stateSlot && node.free.size === 0 && readsOnly(node, "state");
   if (!lasting && node.uses < 2 && !block.repeats(node)) return compute(block);
 

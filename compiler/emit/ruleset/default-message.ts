@@ -9,7 +9,7 @@ const MAX_VALUES = 6;
 function isPath(node: Node): boolean {
   if (node.kind === "input" || node.kind === "variable") return true;
   return (
-    ["field", "index", "expect", "typed"].includes(node.kind) &&
+    ["field", "index", "expect", "typed", "sequence"].includes(node.kind) &&
     operands(node).every((part) => part.kind === "literal" || isPath(part))
   );
 }

@@ -1,0 +1,95 @@
+import fc from "fast-check";
+import Fraction from "fraction.js";
+import { expect, test } from "vitest";
+import { emitModule, instantiate } from "../../compiler/emit/index.ts";
+import { compileProgram } from "../../compiler/index.ts";
+import { shippedResolver } from "../../src/files/resolver.ts";
+import { anchor, compile } from "../../src/index.ts";
+import { data, ruleset } from "./generate.ts";
+
+const RUNS = Number(process.env.PROPERTY_RUNS ?? 60);
+
+const chooser = fc.integer({ min: 1, max: 2 ** 31 - 2 }).map((seed) => {
+  let state = seed;
+  return (choices: number) => {
+    state = (state * 48271) % 2147483647;
+    return (state >> 7) % choices;
+  };
+});
+
+test.each([true, false])("optimised and unoptimised code agree, and check with validate (contracts: %s)", (typed) => {
+  const inputs = fc.sample(data(!typed), { seed: 1, numRuns: 24 });
+  const decisions = new Set();
+  const property = fc.property(
+    chooser.map((next) => ruleset(next, typed)),
+    (text) => {
+      const { program } = compileProgram({ path: "p.shield", text }, shippedResolver);
+      const [fast, plain] = [true, false].map((optimize) => instantiate(emitModule(program, { optimize })).r);
+      const outline = ({ decision, results }) =>
+        JSON.stringify([decision, results.map(({ status, messages }) => [status, messages.length])]);
+      for (const state of inputs.slice(0, 4)) {
+        const anchored = anchor(state);
+        for (const proposal of inputs) {
+          const expected = plain.validate(proposal, state);
+          const where = JSON.stringify({ proposal, state });
+          expect(outline(fast.validate(proposal, anchored)), where).toBe(outline(expected));
+          expect([fast.check(proposal, anchored), fast.check(proposal, state)], where).toEqual([
+            expected.valid,
+            expected.valid,
+          ]);
+          expect(expected.errors.join()).not.toContain("The proposal could not be evaluated");
+          decisions.add(expected.decision);
+        }
+      }
+    },
+  );
+  fc.assert(property, { seed: 2, numRuns: RUNS, endOnFailure: true });
+  expect(decisions.size).toBe(3);
+});
+
+test("comparisons next to a tie agree with exact fractions", () => {
+  const formulas = {
+    "p.a + p.b - p.c": (a, b, c) => a.add(b).sub(c),
+    "p.a * p.b + p.c": (a, b, c) => a.mul(b).add(c),
+    "(p.a - p.b) / p.c": (a, b, c) => a.sub(b).div(c),
+    "[p.a, p.b, p.c].map(x => x * p.a).sum()": (a, b, c) => a.add(b).add(c).mul(a),
+    "abs(p.a - p.b) * p.c / 3": (a, b, c) => a.sub(b).abs().mul(c).div(3),
+  };
+  const exact = (value: number) => {
+    const [digits, exponent] = value.toExponential().split("e");
+    return new Fraction(digits).mul(new Fraction(10).pow(Number(exponent)));
+  };
+  const decimal = fc
+    .tuple(
+      fc.integer({ min: -99_999, max: 99_999 }).filter(Boolean),
+      fc.oneof(fc.integer({ min: -4, max: 2 }), fc.integer({ min: -140, max: 140 })),
+    )
+    .map(([digits, exponent]) => Number(`${digits}e${exponent}`));
+
+  for (const [formula, compute] of Object.entries(formulas)) {
+    const { r } = compile(
+      `ruleset r(p) { rule below { require ${formula} < p.t } rule equal { require ${formula} == p.t } }`,
+    );
+    const inDoubles = new Function(
+      "p",
+      `return ${formula.replace("abs", "Math.abs").replace("sum()", "reduce((a, b) => a + b)")}`,
+    );
+    const property = fc.property(
+      decimal,
+      decimal,
+      decimal,
+      fc.integer({ min: -2, max: 2 }),
+      fc.boolean(),
+      (a, b, c, steps, short) => {
+        const near = inDoubles({ a, b, c }) * (1 + steps * Number.EPSILON);
+        const t = short ? Number(near.toPrecision(14)) : near;
+        const order = compute(exact(a), exact(b), exact(c)).compare(exact(t));
+        expect(r.validate({ a, b, c, t }).results.map(({ status }) => status === "passed")).toEqual([
+          order < 0,
+          order === 0,
+        ]);
+      },
+    );
+    fc.assert(property, { seed: 3, numRuns: RUNS * 10 });
+  }
+});
