@@ -22,6 +22,9 @@ export interface NumberShape {
   readonly integer?: true;
   readonly min?: number;
   readonly max?: number;
+  /** The bound itself is refused. Only an imported schema says this. */
+  readonly excludesMin?: true;
+  readonly excludesMax?: true;
 }
 
 export interface StringShape {

@@ -1,4 +1,4 @@
-import * as formats from "../../runtime/contract/formats.ts";
+import * as runtime from "../../runtime/index.ts";
 
 const RUNTIME_NAMES = {
   date: "isDate",
@@ -19,7 +19,7 @@ const RUNTIME_NAMES = {
 /** Each format that `@format` takes, with the runtime function that checks it. */
 export const FORMATS = new Map(
   // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the compiler needs every format.
-  Object.entries(RUNTIME_NAMES).map(([format, name]) => [format, { name, test: formats[name] }]),
+  Object.entries(RUNTIME_NAMES).map(([format, name]) => [format, { name, test: runtime[name] }]),
 );
 
 export const FORMAT_NAMES: readonly string[] = [...FORMATS.keys()];

@@ -1,7 +1,8 @@
 import { type Json, own } from "../../runtime/json.ts";
 import type { Field, NumberShape, Shape } from "../../runtime/shape.ts";
-import type { NamedType } from "../emit/contract/shapes.ts";
+import { declarationsOf, type NamedType } from "../emit/contract/shapes.ts";
 import { ANY, compact, greatest, least, unionOf, valuesOf } from "./combine.ts";
+import { areDisjoint } from "./disjoint.ts";
 import { ANNOTATIONS, asKeywords, type Keywords, patternOf, REF_PREFIX, type Subschema, targetOf } from "./keywords.ts";
 
 export interface Lowered {
@@ -17,7 +18,7 @@ const TYPES = ["object", "array", "string", "number", "integer", "boolean", "nul
 
 /** The keywords that a shape can express, where `Lowering` does not find otherwise. */
 const EXPRESSIBLE = new Set(
-  `$ref $defs allOf anyOf type enum const minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength pattern
+  `$ref $defs allOf anyOf oneOf type enum const minimum maximum exclusiveMinimum exclusiveMaximum minLength maxLength pattern
   format items minItems maxItems properties additionalProperties required`.split(/\s+/),
 );
 
@@ -40,11 +41,27 @@ function typeOf(value: Json): string {
   return Array.isArray(value) ? "array" : typeof value;
 }
 
+function numberShape(parts: readonly Keywords[], isInteger: boolean): Shape {
+  const [above, below] = [valuesOf(parts, "exclusiveMinimum"), valuesOf(parts, "exclusiveMaximum")];
+  const min = greatest([...valuesOf(parts, "minimum"), ...above]);
+  const max = least([...valuesOf(parts, "maximum"), ...below]);
+  return compact<NumberShape>({
+    kind: "number",
+    integer: isInteger || undefined,
+    min,
+    max,
+    excludesMin: above.some((bound) => bound === min) || undefined,
+    excludesMax: below.some((bound) => bound === max) || undefined,
+  });
+}
+
 /** Finds a shape that every value valid under a normalized schema has. */
 class Lowering {
   readonly definitions = new Map<string, NamedType>();
   /** Whether every value with the shape is valid, too. */
   isExact = true;
+  /** The options of each `oneOf`. That also takes their being disjoint, which shows once all are lowered. */
+  readonly exclusive: Shape[][] = [];
   readonly #document: Keywords;
   readonly #id: string;
   readonly #omitsTextRules: boolean;
@@ -113,9 +130,11 @@ class Lowering {
         keywords.includes("properties") && choice.every((it) => Object.keys(it).join() === "required");
       if (isAboutFields) return this.#loosely(this.#merge(schemas, [...chosen, choice]));
       const isAlone = keywords.length === 1;
-      return unionOf(
-        choice.map((it) => (isAlone ? this.shapeOf([it]) : this.#option(schemas, it, [...chosen, choice]))),
+      const options = choice.map((it) =>
+        isAlone ? this.shapeOf([it]) : this.#option(schemas, it, [...chosen, choice]),
       );
+      if (valuesOf(parts, "oneOf").includes(choice)) this.exclusive.push(options);
+      return unionOf(options);
     }
     const allows = (type: string): boolean =>
       valuesOf(parts, "type").every((it) =>
@@ -123,7 +142,7 @@ class Lowering {
       );
     const lists = [...valuesOf(parts, "enum"), ...valuesOf(parts, "const").map((value) => [value])];
     if (lists[0]) {
-      if (keywords.filter((keyword) => !["type", "$ref", "allOf", "anyOf"].includes(keyword)).length > 1)
+      if (keywords.filter((keyword) => !["type", "$ref", "allOf", "anyOf", "oneOf"].includes(keyword)).length > 1)
         this.isExact = false;
       return unionOf(lists[0].filter((value) => allows(typeOf(value))).map((value) => this.#constant(value, parts)));
     }
@@ -145,21 +164,8 @@ class Lowering {
     if (type === "object") return this.#object(parts);
     if (type === "array") return this.#list(parts);
     if (type === "string") return this.#string(parts);
-    if (type === "number" || type === "integer") return this.#number(parts, type === "integer");
+    if (type === "number" || type === "integer") return numberShape(parts, type === "integer");
     return { kind: type === "null" ? "null" : "bool" };
-  }
-
-  #number(parts: readonly Keywords[], isInteger: boolean): Shape {
-    const past = (bound: number, next: number): number =>
-      isInteger && Number.isSafeInteger(next) ? next : this.#loosely(bound);
-    const above = valuesOf(parts, "exclusiveMinimum").map((bound) => past(bound, Math.floor(bound) + 1));
-    const below = valuesOf(parts, "exclusiveMaximum").map((bound) => past(bound, Math.ceil(bound) - 1));
-    return compact<NumberShape>({
-      kind: "number",
-      integer: isInteger || undefined,
-      min: greatest([...valuesOf(parts, "minimum"), ...above]),
-      max: least([...valuesOf(parts, "maximum"), ...below]),
-    });
   }
 
   #string(parts: readonly Keywords[]): Shape {
@@ -240,5 +246,6 @@ export function lower(document: Keywords, id: string, omitsTextRules = false): L
 export function isExact(document: Keywords): boolean {
   const lowering = new Lowering(document, "", false);
   lowering.shapeOf([document]);
-  return lowering.isExact;
+  const types = declarationsOf([...lowering.definitions.values()]);
+  return lowering.isExact && lowering.exclusive.every((options) => areDisjoint(types, options));
 }

@@ -34,7 +34,7 @@ function replacements(module: ModuleBuilder): Record<string, Replacement> {
     minLength: {
       type: "string",
       test: (min: number) => length(min, js`Infinity`),
-      problem: (min: number) => `must have a length of ${describeRange(min, undefined)}`,
+      problem: (min: number) => `must have a length of ${describeRange(min)}`,
     },
     maxLength: {
       type: "string",
@@ -61,12 +61,16 @@ function writeRefinement(module: ModuleBuilder, document: Keywords, name: Js): J
   const isRecursive = Object.values(document.$defs ?? {}).some(
     (it) => typeof it === "object" && descendants(document, it).has(it),
   );
+  const names = [document, ...descendants(document, document)].flatMap((it) => [
+    ...Object.keys(it.properties ?? {}),
+    ...(it.required ?? []),
+  ]);
   return lines([
     js`const ${name} = /* @__PURE__ */ ${module.runtime("refineWithAjv")}((module) => {`,
     ...(patterns.length > 0 ? [js`const patternFor = (source) => new Map([${join(patterns)}]).get(source);`] : []),
     ...(isRecursive ? validators.map((it) => js`${it} = ${module.runtime("withoutRetries")}(${it});`) : []),
     code,
-    js`}, ${isRecursive});`,
+    js`}, ${data({ isRecursive, names: [...new Set(names)] })});`,
   ]);
 }
 

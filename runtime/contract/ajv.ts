@@ -1,6 +1,6 @@
 import { MAX_DEPTH, own } from "../json.ts";
 import { checkOnce } from "./checks.ts";
-import { pointerSteps } from "./path.ts";
+import { HIDDEN_KEY, pointerSteps } from "./path.ts";
 import type { Issue, Refinement } from "./types.ts";
 
 interface AjvError {
@@ -14,6 +14,12 @@ interface AjvError {
 interface AjvValidator {
   (value: unknown, context?: unknown): boolean;
   errors?: AjvError[] | null;
+}
+
+interface Traits {
+  readonly isRecursive: boolean;
+  /** The keys that the schema names, which are safe to show of a state. */
+  readonly names: readonly string[];
 }
 
 let isOpen = false;
@@ -44,7 +50,10 @@ function nestsWithin(value: unknown, levels: number): boolean {
 }
 
 /** Turns Ajv's standalone code, which sets `module.exports`, into a refinement. */
-export function refineWithAjv(define: (module: { exports?: AjvValidator }) => void, isRecursive: boolean): Refinement {
+export function refineWithAjv(
+  define: (module: { exports?: AjvValidator }) => void,
+  { isRecursive, names }: Traits,
+): Refinement {
   const module: { exports?: AjvValidator } = {};
   define(module);
   const validate = module.exports as AjvValidator;
@@ -56,7 +65,9 @@ export function refineWithAjv(define: (module: { exports?: AjvValidator }) => vo
       if (validate(value)) return [];
       isOpen = open;
       if (open && validate(value)) return [];
-      return [toIssue(value, mainError(validate) as AjvError)];
+      const issue = toIssue(value, mainError(validate) as AjvError);
+      const isShown = (step: string | number): boolean => !open || typeof step === "number" || names.includes(step);
+      return [{ ...issue, path: issue.path.map((step) => (isShown(step) ? step : HIDDEN_KEY)) }];
     } catch {
       return [{ path: [], code: "schema", problem: "holds something that is not JSON" }];
     } finally {

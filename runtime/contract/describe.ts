@@ -1,4 +1,4 @@
-import type { Pattern, Shape } from "../shape.ts";
+import type { NumberShape, Pattern, Shape } from "../shape.ts";
 import { quoted } from "./path.ts";
 import type { Schema } from "./types.ts";
 
@@ -38,8 +38,14 @@ export function describe(schema: Schema, shapes: readonly Shape[]): string {
 }
 
 /** Such as `at least 1` or `from 1 to 5`. */
-export function describeRange(min: number | undefined, max: number | undefined): string {
-  if (max === undefined) return `at least ${min}`;
-  if (min === undefined) return `at most ${max}`;
+export function describeRange(
+  min?: number,
+  max?: number,
+  { excludesMin, excludesMax }: Partial<NumberShape> = {},
+): string {
+  const low = `${excludesMin ? "more than" : "at least"} ${min}`;
+  const high = `${excludesMax ? "less than" : "at most"} ${max}`;
+  if (min === undefined || max === undefined) return min === undefined ? high : low;
+  if (excludesMin || excludesMax) return `${low} and ${high}`;
   return min === max ? `exactly ${min}` : `from ${min} to ${max}`;
 }

@@ -2,13 +2,11 @@ import { isObject, MAX_DEPTH, own } from "../json.ts";
 import type { ListShape, NumberShape, ObjectShape, Shape, StringShape } from "../shape.ts";
 import { hasLength } from "./checks.ts";
 import { alternatives, describe, describeRange, patternText, resolveShape } from "./describe.ts";
+import { HIDDEN_KEY } from "./path.ts";
 import type { Issue, Schema } from "./types.ts";
 
 /** Enough for a model to act on, however large the value. */
 const MAX_ISSUES = 20;
-
-/** Stands for a key of a state that the contract does not name: such a key is part of the state's data. */
-const HIDDEN_KEY = "*";
 
 const isOutside = (size: number, min = -Infinity, max = Infinity): boolean => size < min || size > max;
 
@@ -95,21 +93,7 @@ export class Inspector {
     if (!this.#visit(value, this.#schema.definitions.get(ref) as Shape)) return false;
     if (this.#issues?.length !== before) return true;
     const objections = this.#schema.refinements?.get(ref)?.(value, this.#isState) ?? [];
-    return objections.every(({ code, problem, found, path }) =>
-      this.#report(code, () => problem, found, this.#isState ? this.#hideKeys(path, { kind: "named", ref }) : path),
-    );
-  }
-
-  #hideKeys(path: Issue["path"], root: Shape): Issue["path"] {
-    let shapes = [root];
-    return path.map((step) => {
-      const parents = shapes.flatMap((shape) => alternatives(this.#schema, shape));
-      shapes = parents.flatMap((parent) => {
-        if (parent.kind !== "object") return parent.kind === "list" ? [parent.item] : [];
-        return parent.fields.filter((field) => field.name === step).map((field) => field.shape);
-      });
-      return typeof step === "number" || shapes.length > 0 ? step : HIDDEN_KEY;
-    });
+    return objections.every(({ code, problem, found, path }) => this.#report(code, () => problem, found, path));
   }
 
   #fitsOnce(value: unknown, shape: Shape): boolean {
@@ -155,8 +139,10 @@ export class Inspector {
     return this.#visit(value, options[scores.indexOf(Math.max(...scores))] as Shape);
   }
 
-  #number(value: number, { min, max }: NumberShape): boolean {
-    return !isOutside(value, min, max) || this.#report("range", () => `must be ${describeRange(min, max)}`, value);
+  #number(value: number, shape: NumberShape): boolean {
+    const { min, max, excludesMin, excludesMax } = shape;
+    const isRefused = isOutside(value, min, max) || (excludesMin && value === min) || (excludesMax && value === max);
+    return !isRefused || this.#report("range", () => `must be ${describeRange(min, max, shape)}`, value);
   }
 
   #string(value: string, { minLength, maxLength, pattern, format }: StringShape): boolean {

@@ -1,6 +1,9 @@
 import { show } from "../values/show.ts";
 import type { Path } from "./types.ts";
 
+/** Stands for a key of a state that the contract does not name: such a key is part of the state's data. */
+export const HIDDEN_KEY = "*";
+
 const PLAIN_KEY = /^[A-Za-z_$][\w$]{0,79}$/;
 
 /** Such as `items[2]["first name"]`, after `base`. Keys come from the model, so odd ones are escaped and clipped. */

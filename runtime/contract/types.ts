@@ -25,7 +25,7 @@ export interface Issue {
   readonly found?: unknown;
 }
 
-/** Another validator's objections to a value. With `open`, extra keys are ignored. */
+/** Another validator's objections to a value. `open` is for a state: extra keys are ignored, and not shown. */
 export type Refinement = (value: unknown, open: boolean) => readonly Issue[];
 
 /** All that the runtime knows of a contract. Generated code builds one per contract. */

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { isExact } from "../../compiler/schema/lower.ts";
 import { load } from "../../src/compile.ts";
 import { contract } from "../../src/contract.ts";
 import { fieldListToSchema, isFieldList } from "../../src/field-list.ts";
@@ -12,8 +13,8 @@ describe("contract(schema)", () => {
   test.each<[object, unknown, string[]]>([
     [{ multipleOf: 0.01 }, 19.99, []],
     [{ multipleOf: 0.01 }, 19.991, ["The value must be a multiple of 0.01, got 19.991"]],
-    [{ type: "integer", exclusiveMinimum: 0 }, 0, ["The value must be at least 1, got 0"]],
-    [{ type: "number", exclusiveMinimum: 0 }, 0, ["The value must be > 0, got 0"]],
+    [{ type: "integer", exclusiveMinimum: 0 }, 0, ["The value must be more than 0, got 0"]],
+    [{ minimum: 0, exclusiveMaximum: 1 }, 1, ["The value must be at least 0 and less than 1, got 1"]],
     [{ type: "string", nullable: true }, null, []],
     [{ type: "string", pattern: "^\\d\\-\\d$" }, "1-2", []],
     [{ not: { pattern: "^(a+)+$" } }, `${"a".repeat(100)}!`, []],
@@ -96,7 +97,7 @@ describe("contract(schema)", () => {
   });
 
   test("judges a recursive oneOf without trying every combination, down to the depth limit", () => {
-    const node = (op: string) => object({ next: { $ref: "#" }, op: { const: op } }, { required: ["op"] });
+    const node = (op: string) => object({ next: { $ref: "#" }, op: { pattern: op } }, { required: ["op"] });
     const tree = contract({ oneOf: [node("a"), node("b"), { type: "null" }] });
     const around = (times: number, core: unknown) => nest(times, core, (next) => ({ next, op: "b" }));
     expect([tree.is(around(200, null)), tree.is(around(200, 1))]).toEqual([true, false]);
@@ -133,6 +134,22 @@ test("contract X from a file types a policy, nests in a native contract and serv
     true,
     false,
   ]);
+});
+
+test("a state's keys stay hidden when Ajv's code refuses it", async () => {
+  const folder = scratch({
+    "book.json": JSON.stringify(object({ owed: { additionalProperties: { multipleOf: 5 } } })),
+    "policy.shield": `contract Book from "./book.json"  ruleset pay(proposal, state: Book) { rule ok { require proposal.ok } }`,
+  });
+  const { pay } = await load(join(folder, "policy.shield"));
+  expect(pay?.validate({}, { owed: { secret: 7 } }).errors.join()).toMatch(/owed\["\*"\] must be a multiple of 5$/);
+});
+
+test("only a oneOf whose options may overlap needs Ajv's code", () => {
+  const tagged = (tag: string) => object({ tag: { const: tag } }, { required: ["tag"] });
+  expect(isExact({ oneOf: [tagged("a"), tagged("b"), { type: "null" }, { const: 1 }, { const: 2 }] })).toBe(true);
+  expect(isExact({ oneOf: [tagged("a"), object({})] })).toBe(false);
+  expect(isExact({ oneOf: [{ const: 1 }, { type: "integer" }] })).toBe(false);
 });
 
 describe("a StateGuard field list", () => {

@@ -28,6 +28,7 @@ const { schema } = fc.letrec<{ schema: object | boolean; part: object | boolean 
     enum: fc.uniqueArray(scalar, { minLength: 1 }),
     const: value,
     minimum: small,
+    exclusiveMinimum: small,
     exclusiveMaximum: small,
     minLength: small,
     maxItems: small,
@@ -77,7 +78,7 @@ const { type } = fc.letrec<{ type: string }>((tie) => ({
   ),
 }));
 
-const RUNS = { seed: 3, numRuns: Number(process.env.RUNS ?? 300) };
+const RUNS = { seed: 3, numRuns: 300 };
 
 test("an imported schema accepts just what the specification does, and explains the rest", () => {
   fc.assert(

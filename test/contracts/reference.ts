@@ -33,6 +33,7 @@ export function evaluate(root: Loose, schema: Loose, value: Loose): Set<string> 
     enum: (values) => values.some((it: unknown) => JSON.stringify(it) === JSON.stringify(value)),
     const: (constant) => isDeepStrictEqual(constant, value),
     minimum: (bound) => only("number", () => value >= bound),
+    exclusiveMinimum: (bound) => only("number", () => value > bound),
     exclusiveMaximum: (bound) => only("number", () => value < bound),
     minLength: (bound) => only("string", () => value.length >= bound),
     pattern: (source) => only("string", () => new RegExp(source).test(value)),

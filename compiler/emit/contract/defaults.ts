@@ -40,8 +40,8 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
   const isCertain = ({ field }: Local): boolean => !field.optional || field.default !== undefined;
   const entry = (local: Local): Js => js`${propertyKey(local.field.name)}: ${filled(local)}`;
   const assign = (local: Local): Js =>
-    local.field.name in Object.prototype
-      ? js`copy = { ...copy, ${entry(local)} };`
+    local.field.name === "__proto__"
+      ? js`Object.defineProperties(copy, Object.getOwnPropertyDescriptors({ ${entry(local)} }));`
       : js`${member(js`copy`, local.field.name)} = ${filled(local)};`;
   const fillOther = shape.rest && emitDefaults(module, shape.rest, options);
   const names = data(shape.fields.map((field) => field.name));
@@ -55,7 +55,7 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
       changing.map((local) => js`${filled(local)} === ${local.name}`),
       js` && `,
     )}) return value;`,
-    js`let copy = { ${join([...(hasKnownKeys ? [] : [js`...value`]), ...copied.filter(isCertain).map(entry)])} };`,
+    js`const copy = { ${join([...(hasKnownKeys ? [] : [js`...value`]), ...copied.filter(isCertain).map(entry)])} };`,
     ...copied
       .filter((local) => !isCertain(local))
       .map((local) => js`if (${local.name} !== undefined) ${assign(local)}`),

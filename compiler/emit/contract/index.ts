@@ -22,6 +22,17 @@ const mapProperty = (name: Js, entries: readonly Entry[]): Js[] => [
   js`]),`,
 ];
 
+/** Doc comments are of no use at run time. */
+function withoutDocs(shape: Shape): Shape {
+  if (shape.kind === "list") return { ...shape, item: withoutDocs(shape.item) };
+  if (shape.kind === "union") return { ...shape, options: shape.options.map(withoutDocs) };
+  if (shape.kind !== "object") return shape;
+  const fields = shape.fields.map((field) => ({ ...field, shape: withoutDocs(field.shape), doc: undefined }));
+  return { ...shape, fields, rest: shape.rest && withoutDocs(shape.rest) };
+}
+
+const shapeData = (shape: Shape): Js => data(withoutDocs(shape));
+
 function matchersOf(module: ModuleBuilder, shape: Shape): Entry[] {
   if (shape.kind !== "string") return [];
   const entries: Entry[] = [];
@@ -44,10 +55,10 @@ export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): J
     return lines([
       js`const ${constant} = {`,
       js`name: ${name},`,
-      js`root: ${data(shape)},`,
+      js`root: ${shapeData(shape)},`,
       ...mapProperty(
         js`definitions`,
-        targets.map((target) => [target.id, module.constant(`${target.name}_shape`, data(target.shape))]),
+        targets.map((target) => [target.id, module.constant(`${target.name}_shape`, shapeData(target.shape))]),
       ),
       js`is: ${emitValidator(module, shape, { open: false })},`,
       ...(fill ? [js`fill: ${fill},`] : []),

@@ -21,13 +21,16 @@ export function isOneOf(module: ModuleBuilder, value: Js, values: readonly Scala
 const emitSet = (module: ModuleBuilder, values: readonly Scalar[]): Js =>
   module.constant("members", js`/* @__PURE__ */ new Set(${data(values)})`);
 
-export const withinBounds = (size: Js, min: number | undefined, max: number | undefined): Js[] => [
-  ...(min === undefined ? [] : [js`${size} >= ${min}`]),
-  ...(max === undefined ? [] : [js`${size} <= ${max}`]),
+export const withinBounds = (size: Js, { min, max, excludesMin, excludesMax }: Omit<NumberShape, "kind">): Js[] => [
+  ...(min === undefined ? [] : [excludesMin ? js`${size} > ${min}` : js`${size} >= ${min}`]),
+  ...(max === undefined ? [] : [excludesMax ? js`${size} < ${max}` : js`${size} <= ${max}`]),
 ];
 
-export const numberTest = (value: Js, { integer, min, max }: NumberShape): Js =>
-  allOf([integer ? js`Number.isInteger(${value})` : js`Number.isFinite(${value})`, ...withinBounds(value, min, max)]);
+export const numberTest = (value: Js, shape: NumberShape): Js =>
+  allOf([
+    shape.integer ? js`Number.isInteger(${value})` : js`Number.isFinite(${value})`,
+    ...withinBounds(value, shape),
+  ]);
 
 export function emitFormat(module: ModuleBuilder, format: string): Js {
   const check = FORMATS.get(format);

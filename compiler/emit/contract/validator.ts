@@ -1,7 +1,7 @@
 import { MAX_DEPTH } from "../../../runtime/json.ts";
 import type { ListShape, ObjectShape, Shape } from "../../../runtime/shape.ts";
 import { emitRefinement } from "../../schema/standalone.ts";
-import { type Js, join, js, lines, member } from "../js.ts";
+import { type Js, join, js, lines, member, trustedName } from "../js.ts";
 import type { ModuleBuilder } from "../module.ts";
 import { type Local, loadFields, localsFor } from "./fields.ts";
 import { allOf, anyOf, isOneOf, numberTest, stringTest, withinBounds } from "./scalars.ts";
@@ -29,7 +29,9 @@ interface Place {
   readonly hint: string;
 }
 
-const require = (test: Js): Js => js`if (!(${test})) return false;`;
+const LONE_CALL = /^[\w.]+\([\w$, +]+\)$/;
+
+const refuseUnless = (test: Js): Js => js`if (!${LONE_CALL.test(String(test)) ? test : js`(${test})`}) return false;`;
 const REQUIRE_NON_SCALAR = js`if (typeof value !== "object" || value === null) return false;`;
 
 class ValidatorWriter {
@@ -95,11 +97,13 @@ class ValidatorWriter {
 
   #list({ item, minLength, maxLength }: ListShape, hint: string): Js[] {
     return [
-      require(allOf([js`Array.isArray(value)`, ...withinBounds(js`value.length`, minLength, maxLength)])),
+      refuseUnless(
+        allOf([js`Array.isArray(value)`, ...withinBounds(js`value.length`, { min: minLength, max: maxLength })]),
+      ),
       ...this.#depthGuard(),
       js`for (let index = 0; index < value.length; index++) {`,
       js`const item = value[index];`,
-      require(this.#inner(js`item`, item, `${hint}_item`)),
+      refuseUnless(this.#inner(js`item`, item, `${hint}_item`)),
       js`}`,
       js`return true;`,
     ];
@@ -107,15 +111,15 @@ class ValidatorWriter {
 
   #object({ fields, rest }: ObjectShape): Js[] {
     const locals = localsFor(fields);
-    const requireField = ({ field, name }: Local): Js => {
+    const checkField = ({ field, name }: Local): Js => {
       const test = this.#inner(name, field.shape, field.name);
-      return require(mayBeAbsent(field) ? js`${name} === undefined || ${test}` : test);
+      return refuseUnless(mayBeAbsent(field) ? js`${name} === undefined || ${test}` : test);
     };
     return [
       REQUIRE_NON_SCALAR,
       ...this.#depthGuard(),
-      ...loadFields(this.#module, locals, [require(js`${this.#module.runtime("isObject")}(value)`)]),
-      ...locals.map(requireField),
+      ...loadFields(this.#module, locals, [refuseUnless(js`${this.#module.runtime("isObject")}(value)`)]),
+      ...locals.map(checkField),
       ...(rest ? this.#otherValues(locals, rest) : this.#noOtherKeys(locals)),
     ];
   }
@@ -128,7 +132,7 @@ class ValidatorWriter {
       js`if (!Object.prototype.hasOwnProperty.call(value, key)) continue;`,
       ...(names.length > 0 ? [js`if (${isOneOf(this.#module, js`key`, names)}) continue;`] : []),
       js`const item = value[key];`,
-      require(this.#inner(js`item`, rest, "entry")),
+      refuseUnless(this.#inner(js`item`, rest, "entry")),
       js`}`,
       js`return true;`,
     ];
@@ -195,8 +199,10 @@ class ValidatorWriter {
 /** The name of a function that says whether a value has the shape. */
 export function emitValidator(module: ModuleBuilder, shape: Shape, options: ValidatorOptions): Js {
   const hint = shape.kind === "named" ? definition(module, shape.ref).name : shape.kind;
-  return module.define(`validator ${options.open} ${JSON.stringify(shape)}`, `is_${hint}`, (name) => {
-    const test = new ValidatorWriter(module, shape, options).test(js`value`, shape, { depth: js`0`, hint });
-    return lines([js`function ${name}(value) {`, js`return ${test};`, js`}`]);
-  });
+  const test = new ValidatorWriter(module, shape, options).test(js`value`, shape, { depth: js`0`, hint });
+  const [, callee] = /^(is_\w+)\(value\)$/.exec(String(test)) ?? [];
+  if (callee) return trustedName(callee);
+  return module.define(`validator ${test}`, `is_${hint}`, (name) =>
+    lines([js`function ${name}(value) {`, js`return ${test};`, js`}`]),
+  );
 }
