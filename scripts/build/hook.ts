@@ -30,6 +30,7 @@ const SUBSTITUTES: Readonly<Record<string, string>> = {
     import { instantiatePolicy } from "./config/cache.ts";
     const compiled = readFileSync(join(__filename, "../hook/standard.json"), "latin1");
     export const standard = instantiatePolicy({}, JSON.parse(compiled));`,
+  [resolve("runtime/values/sha256.node.ts")]: 'export { sha256 } from "../../src/hook/sha256.ts";',
   [resolve("src/files/shipped.ts")]: "export const SHIPPED = {};",
 };
 

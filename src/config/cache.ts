@@ -1,7 +1,7 @@
-import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import type { CommandPolicy } from "../../runtime/command/types.ts";
 import * as runtime from "../../runtime/index.ts";
+import { sha256 } from "../../runtime/values/index.ts";
 import { fileResolver } from "../files/resolver.ts";
 import { cachedFunction, cachePath, toAscii, writeCache } from "./code-cache.ts";
 import { interruptible } from "./interruptible.ts";
@@ -18,6 +18,7 @@ export interface PolicySource {
   readonly specifier: string;
   readonly from: string;
   readonly path: string;
+  readonly text: string;
   readonly sha256: string;
 }
 
@@ -49,12 +50,12 @@ export async function compiledPolicy(request: PolicyRequest): Promise<CompiledPo
 }
 
 export function instantiatePolicy(request: PolicyRequest, { body, name, sources }: CompiledPolicy): CommandPolicy {
-  const version = hash("sha256", JSON.stringify(sources));
+  const version = sources.map((source) => source.sha256).join();
   const exported = cachedFunction(keyOf(request), version, ["runtime"], body)(runtime) as Record<string, CommandPolicy>;
   return exported[name] as CommandPolicy;
 }
 
-const keyOf = ({ policy, safety }: PolicyRequest): string => hash("sha256", JSON.stringify([policy, safety]));
+const keyOf = ({ policy, safety }: PolicyRequest): string => sha256(JSON.stringify([policy, safety]));
 
 /** Whatever is wrong with an entry or its sources, compiling again either mends it or reports it. */
 function readEntry(path: string): CompiledPolicy | undefined {
@@ -66,7 +67,7 @@ function readEntry(path: string): CompiledPolicy | undefined {
   }
 }
 
-function isUnchanged({ specifier, from, path, sha256 }: PolicySource): boolean {
+function isUnchanged({ specifier, from, path, text }: PolicySource): boolean {
   const source = fileResolver.resolve(specifier, from);
-  return source.path === path && hash("sha256", source.text) === sha256;
+  return source.path === path && source.text === text;
 }

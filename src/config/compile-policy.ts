@@ -1,10 +1,10 @@
-import { hash } from "node:crypto";
 import type { Resolver } from "../../compiler/check/index.ts";
 import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
 import { asFunctionBody, emitModule } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import type { Program } from "../../compiler/ir/program.ts";
-import { fileResolver, isShipped, readSource } from "../files/resolver.ts";
+import { sha256 } from "../../runtime/values/index.ts";
+import { fileResolver, isShipped, type Source } from "../files/resolver.ts";
 import type { CompiledPolicy, PolicyRequest, PolicySource, RefusedEntry } from "./cache.ts";
 import { lowerSafety } from "./lower.ts";
 
@@ -15,17 +15,13 @@ const LOWERED = "[safety]";
 export function compilePolicy({ policy = STANDARD, safety }: PolicyRequest): CompiledPolicy | RefusedEntry {
   const [, file = policy, wanted] = /^(.+)#(\w+)$/s.exec(policy) ?? [];
   const sources: PolicySource[] = [];
-  const resolver: Resolver = {
-    resolve(specifier, from) {
-      const source = from === LOWERED ? entry : fileResolver.resolve(specifier, from);
-      if (!isShipped(source.path))
-        sources.push({ specifier, from, path: source.path, sha256: hash("sha256", source.text) });
-      return source;
-    },
+  const noted = (specifier: string, from: string): Source => {
+    const source = fileResolver.resolve(specifier, from);
+    if (!isShipped(source.path)) sources.push({ specifier, from, ...source, sha256: sha256(source.text) });
+    return source;
   };
-  const entry = readSource(file);
-  if (!isShipped(entry.path))
-    sources.push({ specifier: file, from: file, path: entry.path, sha256: hash("sha256", entry.text) });
+  const entry = noted(file, file);
+  const resolver: Resolver = { resolve: (specifier, from) => (from === LOWERED ? entry : noted(specifier, from)) };
   const { program } = compileProgram(entry, resolver);
   const { id, name } = commandPolicyOf(program, file, wanted);
   if (!safety)

@@ -1,7 +1,7 @@
-import { hash } from "node:crypto";
 import { existsSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { basename, dirname, join, relative } from "node:path";
 import { isObject } from "../../runtime/json.ts";
+import { sha256 } from "../../runtime/values/index.ts";
 import { explained } from "../errors.ts";
 import { stateFolder } from "../folders.ts";
 import { compiledPolicy } from "./cache.ts";
@@ -50,21 +50,24 @@ export function revokeTrust(projectPath: string): boolean {
 const identity = (path: string): string => join(realpathSync(dirname(path)), basename(path));
 
 const recordPath = (projectPath: string): string =>
-  join(stateFolder(), "trust", `${hash("sha256", identity(projectPath))}.json`);
+  join(stateFolder(), "trust", `${sha256(identity(projectPath))}.json`);
 
 async function hashLoadedFiles({ path, text, settings }: ConfigFile): Promise<Hashes> {
   const folder = dirname(path);
   const sources = settings.policy ? (await compiledPolicy({ policy: settings.policy })).sources : [];
   const hashes = [
-    { path, sha256: hash("sha256", text) },
+    { path, sha256: sha256(text) },
     ...sources,
     ...scriptsOf(settings, folder).map((script) => ({
       path: script,
-      sha256: existsSync(script) ? hash("sha256", readFileSync(script)) : "",
+      sha256: existsSync(script) ? hashFile(script) : "",
     })),
   ];
   return Object.fromEntries(hashes.map((file) => [relative(folder, file.path), file.sha256]));
 }
+
+/** A script may be binary. Few hooks get here, so the others are spared loading `node:crypto`. */
+const hashFile = (path: string): string => process.getBuiltinModule("node:crypto").hash("sha256", readFileSync(path));
 
 function readRecord(path: string): Hashes | undefined {
   if (!existsSync(path)) return undefined;
