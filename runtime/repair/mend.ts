@@ -37,7 +37,7 @@ const STRATEGIES: readonly Strategy[] = [
 
 /** Mends a value and all within it, as far as is safe. The result may still be invalid. */
 export function mend(given: unknown, site: Site): unknown {
-  const { shape, job } = site;
+  const { shape } = site;
   if (shape.kind === "any" || site.depth > MAX_DEPTH) return given;
   if (shape.kind === "union") return mendUnion(given, site);
   const value = needsNoStrategy(given, site) ? given : applyStrategies(given, site);

@@ -26,6 +26,9 @@ export function repairValue(schema: Schema, textOrValue: unknown, options: Repai
 function repairText(schema: Schema, text: string, options: RepairOptions): RepairReport {
   const payloads = findPayloads(text, (word) => survey(schema).isMember(word));
   if (payloads instanceof Fault) return unreadable(payloads.cause);
+  if (payloads.length === 0 && survey(schema).isMember(text)) {
+    return repairData(schema, text, [{ path: "", strategy: "bare_string", confidence: 1 }], options, text);
+  }
   const only = payloads.length === 1 ? payloads[0] : undefined;
   if (only && !only.aside) return repairData(schema, only.value, only.repairs, options, text);
   return choosePayload(schema, payloads, ({ value, repairs }) => repairData(schema, value, repairs, options, text));

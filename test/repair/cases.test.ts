@@ -219,6 +219,14 @@ cases("a list as the answer", list(int), [
   [`{"excluded": [4]}`, REFUSE],
 ]);
 
+cases("an enum as the answer", oneOf("spam", "not_spam"), [
+  ["Not spam\n", "not_spam"],
+  ['```json\n"spam"\n```', "spam"],
+  ["It is not spam.", REFUSE],
+]);
+
+cases("a list of text as the answer", list(text), [["I cannot open [[Page]].", REFUSE]]);
+
 const door = object({ kind: oneOf("door"), locked: bool });
 const lamp = object({ kind: oneOf("lamp"), level: or(100, int) });
 cases("unions", object({ it: either(door, lamp, nothing) }), [

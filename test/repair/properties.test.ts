@@ -78,7 +78,7 @@ function damage(value: unknown, dice: Iterator<number>, key = ""): string {
   if (key === "status") return pick(value, `"${value.toUpperCase()}"`, `'${value.replace("_", " ")}'`);
   const inner = JSON.stringify(value).slice(1, -1);
   // Unescaped quotes around punctuation can make other JSON that is just as good, so only words get them.
-  const unescaped = /[{}[\]\\]|"[,:]|""|" +"|^"|" *(#|\/[/*])/.test(value) ? inner : value;
+  const unescaped = /[{}[\]\\]|"[,:]|""|"\s+"|^"|" *(#|\/[/*])/.test(value) ? inner : value;
   return pick(`"${inner}"`, `'${inner.replaceAll("'", "\\'")}'`, `"${unescaped}"`);
 }
 

@@ -104,6 +104,11 @@ describe("options", () => {
     expect(report).toMatchObject({ status: "partial", violations: [{ path: "mood", code: "unknown_key" }] });
   });
 
+  test("strict opens an envelope, but not a name that no rule would see", () => {
+    const opens = (key: string) => Dose.repair({ [key]: { drug: "a", mg: 1 } }, { strict: true }).ok;
+    expect(["result", "dose", "withhold"].map(opens)).toEqual([true, true, false]);
+  });
+
   test("maxAttempts counts passes", () => {
     const wrapped = { data: { output: { drug: "a", mg: 1 } } };
     expect([1, 2].map((maxAttempts) => Dose.repair(wrapped, { maxAttempts }).ok)).toEqual([false, true]);

@@ -84,7 +84,7 @@ export const NOT_TYPOS =
   " fiction field fight filed filing filled filling flies form forth from heath hotel inert infection inflection" +
   " later latter layer liner liter litter loose lose losses lost lot lunch maker manger marital martial metal moral" +
   " morality mortality neural parse party patent payer phase place planed planned plant power price prostate" +
-  " prostrate quiet quite radial realty relay remainder reminder reply reset resin retire retries reuse salt scraped" +
+  " prostrate quiet quite radial rational realty relay remainder reminder reply reset resin retire retries reuse salt scraped" +
   " scrapped sever sign signer signing silver simulate simulation sing singer sliver solder sparse stain stale state" +
   " stationary stationery statue steam step stimulate stimulation story striped stripped tier timer tire tone tonne" +
   " topical trace trail transit tread treat trial tries trust unite unlock untie violet warp water widow wrap ";

@@ -71,5 +71,6 @@ export class Cursor {
 interface Scope {
   readonly path: () => string;
   readonly isList?: boolean;
+  readonly inObject?: boolean;
   readonly noted: string[];
 }

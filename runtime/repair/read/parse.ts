@@ -19,7 +19,7 @@ const VARIABLE = /_|^\p{Ll}+\p{Lu}/u;
 export function readValue(cursor: Cursor, closer = "", key?: string | number, depth = 0): Json {
   const first = cursor.peek();
   if (isQuote(first)) return readString(cursor, closer);
-  if (first !== "{" && first !== "[" && first !== "(") return readBare(cursor, closer === "}" || depth > 1);
+  if (first !== "{" && first !== "[" && first !== "(") return readBare(cursor);
   if (depth >= MAX_DEPTH) cursor.fail(TOO_DEEP);
 
   const outer = cursor.scope;
@@ -27,6 +27,7 @@ export function readValue(cursor: Cursor, closer = "", key?: string | number, de
   cursor.scope = {
     path: () => (path ??= key === undefined ? "" : pathText([key], outer.path())),
     isList: first !== "{",
+    inObject: first === "{" || outer.inObject,
     noted: [],
   };
   cursor.at++;
@@ -87,7 +88,7 @@ function hasMore(cursor: Cursor, closer: string): boolean {
   return false;
 }
 
-function readBare(cursor: Cursor, wordsAllowed: boolean): Json {
+function readBare(cursor: Cursor): Json {
   const numeral = cursor.take(NUMBER);
   if (numeral) {
     if (isUnsafe(numeral)) cursor.fail(UNSAFE_NUMBER);
@@ -100,7 +101,8 @@ function readBare(cursor: Cursor, wordsAllowed: boolean): Json {
     return /^n/i.test(literal) ? null : /^t/i.test(literal);
   }
   const start = cursor.at;
-  const words = wordsAllowed && cursor.take(BARE_WORDS);
+  // Outside an object, brackets around words are prose: `[[Page]]`.
+  const words = cursor.scope.inObject && cursor.take(BARE_WORDS);
   if (words && (!(NOT_TEXT.test(words) || VARIABLE.test(words)) || cursor.isMember?.(words))) {
     cursor.note("bare_string");
     return words;

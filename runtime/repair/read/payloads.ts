@@ -38,7 +38,7 @@ const ENDS_LINE = /[ \t]*(?:[\r\n`]|$)/y;
 const MORE_MEMBERS = /\s*(?:["'][^"'\n]*["']\s*:|,\s*(?:\w+\s*:|["'…]|\.\.\.|$))/y;
 const LONE_SCALAR = /\s*(?:```\w*\s+)?(".*"|-?\d[\d.eE+-]*|true|false|null)\s*(?:```\s*)?$/y;
 
-/** The distinct JSON values in model output, in one pass. If any is damaged past repair, it may be the answer, so all fail. */
+/** The JSON values in model output, in one pass. If one is past repair, all fail: it may be the answer. */
 export function findPayloads(text: string, isMember?: (word: string) => boolean): Payload[] | Fault {
   const strict = mayBeValid(text) ? parseStrict(text) : undefined;
   if (strict !== undefined && !(strict instanceof Fault)) return [{ value: strict, repairs: [] }];
@@ -80,9 +80,7 @@ function scan(cursor: Cursor): Payload[] {
       if (json || !hasJsonFence || !cursor.take(CODE)) cursor.at += found.length;
     } else if (cursor.sees(PAYLOAD) && !cursor.sees(TEMPLATE)) {
       if (openInProse > 0) cursor.fail("JSON starts inside other brackets");
-      const payload = readPayload(cursor);
-      const isRepeat = payloads.some(({ value, aside }) => aside === payload.aside && same(value, payload.value));
-      if (!isRepeat && payloads.push(payload) > MAX_PAYLOADS) throw new Fault(SEVERAL);
+      if (payloads.push(readPayload(cursor)) > MAX_PAYLOADS) throw new Fault(SEVERAL);
     } else {
       openInProse += found === "{" || found === "[" ? 1 : -1;
       if (openInProse < 0) cursor.fail("a bracket closes nothing");
@@ -132,9 +130,11 @@ function loneScalar(cursor: Cursor): Payload | undefined {
 export function onlyPayload(text: string): Payload | Fault {
   const payloads = findPayloads(text);
   if (payloads instanceof Fault) return payloads;
-  const [first, second] = payloads.filter((payload) => !payload.aside);
+  const first = payloads.find(({ aside }) => !aside);
   if (!first) return new Fault(NO_JSON);
-  return second || (Array.isArray(first.value) && payloads.length > 1) ? new Fault(SEVERAL) : first;
+  const isRival = ({ value, aside }: Payload): boolean =>
+    (!aside || Array.isArray(first.value)) && !same(value, first.value);
+  return payloads.some(isRival) ? new Fault(SEVERAL) : first;
 }
 
 /** Reads the JSON in model output, mending its syntax. Throws a `SyntaxError` rather than guess. */

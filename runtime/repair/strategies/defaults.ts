@@ -7,6 +7,8 @@ import type { Site } from "../site.ts";
 export function fillDefaults(object: Members, shape: ObjectShape, site: Site): Members {
   // After a refusal, a default would stand in the best effort for a value that the model may have given.
   if (site.log.refusals.length > 0) return object;
+  // The shape holds only one sample of a computed default.
+  if (site.job.schema.computesDefaults) return object;
   let filled = object;
   for (const field of shape.fields) {
     if (field.default === undefined || !isAbsent(object, field) || !fits(site.job.schema, field.default, field.shape))

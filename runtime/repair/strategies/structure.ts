@@ -42,7 +42,8 @@ export const unwrap: Strategy = (value, site) => {
     return site.replace("wrapper", 0.85, value, inner);
   }
   // A model may name the whole answer, as in `{ "order": … }`, but not with a word that changes its meaning.
-  const isName = !site.parent && ![QUALIFIERS, UNITS, REMARKS].some((list) => hasWordAmong(list, key));
+  const isName =
+    !site.parent && !job.options.strict && ![QUALIFIERS, UNITS, REMARKS].some((list) => hasWordAmong(list, key));
   const isWhole = shape.kind === "list" ? Array.isArray(inner) : isObject(inner) && Object.keys(inner).length > 1;
   return isName && isWhole ? site.replace("wrapper", 0.7, value, inner) : value;
 };
