@@ -55,12 +55,15 @@ export class Dispatcher {
   #judge(command: CommandInput, options: DispatchOptions): Pending {
     const argv = typeof command === "string" ? ["bash", "-c", command] : [...command];
     const cwd = resolve(this.#options.cwd ?? ".", options.cwd ?? ".");
-    const { timeoutMs = 1, source, state } = options;
+    const { timeoutMs = 1, stdin = "none", source, state } = options;
     if (!argv[0] || !argv.every((word) => typeof word === "string" && !word.includes("\0"))) {
       throw new TypeError("a command is a line, or a program and its arguments, as strings without NUL characters");
     }
     if (!(timeoutMs > 0 && timeoutMs <= MAX_TIMEOUT_MS))
       throw new RangeError(`a time-out must be from 1 to ${MAX_TIMEOUT_MS} ms`);
+    if (stdin !== "none" && stdin !== "inherit" && !(stdin instanceof Uint8Array)) {
+      throw new TypeError('stdin must be "none", "inherit" or bytes, such as Buffer.from(text)');
+    }
     if (!existsSync(cwd) || !statSync(cwd).isDirectory())
       throw new Error(`cannot run a command in ${cwd}: no such folder`);
 

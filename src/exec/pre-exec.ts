@@ -18,7 +18,7 @@ export function preExecPlugin(hooks: readonly PreExecHook[]): Plugin {
           timeoutMs: timeout_ms,
           maxOutputBytes: SHOWN_OUTPUT_BYTES,
         });
-        if (exit.code === 0 && !exit.timedOut) continue;
+        if (exit.code === 0) continue;
         const how = exit.error ? `could not start: ${exit.error}` : describeExit(exit);
         const detail = exit.timedOut ? ` after ${timeout_ms} ms` : "";
         const said = stderr.text.trim() || stdout.text.trim();

@@ -1,3 +1,4 @@
+import type { Decision } from "../../runtime/command/types.ts";
 import { isObject } from "../../runtime/json.ts";
 import { explain } from "../cli/explain.ts";
 import { type Guard, type GuardOptions, loadGuard } from "../config/guard.ts";
@@ -36,10 +37,10 @@ async function answerTo(call: Call, hostName: HostName, options: GuardOptions): 
   const { command, cwd, project } = call;
   const guard = await loadGuard({ ...options, cwd: project && !findProjectFile(cwd) ? project : cwd });
   const argv = ["bash", "-c", command];
-  const { decision } = await consultPlugins(guard, { command, argv, cwd, decision: guard.decide(command, { cwd }) });
+  const judged = { command, argv, cwd, decision: guard.decide(command, { cwd }) };
+  const { decision } = await consultPlugins(guard, call, judged);
 
-  const action =
-    decision.decision === "allow" ? "pass" : decision.decision === "confirm" && call.canAsk ? "ask" : "deny";
+  const action = actionOn(decision, call);
   await configuredLedger(guard.config)?.appendDecision(decision, {
     argv,
     cwd,
@@ -52,13 +53,18 @@ async function answerTo(call: Call, hostName: HostName, options: GuardOptions): 
   return { action, reason: `${advice}\n${explain(command, decision)}${notice ?? ""}`.trimEnd(), notice };
 }
 
+function actionOn({ decision }: Decision, { canAsk }: Call): Answer["action"] {
+  if (decision === "allow") return "pass";
+  return decision === "confirm" && canAsk ? "ask" : "deny";
+}
+
 /** The host runs the command, so only `before` applies. */
-async function consultPlugins({ config }: Guard, judged: Pending): Promise<Pending> {
+async function consultPlugins({ config }: Guard, call: Call, judged: Pending): Promise<Pending> {
   if (config.plugins.length + config.hooks.pre_exec.length === 0) return judged;
   const { configuredPlugins, consult, freezePending } = await import("../exec/plugins.ts");
   let pending = freezePending(judged);
   for (const plugin of await configuredPlugins(config)) {
-    if (pending.decision.decision !== "deny") pending = await consult(plugin, pending);
+    if (actionOn(pending.decision, call) !== "deny") pending = await consult(plugin, pending);
   }
   return pending;
 }

@@ -1,10 +1,10 @@
 import { join, resolve } from "node:path";
 import type { Decision } from "../../runtime/command/types.ts";
-import type { Json } from "../../runtime/json.ts";
 import { type ChainReport, verifyChain } from "../../runtime/ledger/chain.ts";
 import { maskArgv, maskJson, maskSecrets } from "../../runtime/ledger/mask.ts";
 import { type LedgerEntry, type LedgerRecord, parseRecord } from "../../runtime/ledger/record.ts";
 import type { Verdict } from "../../runtime/types.ts";
+import { snapshot } from "../../runtime/values/snapshot.ts";
 import { fileError } from "../files/read.ts";
 import { stateFolder } from "../folders.ts";
 import { appendRecord } from "./append.ts";
@@ -42,7 +42,7 @@ export class Ledger {
       throw new TypeError("a ledger entry needs a decision (allow, confirm or deny), and an argv of strings if any");
     }
     const text = (value?: string): string | undefined => (value && this.#mask ? maskSecrets(value) : value);
-    const data: Json | undefined = entry.data === undefined ? undefined : JSON.parse(JSON.stringify(entry.data));
+    const data = entry.data === undefined ? undefined : snapshot(entry.data, "data");
     const content = {
       timestamp_secs: Math.floor(Date.now() / 1000),
       event,

@@ -103,6 +103,7 @@ describe("admission", () => {
 
   test("arguments that make no sense are refused", async () => {
     const { dispatch } = setUp();
+    await expect(dispatch("cat", { stdin: "text" as never })).rejects.toThrow("stdin must be");
     await expect(dispatch([])).rejects.toThrow("a command is");
     await expect(dispatch("true", { cwd: "absent" })).rejects.toThrow("no such folder");
     await expect(dispatch("true", { timeoutMs: Infinity })).rejects.toThrow("time-out");

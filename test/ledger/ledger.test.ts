@@ -73,6 +73,7 @@ test("a verdict is recorded without its messages", async () => {
 
 test("what cannot be a record is refused, and later appends go on", async () => {
   const ledger = await ledgerOf(1);
+  await expect(ledger.append({ decision: "allow", data: { dose: Number.NaN } })).rejects.toThrow("data.dose");
   await expect(ledger.append({ decision: "maybe" as never })).rejects.toThrow("needs a decision");
   await expect(ledger.append({ decision: "allow", note: ".".repeat(9 * 2 ** 20) })).rejects.toThrow("bytes at most");
   await ledger.append({ decision: "allow", note: ".".repeat(100_000) });

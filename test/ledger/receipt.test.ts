@@ -80,7 +80,9 @@ test("the version 1 sample verifies", async () => {
   expect(await verifyReceipt(JSON.parse(fixture("receipt-v1.json")), fixture("receipt-v1.pub"))).toBe(true);
 });
 
-test("the manual's commands verify a receipt with openssl", () => {
+const hasTools = spawnSync("bash", ["-c", "type jq openssl"]).status === 0;
+
+test.runIf(hasTools)("the manual's commands verify a receipt with openssl", () => {
   const script =
     /```sh\n([^`]*openssl pkeyutl[^`]*)```/.exec(readFileSync(join(ROOT, "docs/ledger.md"), "utf8"))?.[1] ?? "false";
   const folderWith = (content: object): string =>

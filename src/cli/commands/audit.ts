@@ -49,7 +49,7 @@ export function define(command: Command): void {
       const ledger = await openLedger(file);
       const report = await ledger.verify(options);
       process.exitCode = report.ok ? EXIT.allow : EXIT.deny;
-      if (options.json) return writeJson({ path: ledger.path, ...report });
+      if (options.json ?? command.opts().json) return writeJson({ path: ledger.path, ...report });
       const lines = [
         report.problem
           ? `broken: ${report.problem.message}`

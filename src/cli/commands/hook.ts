@@ -30,6 +30,8 @@ export function define(command: Command): void {
     .option("--project", "use the settings in this folder, not the user's")
     .option("--json", "print the result as JSON")
     .action(async (name: HostName, options: { project?: true; json?: true }) => {
+      const [stray] = Object.keys(command.opts());
+      if (stray) throw new Error(`the installed hook takes no --${stray}: set it in the configuration`);
       const path = settingsPath(name, options.project && resolve("."));
       const line = hookCommand([process.execPath, realpathSync(process.argv[1] as string), "hook", name]);
       const changed = installHook(name, path, line);

@@ -1,5 +1,6 @@
 import { generateKeyPairSync } from "node:crypto";
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
 import type { Command } from "commander";
 import { fileError } from "../../files/read.ts";
 import { write, writeJson } from "../output.ts";
@@ -30,6 +31,7 @@ export function define(command: Command): void {
 
 function create(path: string, pem: string, mode: number): void {
   try {
+    mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, pem, { mode, flag: "wx" });
   } catch (error) {
     throw fileError("write", path, error);
