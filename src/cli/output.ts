@@ -6,7 +6,7 @@ export function printError(error: unknown): void {
 }
 
 /** Writes to standard output, and waits until the reader has taken it. */
-export function write(text: string): Promise<void> {
+export function write(text: string | Uint8Array): Promise<void> {
   return new Promise((resolve) => process.stdout.write(text, () => resolve()));
 }
 

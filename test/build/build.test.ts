@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { build as bundle } from "esbuild";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { watchAndBuild } from "../../src/build/watch.ts";
 import { LIMITED, LIMITS, MISSPELT, SPENDING } from "../cli/policies.ts";
@@ -101,4 +102,14 @@ test("a watcher follows new policies, and imports that lie elsewhere or do not e
     writeFileSync(path, String(Math.random()));
     await vi.waitFor(() => expect(build).toHaveBeenCalled(), { timeout: 20_000 });
   }
+});
+
+test("a bundler keeps none of the runtime that is not used", async () => {
+  const { outputFiles } = await bundle({
+    stdin: { contents: 'export { own } from "shieldlang/runtime";', resolveDir: project({}) },
+    bundle: true,
+    minify: true,
+    write: false,
+  });
+  expect(outputFiles[0]?.text.length).toBeLessThan(200);
 });
