@@ -19,6 +19,7 @@ type Hole = Js | Scalar;
 
 function quote(hole: Hole): string {
   if (hole instanceof Js) return hole.toString();
+  if (typeof hole === "string" && /^[\w .]*$/.test(hole)) return `"${hole}"`;
   // Parentheses keep `a - -1` from reading as a decrement.
   if (typeof hole === "number" && hole < 0) return `(${hole})`;
   return JSON.stringify(hole).replace(/[\u2028\u2029]/g, (char) => `\\u${char.charCodeAt(0).toString(16)}`);
@@ -26,27 +27,38 @@ function quote(hole: Hole): string {
 
 /** A code template. Anything in a hole that is not already code is written as a literal. */
 export function js(parts: TemplateStringsArray, ...holes: Hole[]): Js {
-  return new Js(holes.reduce<string>((text, hole, index) => text + quote(hole) + parts[index + 1], parts[0] ?? ""));
+  let text = parts[0] as string;
+  for (let at = 0; at < holes.length; at++) text += quote(holes[at] as Hole) + parts[at + 1];
+  return new Js(text);
 }
 
-export const join = (pieces: readonly Hole[], separator: Js = js`, `): Js =>
+const COMMA = js`, `;
+const LINE_BREAK = js`\n`;
+
+export const join = (pieces: readonly Hole[], separator: Js = COMMA): Js =>
   new Js(pieces.map(quote).join(separator.toString()));
 
 /** One statement a line. Indentation is added when the module is printed. */
-export const lines = (statements: readonly Js[]): Js => join(statements, js`\n`);
+export const lines = (statements: readonly Js[]): Js => join(statements, LINE_BREAK);
 
 const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
-/** Letters from a policy's names are kept so that the output reads well; the number makes it unique. */
-export const identifier = (hint: string, serial: number): Js =>
-  new Js(
-    `${
-      hint
-        .replace(/[^A-Za-z0-9_]/g, "")
-        .replace(/^\d+/, "")
-        .slice(0, 40) || "value"
-    }_${serial}`,
-  );
+/** Letters from a policy's names are kept, so that the output reads well. */
+const stemOf = (hint: string): string => hint.replace(/\W/g, "").replace(/^\d+/, "").slice(0, 40) || "value";
+
+export const identifier = (hint: string, serial: number): Js => new Js(`${stemOf(hint)}_${serial}`);
+
+/** Makes names that no other has. */
+export class Names {
+  readonly #serials = new Map<string, number>();
+
+  fresh(hint: string): Js {
+    const stem = this.#serials.has(hint) ? hint : stemOf(hint);
+    const serial = (this.#serials.get(stem) ?? 0) + 1;
+    this.#serials.set(stem, serial);
+    return new Js(`${stem}_${serial}`);
+  }
+}
 
 /** A name that the compiler itself chose, such as a runtime function's. */
 export function trustedName(name: string): Js {
@@ -85,3 +97,9 @@ export function data(value: Json | object): Js {
 
 /** A one-line comment. Nothing in the text can end it. */
 export const comment = (text: string): Js => new Js(`// ${text.replace(/[^\x20-\x7e]|[{}@#]/g, "?")}`);
+
+/** A name, or an expression that is wholly in parentheses, for a place where it needs none. */
+export function bare(expression: Js): Js {
+  const text = expression.toString();
+  return text.startsWith("(") && text.endsWith(")") ? new Js(text.slice(1, -1)) : expression;
+}

@@ -1,7 +1,7 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type * as runtime from "../../runtime/index.ts";
 import { type Declaration, type Declarations, indexDeclarations, type Program } from "../ir/program.ts";
-import { identifier, type Js, js, lines, trustedName } from "./js.ts";
+import { type Js, js, Names, trustedName } from "./js.ts";
 
 export type RuntimeName = keyof typeof runtime;
 
@@ -20,7 +20,7 @@ export interface ModuleText {
   readonly origins: readonly (Span | undefined)[];
 }
 
-const ORIGIN_MARK = /^\/\*origin (\d+)\*\/$/;
+const ORIGIN_MARK = "//@origin ";
 
 /** Collects a generated module's top-level definitions and the runtime names that they use. */
 export class ModuleBuilder {
@@ -30,7 +30,7 @@ export class ModuleBuilder {
   readonly #defined = new Map<string, Js>();
   readonly #definitions: Js[] = [];
   readonly #origins: Span[] = [];
-  readonly #serials = new Map<string, number>();
+  readonly #names = new Names();
 
   constructor(program: Pick<Program, "declarations">, options: EmitOptions) {
     this.options = options;
@@ -48,10 +48,7 @@ export class ModuleBuilder {
 
   /** A name that nothing else in the module has. */
   fresh(hint: string): Js {
-    const stem = String(identifier(hint, 0));
-    const serial = (this.#serials.get(stem) ?? 0) + 1;
-    this.#serials.set(stem, serial);
-    return identifier(hint, serial);
+    return this.#names.fresh(hint);
   }
 
   /** Writes a top-level definition once per key. Its name exists before its text, so it may be recursive. */
@@ -78,7 +75,7 @@ export class ModuleBuilder {
 
   /** A line of its own, saying where the lines after it in this definition came from. It is not printed. */
   origin(span: Span): Js {
-    return js`/*origin ${this.#origins.push(span) - 1}*/`;
+    return js`//@origin ${this.#origins.push(span) - 1}`;
   }
 
   print(): ModuleText {
@@ -87,17 +84,18 @@ export class ModuleBuilder {
     for (const definition of this.#definitions) {
       let depth = 0;
       let origin: Span | undefined;
-      for (const line of String(lines([definition, js``])).split("\n")) {
+      for (const line of `${definition}\n`.split("\n")) {
         const text = line.trim();
-        const mark = ORIGIN_MARK.exec(text);
-        if (mark) {
-          origin = this.#origins[Number(mark[1])];
+        if (text.startsWith(ORIGIN_MARK)) {
+          origin = this.#origins[Number(text.slice(ORIGIN_MARK.length))];
           continue;
         }
-        if (/^[}\]]/.test(text)) depth = Math.max(0, depth - 1);
+        const first = text[0];
+        const last = text[text.length - 1];
+        if (depth > 0 && (first === "}" || first === "]")) depth--;
         printed.push(text && "  ".repeat(depth) + text);
         origins.push(origin);
-        if (/[{[]$/.test(text)) depth++;
+        if (last === "{" || last === "[") depth++;
       }
     }
     return { body: printed.join("\n"), runtime: [...this.#runtime].sort(), origins };

@@ -17,24 +17,19 @@ export class TooComplex extends Error {
 
 const NONE: ReadonlySet<never> = new Set();
 
-function merge<T>(sets: readonly ReadonlySet<T>[]): ReadonlySet<T> {
-  let merged: ReadonlySet<T> = NONE;
-  for (const set of sets) {
-    if (merged.size === 0) merged = set;
-    else if (set !== merged) for (const each of set) if (!merged.has(each)) merged = new Set([...merged, each]);
-  }
-  return merged;
+function union<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): ReadonlySet<T> {
+  if (a === b || b.size === 0) return a;
+  return a.size === 0 ? b : new Set([...a, ...b]);
 }
 
-function keyOf(operation: Operation): string {
-  if (operation.kind === "literal") return JSON.stringify(operation.value);
-  const part = (value: unknown): string => {
-    if (typeof value !== "object" || value === null) return JSON.stringify(value);
-    if (Array.isArray(value)) return `[${value.map(part)}]`;
-    return "uses" in value ? `#${(value as Node).id}` : JSON.stringify(value);
-  };
-  return `(${Object.values(operation).map(part)})`;
+function keyOfPart(value: unknown): string {
+  if (Array.isArray(value)) return `[${value.map(keyOfPart)}]`;
+  const isNode = typeof value === "object" && value !== null && "uses" in value;
+  return isNode ? `#${(value as Node).id}` : JSON.stringify(value);
 }
+
+const keyOf = (operation: Operation): string =>
+  operation.kind === "literal" ? JSON.stringify(operation.value) : `(${Object.values(operation).map(keyOfPart)})`;
 
 /** Builds nodes, each only once. */
 export class Graph {
@@ -60,7 +55,7 @@ export class Graph {
     if (this.#nodes.size >= MAX_NODES) throw new TooComplex(`it has more than ${MAX_NODES} operations`);
 
     const { shape, optional, fractional } = facts ?? deriveFacts(operation, this.shapes);
-    const reads = merge([ownReads, ...parts.map((part) => part.reads)]);
+    const reads = parts.reduce((all, part) => union(all, part.reads), ownReads);
     const id = this.#nodes.size;
     const node = Object.assign(operation, {
       shape,
@@ -141,7 +136,7 @@ export const unchecked = (node: Node): Node => (node.kind === "expect" && node.k
 
 function freeVariables(node: Node, parts: readonly Node[]): ReadonlySet<Node> {
   if (node.kind === "variable") return new Set([node]);
-  if (node.kind !== "iterate") return merge(parts.map((part) => part.free));
+  if (node.kind !== "iterate") return parts.reduce<Node["free"]>((all, part) => union(all, part.free), NONE);
   const outer = [...node.body.free].filter((variable) => variable !== node.item && variable !== node.index);
-  return merge([node.list.free, new Set(outer)]);
+  return union(node.list.free, new Set(outer));
 }

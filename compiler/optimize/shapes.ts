@@ -18,6 +18,7 @@ export const PLAIN: Readonly<Record<Kind, Shape>> = {
 type Option = Exclude<Shape, { kind: "union" | "named" }>;
 
 export function unionOf(shapes: readonly Shape[]): Shape {
+  if (shapes.length === 1) return shapes[0] as Shape;
   const options = [...new Set(shapes.flatMap((shape) => (shape.kind === "union" ? shape.options : shape)))];
   if (options.some((option) => option.kind === "any")) return ANY;
   return options.length === 1 ? (options[0] as Shape) : { kind: "union", options };
@@ -47,9 +48,10 @@ export class Shapes {
 
   /** The alternatives, with unions and names opened. */
   options(shape: Shape): readonly Option[] {
+    if (shape.kind !== "union" && shape.kind !== "named") return [shape];
     let options = this.#options.get(shape);
     if (!options) {
-      const reached = new Set([shape]);
+      const reached = new Set<Shape>([shape]);
       for (const each of reached) {
         if (each.kind === "union") for (const option of each.options) reached.add(option);
         if (each.kind === "named") reached.add(this.#target(each.ref));

@@ -15,11 +15,12 @@ const MAX_MESSAGES = 10_000;
 export const NONE: readonly never[] = /* @__PURE__ */ Object.freeze([]);
 
 export const resultsOf = (steps: readonly Step[], status: RuleResult["status"]): readonly RuleResult[] =>
-  Object.freeze(
-    steps.flatMap(({ name, kind }) =>
-      kind === "contract" ? [] : [Object.freeze({ rule: name, status, messages: NONE })],
-    ),
-  );
+  steps
+    .filter(({ kind }) => kind !== "contract")
+    .map(({ name }) => Object.freeze({ rule: name, status, messages: NONE }));
+
+const isIn = (range: Step["skips"], position: number): boolean =>
+  range !== undefined && position >= range[0] && position < range[1];
 
 interface Failure {
   readonly position: number;
@@ -30,7 +31,8 @@ interface Failure {
 export class Report {
   readonly #steps: readonly Step[];
   readonly #failures: Failure[] = [];
-  #skipped: Set<number> | undefined;
+  /** The latest range is the only one that can still matter, since a skipped gate cannot fail. */
+  #skips: Step["skips"];
 
   constructor(steps: readonly Step[]) {
     this.#steps = steps;
@@ -41,7 +43,7 @@ export class Report {
   }
 
   runs(position: number): boolean {
-    return !this.#skipped?.has(position);
+    return !isIn(this.#skips, position);
   }
 
   fail(position: number, message: string): void {
@@ -66,7 +68,9 @@ export class Report {
   /** `passed` holds the result that each rule has when it passes. */
   verdict(passed: readonly RuleResult[], stateHash: string, policyHash: string): Verdict {
     let decision: Outcome = "allow";
-    const [failed, errors, warnings]: [string[], string[], string[]] = [[], [], []];
+    const failed: string[] = [];
+    const errors: string[] = [];
+    const warnings: string[] = [];
     for (const { position, result } of this.#failures) {
       const { kind } = this.#steps[position] as Step;
       for (const message of result.messages) (kind === "warn" ? warnings : errors).push(message);
@@ -90,16 +94,19 @@ export class Report {
 
   #results(passed: readonly RuleResult[]): RuleResult[] {
     const results: RuleResult[] = [];
-    let [rules, failures] = [0, 0];
+    let rules = 0;
+    let failures = 0;
+    let skipped: Step["skips"];
     for (let position = 0; position < this.#steps.length; position++) {
-      const { name, kind } = this.#steps[position] as Step;
+      const { name, kind, skips } = this.#steps[position] as Step;
       const whenPassed = kind === "contract" ? undefined : passed[rules++];
       const failure = this.#failures[failures];
       if (failure?.position === position) {
         results.push(failure.result);
         failures++;
+        skipped = skips ?? skipped;
       } else if (whenPassed) {
-        results.push(this.runs(position) ? whenPassed : { rule: name, status: "skipped", messages: NONE });
+        results.push(isIn(skipped, position) ? { rule: name, status: "skipped", messages: NONE } : whenPassed);
       }
     }
     return results;
@@ -111,10 +118,7 @@ export class Report {
     const { name, skips } = this.#steps[position] as Step;
     const result: Failure["result"] = { rule: name, status: "failed", messages: [] };
     this.#failures.push({ position, result });
-    if (skips) {
-      this.#skipped ??= new Set();
-      for (let later = skips[0]; later < skips[1]; later++) this.#skipped.add(later);
-    }
+    this.#skips = skips ?? this.#skips;
     return result;
   }
 }

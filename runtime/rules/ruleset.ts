@@ -52,15 +52,18 @@ const causeOf = (error: unknown): string => show(error instanceof Error ? error.
 export function createRuleset(definition: Definition, externs?: Externs): Ruleset {
   const { name, policyHash, steps, schema, newMemo, allows, quiet, explain, callsHost } = definition;
   const passed = resultsOf(steps, "passed");
+  // The list that passing verdicts share is a frozen copy, since a frozen list is slow to read.
+  const allPassed = Object.freeze([...passed]);
   let skipped: readonly RuleResult[] | undefined;
 
   function allowance(stateHash: string): Verdict {
-    const empty = { failed: NONE, errors: NONE, warnings: NONE };
     return Object.freeze({
       decision: "allow",
       valid: true,
-      ...empty,
-      results: passed,
+      failed: NONE,
+      errors: NONE,
+      warnings: NONE,
+      results: allPassed,
       feedback: "",
       stateHash,
       policyHash,

@@ -18,6 +18,8 @@ export class Frame {
   readonly inputs: readonly Js[];
   /** Gives a property of the object that lasts as long as the anchored state, if there is such an object. */
   readonly stateSlot: ((key: string, hint: string) => Js) | undefined;
+  /** Prefers short code to the quickest. Engines seldom optimise code whose branches are rarely taken. */
+  compact = false;
   statements = 0;
   /** How many places can fail so far. */
   failures = 0;
@@ -43,9 +45,9 @@ export class Block {
   readonly #failure: Failure;
   readonly #statements: Js[] = [];
   readonly #known = new Map<string, unknown>();
-  readonly #slots = new Map<string, Js>();
+  #slots: Map<string, Js> | undefined;
   /** The code for each loop variable, if this is a loop's body. */
-  readonly #variables = new Map<Node, Js>();
+  #variables: Map<Node, Js> | undefined;
 
   constructor(frame: Frame, failure: Failure, parent?: Block) {
     this.frame = frame;
@@ -73,7 +75,7 @@ export class Block {
 
   /** Adds `head { … }`. */
   nest(head: Js, body: Block): void {
-    this.add(lines([js`${head} {`, body.code(), js`}`]));
+    this.add(js`${head} {\n${body.code()}\n}`);
   }
 
   constant(hint: string, value: Js): Js {
@@ -106,27 +108,27 @@ export class Block {
   }
 
   bind(variable: Node, code: Js): void {
+    this.#variables ??= new Map();
     this.#variables.set(variable, code);
   }
 
   valueOf(variable: Node): Js {
-    return this.#enclosing((block) => block.#variables.has(variable)).#variables.get(variable) as Js;
+    return this.#enclosing((block) => block.#variables?.has(variable)).#variables?.get(variable) as Js;
   }
 
   /** The innermost block in which the node's value can differ: a loop's body, or the whole function. */
   home(node: Node): Block {
-    return this.#enclosing(
-      (block) => block.#variables.size > 0 && [...node.free].some((each) => block.#variables.has(each)),
-    );
+    return this.#enclosing((block) => block.#variables && [...node.free].some((each) => block.#variables?.has(each)));
   }
 
   /** Whether a loop around this block would compute the node again and again. */
   repeats(node: Node): boolean {
-    return this.home(node) !== this.#enclosing((block) => block.#variables.size > 0);
+    return this.home(node) !== this.#enclosing((block) => block.#variables !== undefined);
   }
 
   /** A variable that is declared at the top of this block. */
   slot(key: string, hint: string): Js {
+    this.#slots ??= new Map();
     const slot = this.#slots.get(key) ?? this.module.fresh(hint);
     this.#slots.set(key, slot);
     return slot;
@@ -138,20 +140,21 @@ export class Block {
     // The same variable may be bound by several loops, so the key names the bindings.
     const key =
       node.free.size === 0 ? form + node.id : `${form}${node.id} ${[...node.free].map((each) => this.valueOf(each))}`;
-    const known = this.#enclosing((block) => block.#known.has(key)).#known.get(key) as T | undefined;
-    if (known !== undefined) return known;
+    for (let block: Block | undefined = this; block; block = block.#parent) {
+      if (block.#known.has(key)) return block.#known.get(key) as T;
+    }
     const result = compute();
     this.#known.set(key, result);
     return result;
   }
 
   code(): Js {
-    const slots = this.#slots.size > 0 ? [js`let ${join([...this.#slots.values()])};`] : [];
-    return lines([...slots, ...this.#statements]);
+    const code = lines(this.#statements);
+    return this.#slots ? js`let ${join([...this.#slots.values()])};\n${code}` : code;
   }
 
   /** The innermost block that passes, or else the outermost. */
-  #enclosing(passes: (block: Block) => boolean): Block {
+  #enclosing(passes: (block: Block) => boolean | undefined): Block {
     let block: Block = this;
     while (block.#parent && !passes(block)) block = block.#parent;
     return block;

@@ -1,5 +1,5 @@
 import type { Node, NodeOf } from "../../optimize/node.ts";
-import { type Js, js, lines } from "../js.ts";
+import { bare, type Js, js, lines } from "../js.ts";
 import type { Block } from "./block.ts";
 import { emitValue } from "./value.ts";
 
@@ -36,7 +36,7 @@ export function emitChoice<Parts extends readonly Js[]>(
     no.add(js`${result} = ${noPart};`);
     return result;
   });
-  if (!areExpressions) block.add(lines([js`if (${condition}) {`, yes.code(), js`} else {`, no.code(), js`}`]));
+  if (!areExpressions) block.add(lines([js`if (${bare(condition)}) {`, yes.code(), js`} else {`, no.code(), js`}`]));
   return results as readonly Js[] as Parts;
 }
 

@@ -18,6 +18,15 @@ const SIGNS: Readonly<Record<Comparison, Js>> = {
   ">=": js`>=`,
 };
 
+const OPPOSITES: Readonly<Record<Comparison, Comparison>> = {
+  "==": "!=",
+  "!=": "==",
+  "<": ">=",
+  "<=": ">",
+  ">": "<=",
+  ">=": "<",
+};
+
 /** Built-ins that count through a text, and what compares that count with a number without finishing it. */
 const TEXT_COUNTS: Partial<Record<BuiltinName, RuntimeName>> = { len: "compareLength", word_count: "compareWordCount" };
 
@@ -40,8 +49,7 @@ function side(block: Block, node: Node, other: Node): Js {
   return mayStop ? emitIteration(block, node, other.value as number) : emitValue(block, node);
 }
 
-function compareDoubles(block: Block, { operator, left, right }: NodeOf<"compare">): Js {
-  const sign = SIGNS[operator];
+function compareDoubles(block: Block, sign: Js, left: Node, right: Node): Js {
   const [leftCount, rightCount] = [textCount(block, left), textCount(block, right)];
   const a = leftCount ? emitValue(block, leftCount.text) : side(block, left, right);
   const b = rightCount && !leftCount ? emitValue(block, rightCount.text) : side(block, right, left);
@@ -51,8 +59,10 @@ function compareDoubles(block: Block, { operator, left, right }: NodeOf<"compare
   return js`(${a} ${sign} ${b})`;
 }
 
-export function emitCompare(block: Block, node: NodeOf<"compare">): Js {
-  const { operator, left, right } = node;
+/** No operand can be NaN, so a comparison is negated by its opposite. */
+export function emitCompare(block: Block, node: NodeOf<"compare">, negated = false): Js {
+  const { left, right } = node;
+  const operator = negated ? OPPOSITES[node.operator] : node.operator;
   const sign = SIGNS[operator];
   const exactly = (inner: Block): [Js] => [
     js`(${inner.module.runtime("compare")}(${emitValue(inner, left)}, ${emitValue(inner, right)}) ${sign} 0)`,
@@ -60,7 +70,8 @@ export function emitCompare(block: Block, node: NodeOf<"compare">): Js {
   const { graph } = block.frame;
   if (!graph.optimize) return exactly(block)[0];
   // Distinct doubles print as distinct decimals, in the same order, so comparing two of them is already exact.
-  if (!(left.fractional || right.fractional) || !graph.proves(left, ["number"])) return compareDoubles(block, node);
+  if (!(left.fractional || right.fractional) || !graph.proves(left, ["number"]))
+    return compareDoubles(block, sign, left, right);
 
   const [a, aError] = emitEstimate(block, left);
   const [b, bError] = emitEstimate(block, right);

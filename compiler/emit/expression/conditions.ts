@@ -1,13 +1,12 @@
 import type { Node } from "../../optimize/node.ts";
-import { type Js, js } from "../js.ts";
+import { bare, type Js, js } from "../js.ts";
 import type { Block } from "./block.ts";
 import { emitValue } from "./value.ts";
 
 /** Runs `leave` unless the condition holds. The parts of an `and` go one by one, so what follows can reuse them. */
 export function emitGuard(block: Block, condition: Node, leave: Js): void {
   if (condition.kind === "and") for (const operand of condition.operands) emitGuard(block, operand, leave);
-  else if (condition.kind === "not") block.add(js`if (${emitValue(block, condition.of)}) ${leave}`);
-  else block.add(js`if (!${emitValue(block, condition)}) ${leave}`);
+  else block.add(js`if (${bare(emitValue(block, block.frame.graph.not(condition)))}) ${leave}`);
 }
 
 /** Adds what `fill` writes, to run only when the condition holds. */
@@ -19,5 +18,5 @@ export function emitWhen(block: Block, condition: Node | undefined, fill: (block
   const test = emitValue(block, condition);
   const body = block.child();
   fill(body);
-  block.nest(js`if (${test})`, body);
+  block.nest(js`if (${bare(test)})`, body);
 }

@@ -29,6 +29,7 @@ export function kindTest(block: Block, node: Node, value: Js, kind: Kind | "int"
     case "int":
       return node.fractional ? js`${module.runtime("isInteger")}(${value})` : js`Number.isInteger(${value})`;
     case "object":
+      if (block.frame.compact) return js`${module.runtime("isObject")}(${value})`;
       // The first test settles nearly every case, and tells the engine the object's layout.
       return js`${value}?.constructor === Object || ${module.runtime("isObject")}(${value})`;
   }

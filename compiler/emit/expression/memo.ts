@@ -1,4 +1,4 @@
-import { isCostly, type Node, readsOnly } from "../../optimize/node.ts";
+import { type Node, readsOnly } from "../../optimize/node.ts";
 import { emitDefaults } from "../contract/index.ts";
 import { type Js, js } from "../js.ts";
 import type { Block } from "./block.ts";
@@ -15,7 +15,7 @@ export function memoize<Parts extends readonly Js[]>(
 ): Parts {
   const { graph, stateSlot } = block.frame;
   const fillsNothing = node.kind === "typed" && !emitDefaults(block.module, node.to, node);
-  if (!graph.optimize || !isCostly(node) || fillsNothing) return compute(block);
+  if (!graph.optimize || fillsNothing) return compute(block);
   const lasting = stateSlot && node.free.size === 0 && readsOnly(node, "state");
   if (!lasting && node.uses < 2 && !block.repeats(node)) return compute(block);
 

@@ -1,6 +1,6 @@
 import { BUILTINS, type Builtin } from "../../builtins.ts";
 import type { Operator } from "../../ir/expression.ts";
-import type { Node, NodeOf } from "../../optimize/node.ts";
+import { isCostly, type Node, type NodeOf } from "../../optimize/node.ts";
 import { emitPattern } from "../../regex/index.ts";
 import { emitDefaults, emitValidator } from "../contract/index.ts";
 import { emitDeclaration } from "../declaration.ts";
@@ -30,12 +30,17 @@ const MAX_CHAIN = 8;
  * cheap, cannot fail, and needs no parentheses.
  */
 export function emitValue(block: Block, node: Node): Js {
-  return block.once(node, "", () => memoize(block, node, "", (inner): [Js] => [compute(inner, node)])[0]);
+  if (node.kind === "literal" || node.kind === "input") return compute(block, node);
+  return block.once(node, "", () =>
+    isCostly(node) ? memoize(block, node, "", (inner): [Js] => [compute(inner, node)])[0] : compute(block, node),
+  );
 }
 
 function emitField(block: Block, node: NodeOf<"field">): Js {
   const object = emitValue(block, node.of);
-  if (!node.optional) return block.constant(node.name, member(object, node.name));
+  const { compact } = block.frame;
+  if (!node.optional) return compact ? member(object, node.name) : block.constant(node.name, member(object, node.name));
+  if (compact) return block.constant(node.name, js`${block.module.runtime("own")}(${object}, ${node.name})`);
   // Asking the prototype after the read costs nothing once optimised, where `Object.hasOwn` is always a call.
   const value = block.variable(node.name, member(object, node.name));
   const mayBeInherited = js`${value} !== undefined && ${node.name} in (Object.getPrototypeOf(${object}) ?? {})`;
@@ -100,6 +105,7 @@ function compute(block: Block, node: Node): Js {
         return js`(${member(value(node.of), "length")} === 0)`;
       return block.constant("empty", call("isEmpty", node.of));
     case "not":
+      if (frame.graph.optimize && node.of.kind === "compare") return emitCompare(block, node.of, true);
       return js`(!${value(node.of)})`;
     case "negate":
       return block.constant("negated", call("negate", node.of));

@@ -17,14 +17,16 @@ function isPath(node: Node): boolean {
 /** The parts of the proposal that a condition reads. Nothing that depends on state is among them. */
 function proposalValues({ require, loop }: RuleStep): Node[] {
   const found: Node[] = [];
-  const reached = new Set([require]);
-  for (const each of reached) {
-    const node = each.alias ?? each;
-    if (!node.reads.has("proposal")) continue;
+  const visited = new Set<Node>();
+  const visit = (each: Node): void => {
+    const node = each.kind === "conditional" ? (each.alias ?? each) : each;
+    if (visited.has(node) || !node.reads.has("proposal")) return;
+    visited.add(node);
     const inScope = [...node.free].every((variable) => variable === loop?.item || variable === loop?.index);
-    if (!isPath(node) || !readsOnly(node, "proposal")) for (const operand of operands(node)) reached.add(operand);
+    if (!isPath(node) || !readsOnly(node, "proposal")) operands(node).forEach(visit);
     else if (inScope) found.push(node);
-  }
+  };
+  visit(require);
   return found;
 }
 

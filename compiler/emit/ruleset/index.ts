@@ -5,7 +5,7 @@ import { ANY } from "../../optimize/shapes.ts";
 import { lowerRuleset, type Step } from "../../optimize/steps.ts";
 import { emitSchema } from "../contract/index.ts";
 import { Block, Frame } from "../expression/block.ts";
-import { data, type Js, join, js, lines } from "../js.ts";
+import { type Js, join, js, lines } from "../js.ts";
 import type { ModuleBuilder } from "../module.ts";
 import { emitCheck, emitExplanation } from "./steps.ts";
 
@@ -67,8 +67,8 @@ class RulesetEmitter {
   }
 
   #describe(step: Step): Js {
-    const skips = step.skips && [step.skips.from, step.skips.to];
-    return data({ name: step.name, kind: step.kind === "contract" ? "contract" : step.rule.severity, skips });
+    const skips = step.skips ? js`, skips: [${step.skips.from}, ${step.skips.to}]` : js``;
+    return js`{ name: ${step.name}, kind: ${step.kind === "contract" ? "contract" : step.rule.severity}${skips} }`;
   }
 
   /** Written out for each ruleset, since code that several of them shared could not be specialised for any. */

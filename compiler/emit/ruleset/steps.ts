@@ -24,13 +24,18 @@ export function emitCheck(block: Block, step: Step): void {
   else test(block);
 }
 
-/** Adds a block that an error leaves, after reporting it. */
-function reportingErrors(block: Block, position: number, index: Js | undefined, fill: (block: Block) => void): void {
+/** Adds a block that an error leaves, after reporting it. `head` may put a condition on it. */
+function reportingErrors(
+  block: Block,
+  position: number,
+  place: { head?: Js; item?: Js },
+  fill: (block: Block) => void,
+): void {
   const end = block.module.fresh("rule");
-  const item = index ? js`, ${index}` : js``;
+  const item = place.item ? js`, ${place.item}` : js``;
   const body = block.child((cause) => js`{ report.error(${position}, ${cause()}${item}); break ${end}; }`);
   fill(body);
-  block.nest(js`${end}:`, body);
+  block.nest(place.head ? js`${end}: ${place.head}` : js`${end}:`, body);
 }
 
 function unless(block: Block, condition: Node, fill: (block: Block) => void): void {
@@ -58,16 +63,16 @@ function explainRule(block: Block, step: RuleStep, position: number): void {
         failed.add(js`report.fail(${position}, ${emitText(failed, message)});`),
       ),
     );
-  if (loop) emitLoop(block, loop, (body, _item, index) => reportingErrors(body, position, index, test));
+  if (loop) emitLoop(block, loop, (body, _item, index) => reportingErrors(body, position, { item: index }, test));
   else test(block);
 }
 
 /** Tells `report` of every failure and error in the step. */
 export function emitExplanation(block: Block, step: Step, position: number, mayBeSkipped: boolean): void {
+  block.frame.compact = true;
   introduce(block, step);
-  const body = mayBeSkipped ? block.child() : block;
-  reportingErrors(body, position, undefined, (inner) =>
-    step.kind === "contract" ? explainContract(inner, step, position) : explainRule(inner, step, position),
+  const head = mayBeSkipped ? js`if (report.runs(${position}))` : undefined;
+  reportingErrors(block, position, { head }, (body) =>
+    step.kind === "contract" ? explainContract(body, step, position) : explainRule(body, step, position),
   );
-  if (mayBeSkipped) block.nest(js`if (report.runs(${position}))`, body);
 }
