@@ -1,4 +1,5 @@
 import type { Externs } from "../../runtime/types.ts";
+import { explained } from "../errors.ts";
 import { importFile } from "./import-file.ts";
 
 /** Loads `--externs FILE`: a module whose named exports, or default export, hold the functions. */
@@ -8,6 +9,6 @@ export async function loadExterns(path: string | undefined): Promise<Externs> {
     const { default: grouped, ...named } = await importFile(path);
     return { ...(grouped as Externs), ...(named as Externs) };
   } catch (cause) {
-    throw new Error(`cannot load externs from ${path}: ${(cause as Error).message}`, { cause });
+    throw explained(`cannot load externs from ${path}`, cause);
   }
 }

@@ -1,6 +1,8 @@
 import { readFileSync, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
 import type { Json } from "../../runtime/json.ts";
+import { escapeControls } from "../../runtime/values/show.ts";
+import { messageOf } from "../errors.ts";
 
 /** The most that is read from one file, from standard input or from one line of a stream. */
 export const MAX_INPUT_BYTES = 64 * 2 ** 20;
@@ -45,7 +47,7 @@ export function parseJson(text: string, name: string): Json {
   try {
     return JSON.parse(text);
   } catch (error) {
-    throw new Error(`${name} is not valid JSON: ${(error as Error).message}`);
+    throw new Error(`${name} is not valid JSON: ${escapeControls(messageOf(error))}`);
   }
 }
 

@@ -11,6 +11,7 @@ const cwd = scratch({
   "windows.shield": `\ufeff${SPENDING.replaceAll("\n", "\r\n")}`,
   "windows.json": '\ufeff{\r\n"budget": 100\r\n}\r\n',
   "utf16.json": Buffer.from('\ufeff{"budget": 100}', "utf16le"),
+  "twice.json": '{"budget": 1, "budget": 100}',
   "broken.json": "{budget: 100}",
   "two.shield": "ruleset a(p) { rule r { require p.a } } ruleset b(p) { rule r { require p.b } }",
   "extern.shield": "extern fn even(n: number): bool ruleset r(p) { rule is_even { require even(p.n) } }",
@@ -46,6 +47,7 @@ test("files saved on Windows give the same verdict", async () => {
 
 test.each([
   [["--state", "broken.json"], "broken.json is not valid JSON"],
+  [["--state", "twice.json"], "twice.json cannot be used as state: an object repeats a key"],
   [["--state", "utf16.json"], "utf16.json is not UTF-8"],
   [["--state", "absent.json"], "cannot read absent.json"],
   [["--state", "-"], "only one of"],

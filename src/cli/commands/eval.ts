@@ -1,10 +1,12 @@
 import { type Command, Option } from "commander";
+import { Fault } from "../../../runtime/fault.ts";
+import { parseStrict } from "../../../runtime/repair/read/strict.ts";
 import type { GuardResult, Ruleset } from "../../../runtime/types.ts";
-import { anchor } from "../../../runtime/values/index.ts";
+import { type Anchor, anchor } from "../../../runtime/values/index.ts";
 import { load } from "../../compile.ts";
 import { loadExterns } from "../../files/externs.ts";
-import { readInput, readJsonInput } from "../../files/input.ts";
-import { readText, STDIN } from "../../files/read.ts";
+import { readInput } from "../../files/input.ts";
+import { inputName, parseJson, readText, STDIN } from "../../files/read.ts";
 import { signer } from "../eval/sign.ts";
 import { judgeStream } from "../eval/stream.ts";
 import { EXIT } from "../exit.ts";
@@ -44,13 +46,23 @@ function chooseRuleset(rulesets: Readonly<Record<string, Ruleset>>, file: string
   throw new Error(`${file} ${problem}; choose one with --ruleset: ${names.join(", ")}`);
 }
 
+/** Refuses what `JSON.parse` would silently change, such as a repeated key: the verdict would be about another state. */
+async function readState(path: string): Promise<Anchor> {
+  const text = await readInput(path);
+  const state = parseStrict(text);
+  if (!(state instanceof Fault)) return anchor(state);
+  // For a syntax error, this says where.
+  parseJson(text, inputName(path));
+  throw new Error(`${inputName(path)} cannot be used as state: ${state.cause}`);
+}
+
 async function evaluate(file: string, options: EvalOptions): Promise<void> {
   if (options.proposal === STDIN && options.state === STDIN) {
     throw new Error("only one of --proposal and --state can be standard input");
   }
   const { rulesets } = await load(file, { externs: await loadExterns(options.externs) });
   const ruleset = chooseRuleset(rulesets, file, options.ruleset);
-  const state = options.state === undefined ? undefined : anchor(await readJsonInput(options.state));
+  const state = options.state === undefined ? undefined : await readState(options.state);
   const judge = (text: string): GuardResult => ruleset.guard(text, state);
   const sign = options.sign === undefined ? undefined : signer(ruleset, state, readText(options.sign));
   if (options.ndjson) {
