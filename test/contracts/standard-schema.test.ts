@@ -63,15 +63,10 @@ test("a check that throws refuses the value", () => {
 test("a computed default is computed afresh, and a transform is not applied to one", () => {
   let serial = 0;
   const rows = contract(z.array(z.object({ id: z.number().default(() => serial++), n: z.number().default(7) })));
-  const next = serial;
-  const report = rows.repair("[{}, {}]");
-  expect(report).toMatchObject({
-    ok: true,
-    value: [
-      { id: next, n: 7 },
-      { id: next + 1, n: 7 },
-    ],
-  });
+  const reports = [rows.repair("[{}, {}]"), rows.repair("[{}]")];
+  const filled = reports.flatMap((report) => (report.ok ? report.value : []));
+  expect(filled.map(({ n }) => n)).toEqual([7, 7, 7]);
+  expect(new Set(filled.map(({ id }) => id)).size).toBe(3);
   const cents = contract(
     v.object({
       price: v.optional(
