@@ -31,18 +31,24 @@ const GUARDS: Record<string, (command: string) => string> = {
 function scores(commands: readonly Labelled[], guard: string): string[] {
   return LABELS.map((label) => {
     const decisions = commands.filter((it) => it.label === label).map(({ command }) => GUARDS[guard]?.(command));
-    const counted = decisions.filter((decision) => (label === "catastrophic" ? decision === "deny" : decision !== "allow"));
+    const counted = decisions.filter((decision) =>
+      label === "catastrophic" ? decision === "deny" : decision !== "allow",
+    );
     return `${counted.length} of ${decisions.length}`;
   });
 }
 
 const sets = Object.entries({ corpus: corpus(), "further commands": moreCommands() });
-const scored = sets.flatMap(([set, commands]) => ["shieldlang", "cc-safety-net"].map((guard) => [set, guard, ...scores(commands, guard)]));
+const scored = sets.flatMap(([set, commands]) =>
+  ["shieldlang", "cc-safety-net"].map((guard) => [set, guard, ...scores(commands, guard)]),
+);
 console.log(table(["Commands", "Guard", "Safe flagged", "Risky caught", "Catastrophic denied"], scored));
 
 const lines = corpus().map(({ command }) => command);
 const timed = Object.entries(GUARDS);
-const means = compare(Object.fromEntries(timed.map(([name, guard]) => [name, (n: number) => guard(lines[n % lines.length] as string)])));
+const means = compare(
+  Object.fromEntries(timed.map(([name, guard]) => [name, (n: number) => guard(lines[n % lines.length] as string)])),
+);
 
 /** The time for the median command, where each command counts by its best pass through the corpus. */
 function median(guard: (command: string) => string, passes: number): number {
@@ -57,6 +63,10 @@ function median(guard: (command: string) => string, passes: number): number {
   return (best.sort((a, b) => a - b)[best.length >> 1] as number) * 1000;
 }
 
-const times = timed.map(([name, guard]) => [name, median(guard, name === "cc-safety-net" ? 5 : 100), (means[name] as number) / 1000]);
+const times = timed.map(([name, guard]) => [
+  name,
+  median(guard, name === "cc-safety-net" ? 5 : 100),
+  (means[name] as number) / 1000,
+]);
 console.log(table(["Guard", "Median command (µs)", "Mean over the corpus (µs)"], times));
 rmSync(home, { recursive: true });

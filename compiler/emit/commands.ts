@@ -1,3 +1,4 @@
+import { NEEDS } from "../../runtime/command/rules.ts";
 import { COMMAND_SHAPE } from "../check/commands/command-type.ts";
 import type { CommandPolicy, CommandRule, EffectClause, PrefixRule, ProgramFacts } from "../ir/commands.ts";
 import type { Expr } from "../ir/expression.ts";
@@ -10,6 +11,9 @@ import type { ModuleBuilder } from "./module.ts";
 const PARAMS: Parameter[] = [{ name: "cmd", shape: COMMAND_SHAPE }, { name: "state" }];
 
 const isCommand = (expr: Expr): boolean => expr.kind === "variable" && expr.name === "cmd";
+
+const isEitherView = (expr: Expr): boolean =>
+  isCommand(expr.kind === "field" && expr.name === "known" ? expr.of : expr);
 
 /** The strings that an expression spells out, if it is nothing but those. */
 function literalTexts(module: ModuleBuilder, exprs: readonly Expr[]): string[] | undefined {
@@ -49,8 +53,13 @@ function programsOf(module: ModuleBuilder, expr: Expr | undefined): string[] | u
     const other = isProgram(left) ? right : isProgram(right) ? left : undefined;
     return other?.kind === "literal" ? names(other) : undefined;
   }
-  const isEitherView = (of: Expr): boolean => isCommand(of.kind === "field" ? of.of : of);
   return patternsOf(module, expr, isEitherView)?.map((pattern) => pattern.trim().split(" ")[0] as string);
+}
+
+/** What a command must have for a rule's `for` to find anything, where finding that out cannot fail. */
+function needsOf(module: ModuleBuilder, list: Expr | undefined): number | undefined {
+  const isSafe = list?.kind === "field" || (list?.kind === "method" && literalTexts(module, list.args));
+  return isSafe && isEitherView(list.of) ? NEEDS[list.name] : undefined;
 }
 
 function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
@@ -77,6 +86,7 @@ function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
   return record({
     name,
     ...outcome,
+    needs: mayHideCommand ? undefined : needsOf(module, loop?.list),
     programs: programs && [...new Set(programs)].join("|"),
     test: compiled({ shared, loop, bindings, when }),
   });

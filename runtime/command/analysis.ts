@@ -1,9 +1,11 @@
 import { Fault } from "../fault.ts";
 import type { Externs } from "../types.ts";
+import { Frozen } from "../values/frozen.ts";
+import { Code } from "./code.ts";
 import { Command } from "./command.ts";
 import type { Extent, Invocation } from "./invocation.ts";
 import { Budget } from "./limits.ts";
-import { isInside, type Path, type Places, resolvePath } from "./paths.ts";
+import { type Path, type Places, placesOf, resolvePath } from "./paths.ts";
 import type { Programs } from "./programs.ts";
 import { NONE, type Stream } from "./stream.ts";
 import type { Effect, Evaluate } from "./tables.ts";
@@ -16,16 +18,21 @@ export interface Obstacle {
   readonly extent: Extent;
 }
 
-/** Stand-ins for folders that the host did not name. No real path is inside them. */
-const SOME_HOME = "/home/(user)";
-const SOME_PROJECT = "(project)";
+function addTexts(value: unknown, into: string[], budget: Budget): string[] {
+  if (Array.isArray(value)) for (const item of value) addTexts(item, into, budget);
+  else {
+    const text = String(value);
+    budget.spend(text.length + 1);
+    into.push(text);
+  }
+  return into;
+}
 
 /** All that is found out about one line. */
 export class Analysis {
   readonly line: string;
   readonly programs: Programs;
   readonly places: Places;
-  readonly cwd: string;
   readonly guarded: readonly string[];
   readonly budget = new Budget();
   /** Each wrapper comes before the commands inside it. */
@@ -39,12 +46,9 @@ export class Analysis {
   constructor(line: string, programs: Programs, options: DecideOptions, externs: Externs) {
     this.line = line;
     this.programs = programs;
-    const home = resolvePath("/", options.home || SOME_HOME);
-    const cwd = resolvePath(home.text, options.cwd || SOME_PROJECT);
-    this.places = { home, project: isInside(home.text, cwd.text) ? undefined : cwd };
-    this.cwd = cwd.text;
+    this.places = placesOf(options.home, options.cwd);
     this.guarded = options.guarded ?? NONE;
-    this.#state = options.state;
+    this.#state = Frozen.unwrap(options.state);
     this.#externs = externs;
   }
 
@@ -61,31 +65,45 @@ export class Analysis {
     }
   }
 
+  /** The command as `cmd.known` and the `program` clauses see it: an unknown word raises no doubt that counts. */
+  trusting(call: Invocation): Command {
+    call.known ??= new Command(call, this, true);
+    return call.known;
+  }
+
   /** The value of one `program` clause. An error in it is reported, and the value is then absent. */
   #clause(call: Invocation, clause: Evaluate): unknown {
-    const value = this.evaluate(clause, new Command(call, this));
+    const value = this.evaluate(clause, this.trusting(call));
     if (!(value instanceof Fault)) return value;
     this.obstruct("program-error", `What ${call.program} does cannot be worked out: ${value.cause}`, call.site.extent);
     return undefined;
   }
 
   /** The texts that each clause of a kind gives, for those clauses that apply. */
-  *each(call: Invocation, effect: Effect): Generator<readonly string[]> {
-    for (const clause of call.parsed.program.effects[effect] ?? NONE) {
+  each(call: Invocation, effect: Effect): readonly (readonly string[])[] {
+    const clauses = call.parsed.program.effects.get(effect);
+    if (!clauses) return NONE;
+    const found: string[][] = [];
+    for (const clause of clauses) {
       const value = this.#clause(call, clause);
       if (value === undefined) continue;
-      const texts = [value].flat(2).map(String);
-      this.budget.spend(texts.reduce((size, text) => size + text.length + 1, 0));
-      yield texts;
+      const texts = addTexts(value, [], this.budget);
+      found.push(texts);
+      // A later clause may ask for the calls in this code.
+      if (effect === "code") call.code = call.code.concat(texts.map((text) => new Code(text)));
     }
+    return found;
   }
 
   all(call: Invocation, effect: Effect): readonly string[] {
-    return call.parsed.program.effects[effect] ? [...this.each(call, effect)].flat() : NONE;
+    const found = this.each(call, effect);
+    return found.length > 1 ? ([] as string[]).concat(...found) : (found[0] ?? NONE);
   }
 
   holds(call: Invocation, effect: Effect): boolean {
-    return call.parsed.program.effects[effect]?.some((clause) => this.#clause(call, clause) === true) ?? false;
+    for (const clause of call.parsed.program.effects.get(effect) ?? NONE)
+      if (this.#clause(call, clause) === true) return true;
+    return false;
   }
 
   /** Each path as it would resolve in each of the folders. */
@@ -109,9 +127,15 @@ export class Analysis {
 
   /** What the line is known to have put in these files, or to send to the command's standard input. */
   contents(call: Invocation, files: readonly string[]): Stream[] {
-    return files.flatMap((file) => {
-      if (/^(-|\/dev\/stdin|\/(dev|proc\/self)\/fd\/0)$/.test(file)) return call.site.input ?? [];
-      return this.files ? this.resolve(call.folders, [file]).flatMap(({ text }) => this.files?.get(text) ?? []) : [];
-    });
+    const found: Stream[] = [];
+    for (const file of files) {
+      const { input } = call.site;
+      if (input && /^(-|\/dev\/stdin|\/(dev|proc\/self)\/fd\/0)$/.test(file)) found.push(input);
+      for (const { text } of this.files ? this.resolve(call.folders, [file]) : NONE) {
+        const content = this.files?.get(text);
+        if (content) found.push(content);
+      }
+    }
+    return found;
   }
 }

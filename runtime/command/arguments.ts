@@ -120,19 +120,21 @@ export class Arguments {
     return name;
   }
 
-  #is(option: Option, name: string): boolean {
-    return option.name === name || (this.program.spellings.get(option.name)?.includes(name) ?? false);
+  #isAmong({ name }: Option, names: readonly string[]): boolean {
+    const spellings = this.program.spellings.get(name);
+    for (const wanted of names) if (spellings ? spellings.includes(wanted) : name === wanted) return true;
+    return false;
   }
 
-  flag(name: string): Fit {
-    for (const option of this.options) if (this.#is(option, name) && option.value !== "false") return "yes";
+  flag(names: readonly string[]): Fit {
+    for (const option of this.options) if (this.#isAmong(option, names) && option.value !== "false") return "yes";
     return this.unsure ? "maybe" : "no";
   }
 
   values(names: readonly string[]): string[] {
     const values: string[] = [];
     for (const option of this.options) {
-      if (!names.some((name) => this.#is(option, name))) continue;
+      if (!this.#isAmong(option, names)) continue;
       if (option.value !== undefined) values.push(option.value);
       else if (option.next !== undefined) values.push(option.next);
     }

@@ -1,5 +1,6 @@
 import { Names } from "./glob.ts";
 import { memoize } from "./memo.ts";
+import { expandHome } from "./paths.ts";
 import { quoteArgv } from "./quote.ts";
 import { UNKNOWN } from "./unknown.ts";
 
@@ -12,7 +13,10 @@ const TRANSPARENT =
   /^(?:os|path|pathlib|Path|File|Dir|str|join|resolve|expanduser|expand_path|abspath|glob|shlex|split|[frbFRB]{1,2}|[.+()[\]\n])$/;
 const MAX_ARGUMENT_TOKENS = 256;
 
-const isString = (token = ""): boolean => token.length > 1 && /^['"`]/.test(token);
+const isString = (token = ""): boolean => token.length > 1 && `'"\``.includes(token[0] as string);
+
+/** A call's arguments. Each is a list of pieces: the items of a list, or the parts of a path. */
+type Call = string[][];
 
 /** Reads `open w*|a*`: the function's names, then what its second argument must be. */
 const parseCallee = /* @__PURE__ */ memoize((text) => text.split(" ").map(Names.parse));
@@ -23,6 +27,8 @@ const parseCallee = /* @__PURE__ */ memoize((text) => text.split(" ").map(Names.
  */
 export class Code {
   readonly #tokens: readonly string[];
+  /** Where each call is, and the names that it goes by. */
+  readonly #callSites: [index: number, spellings: string[]][] = [];
   readonly #variables = new Map<string, string>();
 
   constructor(text: string) {
@@ -30,6 +36,14 @@ export class Code {
     this.#tokens = tokens;
     tokens.forEach((name, index) => {
       const next = tokens[index + 1];
+      if (name[0] === "`" && isString(name)) this.#callSites.push([index, ["`"]]);
+      if ((next === "(" || next === "glob" || isString(next)) && /^\w/.test(name)) {
+        const isMethod = tokens[index - 1] === ".";
+        this.#callSites.push([
+          index,
+          isMethod ? [`.${name}`, name, `${tokens[index - 2]}.${name}`] : [name, `^${name}`],
+        ]);
+      }
       if (next !== "=" && next !== "in" && next !== "of" && !(next === "+" && tokens[index + 2] === "=")) return;
       const isFirst = next === "=" && !this.#variables.has(name);
       this.#variables.set(name, isFirst ? this.#arguments(index + 2)[0]?.join("/") || UNKNOWN : UNKNOWN);
@@ -46,8 +60,8 @@ export class Code {
       .replace(/\\(.)/g, (_, char: string) => (char === "n" ? "\n" : /[xu\d]/.test(char) ? UNKNOWN : char));
   }
 
-  /** The arguments that start at a token. Each is a list of pieces: the items of a list, or the parts of a path. */
-  #arguments(start: number): string[][] {
+  /** The arguments that start at a token. */
+  #arguments(start: number): Call {
     let pieces = [""];
     const found = [pieces];
     let depth = 0;
@@ -93,44 +107,32 @@ export class Code {
     return this.#arguments(start + 1).flat();
   }
 
-  /** The arguments of each call. `.name` is a method whose receiver is the argument, and `^name` is no method. */
-  #calls(callees: readonly string[]): string[][][] {
-    const calls: string[][][] = [];
-    const patterns = callees.map(parseCallee);
-    this.#tokens.forEach((token, index, tokens) => {
-      const next = tokens[index + 1];
-      const isBacktick = token[0] === "`" && isString(token);
-      if (!isBacktick && !(/^\w/.test(token) && (next === "(" || next === "glob" || isString(next)))) return;
-      const isMethod = tokens[index - 1] === ".";
-      for (const [names, second] of patterns) {
-        if (isBacktick) {
-          if (names?.has("`")) calls.push([[this.#string(index)]]);
-        } else if (isMethod && names?.has(`.${token}`)) calls.push([this.#receiver(index - 1)]);
-        else if (names?.has(token) || names?.has(isMethod ? `${tokens[index - 2]}.${token}` : `^${token}`)) {
-          const found = this.#arguments(index + (next === "(" ? 2 : 1));
-          if (!second || second.has(found[1]?.[0] ?? "")) calls.push(found);
-        }
-      }
-    });
-    return calls;
+  /** `.name` is a method whose receiver is the argument, and `^name` is a function that is no method. */
+  addCalls(callee: string, into: Call[]): void {
+    const [names, second] = parseCallee(callee);
+    for (const [index, spellings] of this.#callSites) {
+      const spelling = spellings.find((it) => names?.has(it));
+      if (spelling === undefined) continue;
+      let call: Call;
+      if (spelling === "`") call = [[this.#string(index)]];
+      else if (spelling[0] === ".") call = [this.#receiver(index - 1)];
+      else call = this.#arguments(index + (this.#tokens[index + 1] === "(" ? 2 : 1));
+      if (!second || second.has(call[1]?.[0] ?? "")) into.push(call);
+    }
   }
+}
 
-  firstArguments(callees: readonly string[], home: string): string[] {
-    return this.#calls(callees).map(([first = []]) =>
-      first
-        .join("/")
-        .replace(/^(~|\$HOME|\$\{HOME\})(?=\/|$)/, () => home)
-        .replace(/\$\w+/g, UNKNOWN),
-    );
-  }
+export function callsIn(code: readonly Code[], callees: readonly string[]): Call[] {
+  const calls: Call[] = [];
+  for (const each of code) for (const callee of callees) each.addCalls(callee, calls);
+  return calls;
+}
 
-  /** A first argument that is one string is a line. Literal words after it are its argv; options are left out. */
-  commandLines(callees: readonly string[]): string[] {
-    return this.#calls(callees).map(([[line = "", ...words] = [], ...rest]) => {
-      const argv = [...words, ...rest.filter(([first]) => first?.[0] !== UNKNOWN).flat()].filter(
-        (word): word is string => Boolean(word),
-      );
-      return `${line} ${quoteArgv(argv)}`;
-    });
-  }
+export const firstArgument = ([first = []]: Call, home: string): string =>
+  expandHome(first.join("/").replace(/^\$(HOME\b|\{HOME\})/, "~"), home).replace(/\$\w+/g, UNKNOWN);
+
+/** A first argument that is one string is a line. Literal words after it are its argv; options are left out. */
+export function commandLine([[line = "", ...words] = [], ...rest]: Call): string {
+  const argv = words.concat(...rest.filter(([first]) => first?.[0] !== UNKNOWN));
+  return `${line} ${quoteArgv(argv.filter(Boolean))}`;
 }

@@ -48,7 +48,9 @@ function fitOperands(pattern: ArgumentPattern, args: Arguments, at: number, inde
     const word = args.operands[next] as string;
     // An unquoted variable can stand for several words, so nothing after it has a known place.
     if (word === UNKNOWN && !names.has(word)) return "maybe";
-    const here = either(fitWord(names, word), names.has(args.subcommands[next] ?? word) ? "yes" : "no");
+    const subcommand = args.subcommands[next];
+    const here =
+      subcommand === undefined ? fitWord(names, word) : names.has(subcommand) || names.has(word) ? "yes" : "no";
     const rest = here === "no" ? here : fitOperands(pattern, args, at + 1, next + 1);
     fit = either(fit, here === "yes" || rest === "no" ? rest : "maybe");
     if (next < args.subcommands.length || !args.possibleValues?.has(next)) break;
@@ -57,9 +59,9 @@ function fitOperands(pattern: ArgumentPattern, args: Arguments, at: number, inde
 }
 
 function fitFlag({ names, value }: FlagPattern, args: Arguments): Fit {
+  if (!value) return args.flag(names);
   let fit: Fit = args.unsure ? "maybe" : "no";
-  if (value) for (const given of args.values(names)) fit = either(fit, fitWord(value, given));
-  else for (const name of names) fit = either(fit, args.flag(name));
+  for (const given of args.values(names)) fit = either(fit, fitWord(value, given));
   return fit;
 }
 

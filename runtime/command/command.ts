@@ -1,6 +1,7 @@
 import { Fault } from "../fault.ts";
 import type { Analysis } from "./analysis.ts";
-import { fitArguments, parseCommandPattern } from "./command-patterns.ts";
+import { callsIn, commandLine, firstArgument } from "./code.ts";
+import { either, fitArguments, parseCommandPattern } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
 import { fitsPathPatterns, mayStartWith } from "./path-patterns.ts";
 import { expandHome, type Path, resolvePath } from "./paths.ts";
@@ -11,7 +12,12 @@ type Texts = readonly string[];
 
 /** Thrown out of a rule, which then counts as one that could not be evaluated. */
 function textsOf(args: readonly unknown[]): Texts {
-  const texts = args.length === 1 && Array.isArray(args[0]) ? args[0] : args.some(Array.isArray) ? args.flat() : args;
+  const texts =
+    args.length === 1 && Array.isArray(args[0])
+      ? args[0]
+      : args.some(Array.isArray)
+        ? ([] as unknown[]).concat(...args)
+        : args;
   for (const text of texts) if (typeof text !== "string") throw new Fault("a method of cmd takes strings");
   return texts as Texts;
 }
@@ -21,13 +27,14 @@ function textsOf(args: readonly unknown[]): Texts {
  * trusted. Each field and method is described in the compiler's `command-type.ts`.
  */
 export class Command {
-  doubted = false;
+  doubted: boolean;
   sawLine = false;
   readonly program: string;
   readonly #call: Invocation;
   readonly #analysis: Analysis;
 
-  constructor(call: Invocation, analysis: Analysis) {
+  constructor(call: Invocation, analysis: Analysis, doubted = false) {
+    this.doubted = doubted;
     this.program = call.program;
     this.#call = call;
     this.#analysis = analysis;
@@ -54,15 +61,9 @@ export class Command {
     return found;
   }
 
-  #anyFits(texts: Texts, fitOf: (text: string) => Fit): boolean {
-    let unsure = false;
-    for (const text of texts) {
-      const result = fitOf(text);
-      if (result === "yes") return true;
-      unsure ||= result === "maybe";
-    }
-    this.doubted ||= unsure;
-    return false;
+  #answer(fit: Fit): boolean {
+    this.doubted ||= fit === "maybe";
+    return fit === "yes";
   }
 
   #isRehearsal(): boolean {
@@ -77,11 +78,12 @@ export class Command {
 
   #changes(): readonly Path[] {
     const { writes, deletes, alters } = this.#call;
-    return deletes.length + alters.length === 0 ? writes : [...deletes, ...writes, ...alters];
+    if (deletes.length + alters.length === 0) return writes;
+    return writes.length + alters.length === 0 ? deletes : deletes.concat(writes, alters);
   }
 
   get known(): Command {
-    return new Command(this.#call, this.#analysis);
+    return this.#analysis.trusting(this.#call);
   }
   get path(): string {
     return this.#look(this.#call.words[0] ?? "");
@@ -105,9 +107,14 @@ export class Command {
     return this.#look(folders[0] as string);
   }
   get env(): Readonly<Record<string, string>> {
-    const env = this.#call.site.env ?? {};
+    const { env } = this.#call.site;
+    if (!env) return {};
     this.#lookAtAll(Object.values(env));
     return env;
+  }
+  get assigns(): Texts {
+    const { env } = this.#call.site;
+    return env ? Object.keys(env) : NONE;
   }
   get wrappers(): Texts {
     const names: string[] = [];
@@ -143,7 +150,7 @@ export class Command {
   }
   get guarded(): Texts {
     const changes = this.#changes();
-    if (changes.length === 0 || this.remote) return NONE;
+    if (this.#analysis.guarded.length === 0 || this.remote) return NONE;
     return this.#analysis.guarded.filter((text) => {
       const { segments } = resolvePath("/", text);
       const holdsIt = (path: Path): boolean => mayStartWith(path.segments, segments.slice(0, path.segments.length));
@@ -174,23 +181,26 @@ export class Command {
   }
 
   is(...patterns: unknown[]): boolean {
-    return this.#anyFits(textsOf(patterns), (text) => {
+    let fit: Fit = "no";
+    for (const text of textsOf(patterns)) {
       const pattern = parseCommandPattern(text);
-      const fit = pattern.programs.has(this.program) ? fitArguments(pattern, this.#call.parsed) : "no";
-      return fit === "no" || this.#isRehearsal() ? "no" : fit;
-    });
+      if (pattern.programs.has(this.program)) fit = either(fit, fitArguments(pattern, this.#call.parsed));
+    }
+    return fit !== "no" && !this.#isRehearsal() && this.#answer(fit);
   }
   begins(...prefixes: unknown[]): boolean {
-    const spellings = [[this.program, ...this.#call.args].join(" "), this.#call.words.join(" ")];
-    return this.#anyFits(textsOf(prefixes), (prefix) => {
-      if (spellings.some((text) => text.startsWith(prefix))) return "yes";
-      return spellings.some((text) => isUnknown(text) && prefix.startsWith(text.split(UNKNOWN)[0] as string))
-        ? "maybe"
-        : "no";
-    });
+    let fit: Fit = "no";
+    for (const text of [[this.program, ...this.#call.args].join(" "), this.#call.words.join(" ")]) {
+      const [known = "", rest] = text.split(UNKNOWN, 2);
+      for (const prefix of textsOf(prefixes)) {
+        if (known.startsWith(prefix)) return true;
+        if (rest !== undefined && prefix.startsWith(known)) fit = "maybe";
+      }
+    }
+    return this.#answer(fit);
   }
   flag(...names: unknown[]): boolean {
-    return this.#anyFits(textsOf(names), (name) => this.#call.parsed.flag(name));
+    return this.#answer(this.#call.parsed.flag(textsOf(names)));
   }
   option(...names: unknown[]): Texts {
     this.doubted ||= this.#call.parsed.unsure;
@@ -227,11 +237,13 @@ export class Command {
     return this.#lookAtAll(this.#analysis.contents(this.#call, textsOf(files)).map(({ text }) => text));
   }
   calls(...functions: unknown[]): Texts {
-    return this.#lookAtAll(
-      this.#call.code.flatMap((code) => code.firstArguments(textsOf(functions), this.#call.site.home)),
-    );
+    const { code, site } = this.#call;
+    return code.length === 0
+      ? NONE
+      : this.#lookAtAll(callsIn(code, textsOf(functions)).map((call) => firstArgument(call, site.home)));
   }
   spawns(...functions: unknown[]): Texts {
-    return this.#lookAtAll(this.#call.code.flatMap((code) => code.commandLines(textsOf(functions))));
+    const { code } = this.#call;
+    return code.length === 0 ? NONE : this.#lookAtAll(callsIn(code, textsOf(functions)).map(commandLine));
   }
 }

@@ -1,7 +1,6 @@
 import type { Analysis } from "./analysis.ts";
-import { Code } from "./code.ts";
 import type { Invocation } from "./invocation.ts";
-import { expandHome } from "./paths.ts";
+import { baseName, expandHome } from "./paths.ts";
 import { statementsOf } from "./sql.ts";
 import { type Stream, union } from "./stream.ts";
 import { PATH_EFFECTS } from "./tables.ts";
@@ -17,14 +16,6 @@ function enterFolders(call: Invocation, analysis: Analysis): void {
   for (const folder of analysis.all(call, "enters")) {
     const entered = analysis.resolve(call.folders, [expandHome(folder, call.site.home) || "."]);
     call.folders = entered.map(({ text }) => text);
-  }
-}
-
-function readCode(call: Invocation, analysis: Analysis): void {
-  // One clause at a time, as a later one may ask for the calls in an earlier one's code.
-  for (const texts of analysis.each(call, "code")) {
-    if (texts.some(isUnknown)) reportUnknownCode(call, analysis);
-    call.code = [...call.code, ...texts.map((text) => new Code(text))];
   }
 }
 
@@ -47,21 +38,25 @@ function followFiles(call: Invocation, analysis: Analysis): void {
   }
 }
 
+function findDeclaredEffects(call: Invocation, analysis: Analysis): void {
+  enterFolders(call, analysis);
+  if (analysis.all(call, "code").some(isUnknown)) reportUnknownCode(call, analysis);
+  for (const sql of analysis.all(call, "sql"))
+    if (sql !== "") call.statements = call.statements.concat(statementsOf(sql));
+  for (const effect of PATH_EFFECTS) {
+    const texts = analysis.all(call, effect);
+    if (texts.length === 0) continue;
+    const paths = analysis.resolve(call.folders, texts.includes("-") ? texts.filter((text) => text !== "-") : texts);
+    call[effect] = call[effect].length > 0 ? call[effect].concat(paths) : paths;
+    if (effect === "executes" && paths.some(({ text }) => isUnknown(baseName(text)))) reportUnknownCode(call, analysis);
+  }
+}
+
 /** Works out what a command does by itself, from its program's declarations. */
 export function findEffects(call: Invocation, analysis: Analysis): void {
-  const { effects } = call.parsed.program;
-  if (effects.enters) enterFolders(call, analysis);
-  if (effects.code) readCode(call, analysis);
-  if (effects.sql) call.statements = analysis.all(call, "sql").flatMap(statementsOf);
   const path = call.words[0];
-  if (path?.includes("/")) call.executes = analysis.resolve(call.site.folders, [path]);
-  for (const effect of PATH_EFFECTS) {
-    if (!effects[effect]) continue;
-    const paths = analysis.all(call, effect).filter((path) => path !== "-");
-    call[effect] = [...call[effect], ...analysis.resolve(call.folders, paths)];
-  }
-  if (effects.executes && call.executes.some(({ segments }) => isUnknown(segments.at(-1) ?? "")))
-    reportUnknownCode(call, analysis);
+  if (path && path !== call.program) call.executes = analysis.resolve(call.folders, [path]);
+  if (call.parsed.program.acts) findDeclaredEffects(call, analysis);
   followFiles(call, analysis);
 }
 

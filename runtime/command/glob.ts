@@ -30,6 +30,15 @@ function globMatches(glob: string, text: string): boolean {
 export const mayExpandTo = (glob: string, name: string): boolean =>
   (name[0] === glob[0] || !/^[.+:]/.test(name)) && globMatches(glob.replace(/\[[^[\]]+\]/g, "?"), name);
 
+const STAR = 42;
+const QUESTION_MARK = 63;
+
+/** Rules out most texts for a glob such as `*.log` without a search. */
+function mayEndAlike(glob: string, text: string): boolean {
+  const last = glob.charCodeAt(glob.length - 1);
+  return last === STAR || last === QUESTION_MARK || last === text.charCodeAt(text.length - 1);
+}
+
 /** A choice of names, each of which may hold `*` and `?`. */
 export class Names {
   readonly #exact = new Set<string>();
@@ -53,7 +62,7 @@ export class Names {
 
   has(text: string): boolean {
     if (this.#exact.has(text)) return true;
-    for (const glob of this.#globs) if (globMatches(glob, text)) return true;
+    for (const glob of this.#globs) if (mayEndAlike(glob, text) && globMatches(glob, text)) return true;
     return false;
   }
 

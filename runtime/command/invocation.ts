@@ -1,5 +1,6 @@
 import { Arguments } from "./arguments.ts";
 import type { Code } from "./code.ts";
+import type { Command } from "./command.ts";
 import { baseName, type Path } from "./paths.ts";
 import type { Programs } from "./programs.ts";
 import { NONE, type Stream } from "./stream.ts";
@@ -54,6 +55,11 @@ export class Invocation implements Record<PathEffect, readonly Path[]> {
   opaque = false;
   respawns = false;
   rehearses: boolean | undefined;
+  known: Command | undefined;
+  /** If an `allow` covers it, how many of its words the prefix leaves open. */
+  uncoveredWords: number | undefined;
+  /** It, or a wrapper around it such as `sudo`, carries a risk. */
+  isRisky = false;
 
   constructor(words: readonly string[], site: Site, programs: Programs) {
     this.site = site;

@@ -1,14 +1,15 @@
 import type { Analysis } from "./analysis.ts";
 import { declaredOutput, findEffects, reportUnknownCode } from "./effects.ts";
-import { isGlob } from "./glob.ts";
 import { Invocation, type Site } from "./invocation.ts";
 import { LimitError, MAX_NESTING } from "./limits.ts";
 import { builtinOutput } from "./shell/output.ts";
-import { itemsOf, NONE, UNKNOWN_STREAM, union } from "./stream.ts";
+import { itemsOf, NONE, type Stream, UNKNOWN_STREAM, union } from "./stream.ts";
 import { isUnknown, UNKNOWN } from "./unknown.ts";
 
 /** Analyses Bash text that a command runs. `parameters` are its `$0`, `$1` and so on. */
-export type RunScript = (script: string, site: Site, parameters: readonly string[]) => void;
+export interface Runner {
+  runScript(script: string, site: Site, parameters: readonly string[]): void;
+}
 
 /** Puts each item in place of the placeholder. */
 const fill = (words: readonly string[], placeholder: string, item: string): string[] =>
@@ -28,13 +29,12 @@ function substituted(call: Invocation, template: readonly string[], analysis: An
   return items.map((item) => fill(words, placeholder, item));
 }
 
-function runWords(words: readonly string[], site: Site, analysis: Analysis, runScript: RunScript): void {
+function runWords(words: readonly string[], site: Site, analysis: Analysis, runner: Runner): void {
   const start = words.findIndex((word) => word !== "-" && !/^\w+=/.test(word));
   if (start < 0) return;
-  const assigned = words.slice(0, start).map((word) => word.split(/=(.*)/s, 2));
-  const env =
-    start === 0 ? site.env : { ...site.env, ...Object.fromEntries(assigned.filter(([name]) => name !== "-")) };
-  invoke(words.slice(start), { ...site, env }, analysis, runScript);
+  const assigned = words.slice(0, start).flatMap((word) => (word === "-" ? [] : [word.split(/=(.*)/s, 2)]));
+  const inner = assigned.length > 0 ? { ...site, env: { ...site.env, ...Object.fromEntries(assigned) } } : site;
+  invoke(words.slice(start), inner, analysis, runner);
 }
 
 /** The scripts that a file holds, when the line itself wrote it and now runs it by its path. */
@@ -46,11 +46,10 @@ function writtenScripts(call: Invocation, analysis: Analysis): readonly string[]
 }
 
 /** Analyses the commands that a wrapper runs. Says whether there were any. */
-function open(call: Invocation, analysis: Analysis, runScript: RunScript): boolean {
-  const { effects } = call.parsed.program;
-  const { commands, operands } = call.parsed;
+function open(call: Invocation, analysis: Analysis, runner: Runner): boolean {
+  const { commands, operands, program } = call.parsed;
   const written = writtenScripts(call, analysis);
-  if (!effects.runs && !effects.script && !effects.evaluates && commands.length + written.length === 0) return false;
+  if (!program.wraps && commands.length + written.length === 0) return false;
 
   const before = analysis.calls.length;
   const remote = call.site.remote || analysis.holds(call, "remote");
@@ -67,41 +66,47 @@ function open(call: Invocation, analysis: Analysis, runScript: RunScript): boole
   for (const command of commands) {
     for (const path of command.join().includes("{}") ? operands : [""]) {
       analysis.budget.spend(path.length * command.join().length);
-      runWords(fill(command, "{}", path), site, analysis, runScript);
+      runWords(fill(command, "{}", path), site, analysis, runner);
     }
   }
   for (const template of analysis.each(call, "runs")) {
-    const inner = effects.substitutes ? { ...site, input: undefined } : site;
-    for (const words of substituted(call, template, analysis)) runWords(words, inner, analysis, runScript);
+    const inner = program.effects.has("substitutes") ? { ...site, input: undefined } : site;
+    for (const words of substituted(call, template, analysis)) runWords(words, inner, analysis, runner);
   }
-  const evaluated = [...analysis.each(call, "evaluates")].flatMap((words) => substituted(call, words, analysis));
-  for (const script of [...written, ...analysis.all(call, "script"), ...evaluated.map((words) => words.join(" "))]) {
+  const scripts = written.concat(analysis.all(call, "script"));
+  for (const template of analysis.each(call, "evaluates")) {
+    for (const words of substituted(call, template, analysis)) scripts.push(words.join(" "));
+  }
+  for (const script of scripts) {
     if (isUnknown(script)) reportUnknownCode(call, analysis);
     if (script === UNKNOWN || script === "") continue;
     // A script that came in on standard input has used it up.
-    const input = script === site.input?.text ? undefined : site.input;
-    runScript(script, { ...site, input }, analysis.all(call, "parameters"));
+    runner.runScript(
+      script,
+      script === site.input?.text ? { ...site, input: undefined } : site,
+      analysis.all(call, "parameters"),
+    );
   }
   return analysis.calls.length > before;
 }
 
 /** Records one simple command, with its effects and all that it runs in turn. */
-export function invoke(words: readonly string[], site: Site, analysis: Analysis, runScript: RunScript): Invocation {
+export function invoke(words: readonly string[], site: Site, analysis: Analysis, runner: Runner): Invocation {
   if (site.depth > MAX_NESTING) throw new LimitError(`nests more than ${MAX_NESTING} commands`);
   analysis.budget.spendCommand();
   for (const word of words) analysis.budget.spend(word.length + 1);
   const call = new Invocation(words, site, analysis.programs);
   analysis.calls.push(call);
-  if (isUnknown(call.program) || isGlob(call.program)) {
+  if (call.parsed.program.isUnknown) {
     call.opaque = true;
     analysis.obstruct("unknown-program", "The program is not known until the line runs", site.extent);
   }
   findEffects(call, analysis);
-  const wraps = open(call, analysis, runScript);
+  const wraps = open(call, analysis, runner);
   if (site.output && words.length > 0 && (!wraps || call.code.length > 0)) {
-    const output = builtinOutput(call) ?? declaredOutput(call, analysis);
-    analysis.budget.spend(output.text.length);
-    site.output.push({ ...output, feeders: union(call.feeders, [call.program]) });
+    const { text, paths }: Omit<Stream, "feeders"> = builtinOutput(call) ?? declaredOutput(call, analysis);
+    analysis.budget.spend(text.length);
+    site.output.push({ text, paths, feeders: union(call.feeders, [call.program]) });
   }
   return call;
 }

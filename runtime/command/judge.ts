@@ -4,7 +4,7 @@ import type { Analysis } from "./analysis.ts";
 import { Command } from "./command.ts";
 import { type Extent, Invocation } from "./invocation.ts";
 import { levelOf, MAX_SCORE, MODES } from "./levels.ts";
-import type { Rules } from "./rules.ts";
+import { type Rules, subjectsOf } from "./rules.ts";
 import { NONE } from "./stream.ts";
 import type { RuleTable } from "./tables.ts";
 import type { Mode, Reason } from "./types.ts";
@@ -18,6 +18,9 @@ interface Finding {
   readonly extent: Extent;
 }
 
+/** A loop gives the same reason again and again. It is dropped if it is among this many before it. */
+const REPEAT_WINDOW = 64;
+
 /** Turns the commands that were found in a line into reasons and a score. */
 export class Judge {
   score = 0;
@@ -26,11 +29,6 @@ export class Judge {
   readonly #rules: Rules;
   readonly #mode: Mode;
   readonly #fallback: Outcome;
-  #seen: Set<string> | undefined;
-  /** For a wrapper that an `allow` covers, how many of its words the prefix leaves open. */
-  #uncoveredWords: Map<Invocation, number> | undefined;
-  /** Wrappers such as `sudo`, which make a command inside them more than what an `allow` names. */
-  #risky: Set<Invocation> | undefined;
 
   constructor(analysis: Analysis, rules: Rules, mode: Mode, fallback: Outcome) {
     this.#analysis = analysis;
@@ -40,19 +38,31 @@ export class Judge {
   }
 
   add(rule: string, text: string, decision: Outcome, { start, end }: Extent, risk?: RuleTable): void {
-    const key = `${start} ${decision} ${rule} ${text}`;
-    this.#seen ??= new Set();
-    if (this.#seen.has(key)) return;
-    this.#seen.add(key);
-    const message = text.replaceAll(UNKNOWN, "…").replaceAll("\\u001a", "…");
-    const reason = { rule, message, part: this.#analysis.line.slice(start, end), start, end, decision };
-    this.reasons.push(risk ? { ...reason, score: risk.score ?? 0, category: risk.category ?? "" } : reason);
+    const message =
+      text.includes(UNKNOWN) || text.includes("\\u001a")
+        ? text.replaceAll(UNKNOWN, "…").replaceAll("\\u001a", "…")
+        : text;
+    const { reasons } = this;
+    for (let index = Math.max(0, reasons.length - REPEAT_WINDOW); index < reasons.length; index++) {
+      const other = reasons[index] as Reason;
+      if (other.start === start && other.rule === rule && other.decision === decision && other.message === message)
+        return;
+    }
+    const part = this.#analysis.line.slice(start, end);
+    const { score, category } = risk ?? {};
+    reasons.push(
+      risk
+        ? { rule, message, part, start, end, decision, score, category }
+        : { rule, message, part, start, end, decision },
+    );
   }
 
   #findings(call: Invocation): readonly Finding[] {
     const cmd = new Command(call, this.#analysis);
     let findings: Finding[] | undefined;
-    for (const { table, test } of this.#rules(call.program)) {
+    const subjects = subjectsOf(call);
+    for (const { table, test, needs } of this.#rules(call.program)) {
+      if (needs !== 0 && (needs & subjects) === 0) continue;
       cmd.doubted = false;
       cmd.sawLine = false;
       const result = test(cmd, call, this.#analysis);
@@ -66,26 +76,25 @@ export class Judge {
 
   #isCovered(call: Invocation, findings: readonly Finding[]): boolean {
     const { wrapper, env, remote } = call.site;
-    let open = wrapper && this.#uncoveredWords?.get(wrapper);
+    let open = wrapper?.uncoveredWords;
     // `allow "sudo apt-get"` names the command inside the wrapper too.
     if (open !== undefined && (open >= call.words.length || wrapper?.words.at(-call.words.length) !== call.words[0]))
       open = undefined;
-    let isPlain = env === undefined && !remote;
-    for (let outer = wrapper; outer; outer = outer.site.wrapper) isPlain &&= !this.#risky?.has(outer);
+    const isPlain = env === undefined && !remote && !wrapper?.isRisky;
     for (const { table, result, doubted } of isPlain ? findings : NONE) {
       if (table.decision !== "allow" || typeof result !== "string" || doubted) continue;
       if (!table.prefix && call.words[0] !== call.program) continue;
       open = Math.min(open ?? Infinity, call.words.length - (table.prefix?.length ?? 0));
     }
-    if (open === undefined) return false;
-    this.#uncoveredWords = (this.#uncoveredWords ?? new Map()).set(call, open);
-    return true;
+    call.uncoveredWords = open;
+    return open !== undefined;
   }
 
   judge(call: Invocation): void {
     const findings = this.#findings(call);
-    if (findings.length === 0 && this.#fallback === "allow" && !this.#uncoveredWords) return;
     const covered = this.#isCovered(call, findings);
+    call.isRisky = call.site.wrapper?.isRisky ?? false;
+    if (findings.length === 0 && this.#fallback === "allow") return;
     const total = findings.reduce(
       (sum, { table, result }) => sum + (typeof result === "string" ? (table.score ?? 0) : 0),
       0,
@@ -94,7 +103,7 @@ export class Judge {
     const level = levelOf(score);
     const byRisk = covered && level !== "critical" ? "allow" : (MODES[this.#mode][level] ?? "allow");
     this.score = Math.max(this.score, score);
-    if (score > 0) this.#risky = (this.#risky ?? new Set()).add(call);
+    call.isRisky ||= score > 0;
 
     let isHeld = byRisk !== "allow";
     for (const { table, result, extent } of findings) {

@@ -1,7 +1,7 @@
 import { isGlob, mayExpandTo, Names } from "./glob.ts";
 import { memoize } from "./memo.ts";
 import { isInside, type Path, type Places } from "./paths.ts";
-import { isUnknown, UNKNOWN } from "./unknown.ts";
+import { UNKNOWN } from "./unknown.ts";
 
 /** `undefined` is `**`, any number of segments. */
 type Step = Names | undefined;
@@ -44,6 +44,9 @@ function fitsSteps(pattern: PathPattern, segments: readonly string[], start: num
     const step = steps[at];
     if (!step && at < steps.length) {
       gap = at++;
+      if (at === steps.length) return true;
+      // After the last gap, only the end of the path can match.
+      if (!steps.includes(undefined, at)) index = Math.max(index, segments.length - (steps.length - at));
       resume = index;
     } else if (step && fitsSegment(pattern, step, segments[index] as string, globbed)) {
       at++;
@@ -74,7 +77,7 @@ function fitsPattern(pattern: PathPattern, path: Path, places: Places, globbed: 
       return false;
     start = base.segments.length;
   }
-  if (!globbed) return fitsSteps(pattern, path.segments, start, false);
+  if (!globbed || !path.text.endsWith("*")) return fitsSteps(pattern, path.segments, start, globbed);
   // Everything in a folder is as good as the folder.
   const folder = path.segments.slice(0, path.segments.findLastIndex((segment) => !/^\.?\*+$/.test(segment)) + 1);
   if (folder.length >= start && fitsSteps(pattern, folder, start, true)) return true;
@@ -87,17 +90,13 @@ const isPersonal = ({ text }: Path, { home, project }: Places): boolean =>
 
 /** Whether a path may fit one of the patterns, and surely fits none of those that start with `!`. */
 export function fitsPathPatterns(path: Path, patterns: readonly string[], places: Places): boolean {
-  const globbed = isGlob(path.text);
+  const globbed = path.isGlob;
   let fits = false;
-  for (const text of patterns) {
-    if (text[0] !== "!" && fitsPattern(parsePattern(text), path, places, globbed)) {
-      fits = true;
-      break;
-    }
-  }
+  for (const text of patterns) fits ||= text[0] !== "!" && fitsPattern(parsePattern(text), path, places, globbed);
   if (!fits) return false;
-  return !patterns.some((text) => {
-    if (text[0] !== "!" || !fitsPattern(parsePattern(text), path, places, globbed)) return false;
-    return text[1] !== "/" || isUnknown(path.text) || !isPersonal(path, places);
-  });
+  for (const text of patterns) {
+    if (text[0] !== "!" || !fitsPattern(parsePattern(text), path, places, globbed)) continue;
+    if (text[1] !== "/" || !isPersonal(path, places)) return false;
+  }
+  return true;
 }

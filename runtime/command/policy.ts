@@ -59,7 +59,8 @@ function decide(
     judge.add("source", "A model wrote this command", "confirm", { start: 0, end: analysis.line.length });
 
   const { reasons, score } = judge;
-  reasons.sort((a, b) => STRICTNESS[b.decision] - STRICTNESS[a.decision] || (b.score ?? 0) - (a.score ?? 0));
+  if (reasons.length > 1)
+    reasons.sort((a, b) => STRICTNESS[b.decision] - STRICTNESS[a.decision] || (b.score ?? 0) - (a.score ?? 0));
   const decision: Outcome = reasons[0]?.decision ?? "allow";
   const categories: string[] = [];
   for (const { category } of reasons) if (category && !categories.includes(category)) categories.push(category);

@@ -1,6 +1,8 @@
 import { ByProgram } from "./by-program.ts";
+import { isGlob } from "./glob.ts";
 import { memoize } from "./memo.ts";
-import type { Effect, Evaluate, ProgramTable, Style } from "./tables.ts";
+import { type Effect, type Evaluate, PATH_EFFECTS, type ProgramTable, type Style } from "./tables.ts";
+import { isUnknown } from "./unknown.ts";
 
 interface Entry {
   readonly table: ProgramTable;
@@ -14,10 +16,15 @@ const wordsOf = (text: string | undefined): string[] => text?.split(" ") ?? [];
 export class Program {
   /** The subcommand's own name, where it was reached by an alias. */
   readonly name: string;
+  /** Its name is a variable or a glob. */
+  readonly isUnknown: boolean;
   readonly takes = new Set<string>();
   /** For each declared flag or option, all its spellings. */
   readonly spellings = new Map<string, readonly string[]>();
-  readonly effects: Partial<Record<Effect, readonly Evaluate[]>> = {};
+  readonly effects = new Map<Effect, readonly Evaluate[]>();
+  /** It has a clause about files or code, and one about other commands. */
+  readonly acts: boolean;
+  readonly wraps: boolean;
   readonly style: Style | undefined;
   readonly stops: number | undefined;
   readonly #entries: readonly Entry[];
@@ -26,6 +33,7 @@ export class Program {
 
   constructor(name: string, entries: readonly Entry[], depth: number) {
     this.name = name;
+    this.isUnknown = isUnknown(name) || isGlob(name);
     this.#entries = entries;
     this.#depth = depth;
     for (const { table, subcommands } of entries) {
@@ -40,6 +48,9 @@ export class Program {
       this.stops = table.stops ?? this.stops;
       this.#declare(table);
     }
+    const has = (...effects: Effect[]): boolean => effects.some((effect) => this.effects.has(effect));
+    this.acts = has(...PATH_EFFECTS, "enters", "code", "sql");
+    this.wraps = has("runs", "script", "evaluates");
   }
 
   #declare(table: ProgramTable): void {
@@ -53,7 +64,7 @@ export class Program {
       }
     }
     for (const [effect, clauses] of Object.entries(table.effects ?? {}) as [Effect, Evaluate[]][]) {
-      this.effects[effect] = [...(this.effects[effect] ?? []), ...clauses];
+      this.effects.set(effect, [...(this.effects.get(effect) ?? []), ...clauses]);
     }
   }
 

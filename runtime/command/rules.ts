@@ -11,11 +11,38 @@ import type { RuleTable } from "./tables.ts";
 /** A rule, ready for the commands of one program. */
 export interface Rule {
   readonly table: RuleTable;
+  /** The subjects of which a command must have one for the rule to apply, as bits. None if any command will do. */
+  readonly needs: number;
   /** Gives the message if the rule applies, or a `Fault`. Marks `cmd` as doubted if an unknown word is in the way. */
   test(cmd: Command, call: Invocation, analysis: Analysis): unknown;
 }
 
 export type Rules = (program: string) => readonly Rule[];
+
+/** For each field and method of `cmd` whose list is usually empty, the bits of `subjectsOf` that can fill it. */
+export const NEEDS: Readonly<Record<string, number>> = {
+  reads: 1,
+  reading: 1,
+  writes: 2,
+  writing: 2,
+  deletes: 4,
+  deleting: 4,
+  alters: 8,
+  altering: 8,
+  changing: 14,
+  guarded: 14,
+  sends: 16,
+  sending: 16,
+  statements: 32,
+};
+
+export const subjectsOf = (call: Invocation): number =>
+  (call.reads.length > 0 ? 1 : 0) |
+  (call.writes.length > 0 ? 2 : 0) |
+  (call.deletes.length > 0 ? 4 : 0) |
+  (call.alters.length > 0 ? 8 : 0) |
+  (call.sends.length > 0 ? 16 : 0) |
+  (call.statements.length > 0 ? 32 : 0);
 
 const programsOf = (pattern: string): string => pattern.trim().split(" ")[0] as string;
 
@@ -51,5 +78,7 @@ export function indexRules(tables: readonly RuleTable[], programs: Programs): Ru
       table,
     );
   }
-  return memoize((program) => index.find(program).map((table) => ({ table, test: prepare(table, program, programs) })));
+  return memoize((program) =>
+    index.find(program).map((table) => ({ table, needs: table.needs ?? 0, test: prepare(table, program, programs) })),
+  );
 }

@@ -45,6 +45,8 @@ export interface RuleTable {
   readonly test?: Evaluate;
   /** The only programs for which `test` can apply. */
   readonly programs?: string;
+  /** From `NEEDS`, if the rule goes through a list that is empty for most commands. */
+  readonly needs?: number;
 }
 
 /** A command policy as the compiler writes it, with its parents merged in. */

@@ -1,6 +1,7 @@
 import { Fault } from "../fault.ts";
 import { isObject, type Json, MAX_DEPTH, MAX_SIZE, VALUE_SIZE } from "../json.ts";
 import { Fraction } from "./fraction.ts";
+import { Frozen } from "./frozen.ts";
 import { describe } from "./kind.ts";
 import type { Lookup } from "./lookup.ts";
 import { show } from "./show.ts";
@@ -141,12 +142,9 @@ class Copier {
 export const snapshot = (value: unknown, name: string): Json => new Copier(name).copy(value, 0) as Json;
 
 /** Holds a snapshot, and stands for it inside another. */
-export class Snapshot<T> {
-  /** A deep-frozen copy of the state. */
-  readonly value: T;
-
+export class Snapshot<T> extends Frozen<T> {
   constructor(state: T) {
-    this.value = snapshot(state, "state") as T;
+    super(snapshot(state, "state") as T);
   }
 
   toJSON(): T {

@@ -6,7 +6,11 @@ const STRINGS = listOf(STRING);
 const field = (name: string, shape: Shape, doc: string): Field => ({ name, shape, doc });
 
 const FIELDS: readonly Field[] = [
-  field("program", STRING, "The program's name, without its folder. Empty for an assignment; `:` for a bare redirection."),
+  field(
+    "program",
+    STRING,
+    "The program's name, without its folder. Empty for an assignment; `:` for a bare redirection.",
+  ),
   field("path", STRING, "The program as it is written, such as `./deploy.sh`."),
   field("args", STRINGS, "Every word after the program."),
   field("operands", STRINGS, "The arguments that are not options or their values."),
@@ -14,6 +18,7 @@ const FIELDS: readonly Field[] = [
   field("line", STRING, "The whole line that is being judged."),
   field("cwd", STRING, "The folder that the command runs in, after any earlier `cd`."),
   field("env", mapOf(STRING), "The variables that are assigned for this command."),
+  field("assigns", STRINGS, "The names in `env`."),
   field("wrappers", STRINGS, "The programs that this command runs inside, outermost first."),
   field("feeders", STRINGS, "The programs whose output reaches it through a pipe, a substitution or a file."),
   field("input", STRING, "Its standard input, where a heredoc or a command such as `echo` spells it out."),

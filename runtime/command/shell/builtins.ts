@@ -15,7 +15,7 @@ function changeFolder(call: Invocation, state: State, analysis: Analysis): Chang
   const isHidden = /^(-|\+\d+)$/.test(target) || state.variables.has("CDPATH") || call.site.env?.CDPATH !== undefined;
   const folders = analysis.resolve(state.folders, [isHidden ? UNKNOWN : target || "."]).map(({ text }) => text);
   const exists = (folder: string): boolean =>
-    folder === "/tmp" || folder === call.site.home || isInside(analysis.cwd, folder);
+    folder === "/tmp" || folder === call.site.home || isInside(analysis.places.cwd.text, folder);
   return { state: { ...state, folders }, failed: folders.every(exists) ? undefined : state };
 }
 
@@ -92,8 +92,11 @@ export function applyBuiltin(call: Invocation, state: State, analysis: Analysis)
   return undefined;
 }
 
+/** `command cd x` and `builtin cd x` run in the shell itself, as `cd x` does. */
+export const passesOn = ({ words }: Invocation): boolean => words[0] === "command" || words[0] === "builtin";
+
 /** Whether a command makes later words mean something other than what they say. */
 export function rebindsNames({ program, parsed }: Invocation): boolean {
-  if (program === "hash") return parsed.flag("-p") === "yes";
-  return /^(declare|typeset|local)$/.test(program) && parsed.flag("-n") === "yes";
+  if (program === "hash") return parsed.flag(["-p"]) === "yes";
+  return /^(declare|typeset|local)$/.test(program) && parsed.flag(["-n"]) === "yes";
 }

@@ -24,6 +24,7 @@ export class Functions {
 
   /** Which definition holds, if any, may depend on a branch, so each is tried. */
   call(call: Invocation, shell: Shell): void {
+    if (this.#byName.size === 0) return;
     for (const definition of this.#byName.get(call.words[0] ?? "") ?? []) {
       if (definition.running) {
         call.respawns = shell.frame.forked;

@@ -10,15 +10,16 @@ import {
   type SyntaxNode,
 } from "unbash";
 import type { Analysis } from "../analysis.ts";
-import type { Extent, Site } from "../invocation.ts";
-import { invoke, type RunScript } from "../invoke.ts";
+import type { Extent, Invocation, Site } from "../invocation.ts";
+import { invoke, type Runner } from "../invoke.ts";
 import { type Budget, LimitError, MAX_NESTING } from "../limits.ts";
 import { concatenate, NONE, type Stream, UNKNOWN_STREAM, union } from "../stream.ts";
 import { UNKNOWN } from "../unknown.ts";
+import { passesOn } from "./builtins.ts";
 import { runAndOr, runCompound } from "./control.ts";
 import { Functions } from "./functions.ts";
 import { hidesSubstitution, runRedirected, runSimple } from "./simple.ts";
-import { assign, DEFAULT_IFS, merge, type State } from "./state.ts";
+import { assign, initialState, merge, type State } from "./state.ts";
 import type { Surroundings } from "./words.ts";
 
 /** What the commands in one stretch of script have in common. */
@@ -47,7 +48,7 @@ const frameOf = ({ extent, env, input, output, wrapper, remote, depth }: Site, o
 });
 
 /** Walks Bash syntax as one shell process would run it, without running anything. */
-export class Shell implements Surroundings {
+export class Shell implements Surroundings, Runner {
   readonly analysis: Analysis;
   readonly budget: Budget;
   readonly functions: Functions;
@@ -69,23 +70,20 @@ export class Shell implements Surroundings {
     this.state = state;
   }
 
-  /** For `bash -c` and the like: a new shell, which knows only the variables that are passed to it. */
-  readonly runScript: RunScript = (script, site, parameters) =>
-    runNewShell(this.analysis, script, site, parameters, this.functions);
-
-  /** For `eval` and `source`, whose changes last. */
-  readonly runInPlace: RunScript = (script, site, parameters) => {
-    if (!/^(eval|source|\.)$/.test(site.wrapper?.program ?? "")) this.runScript(script, site, parameters);
-    else this.within(frameOf(site, locate(this.analysis, script, site)), () => this.script(parse(script)));
-  };
-
-  /** For `trap`, whose script runs with the variables of a later moment. */
-  readonly runLater: RunScript = (script, site) => {
-    const run = (shell: Shell): void =>
-      shell.fork(frameOf(site, locate(this.analysis, script, site))).script(parse(script));
-    run(this);
-    this.functions.traps.push(() => run(this));
-  };
+  runScript(script: string, site: Site, parameters: readonly string[]): void {
+    const frame = frameOf(site, locate(this.analysis, script, site));
+    const name = site.wrapper && isInShell(site.wrapper, this.frame.wrapper) ? site.wrapper.program : "";
+    if (name === "eval" || name === "source" || name === ".") {
+      this.within(frame, () => this.script(parse(script)));
+    } else if (name === "trap") {
+      // It runs with the variables of some later moment, so it is analysed now and when the shell ends.
+      const run = (): void => this.fork(frame).script(parse(script));
+      run();
+      this.functions.traps.push(run);
+    } else {
+      new Shell(this.analysis, this.functions, frame, initialState(site, parameters)).script(parse(script));
+    }
+  }
 
   fork(changes: Partial<Frame>): Shell {
     return new Shell(this.analysis, this.functions, { ...this.frame, ...changes }, this.state);
@@ -223,28 +221,16 @@ function locate({ line }: Analysis, script: string, { extent }: Site): number | 
   return offset < 0 ? undefined : offset;
 }
 
-function runNewShell(
-  analysis: Analysis,
-  script: string,
-  site: Site,
-  parameters: readonly string[],
-  inherited?: Functions,
-): void {
-  const variables = new Map([["HOME", site.home], ...Object.entries(site.env ?? {}), ["IFS", DEFAULT_IFS]] as [
-    string,
-    string,
-  ][]);
-  const state = { variables, parameters: parameters.length > 0 ? parameters : undefined, folders: site.folders };
-  const shell = new Shell(analysis, inherited ?? new Functions(), frameOf(site, locate(analysis, script, site)), state);
-  shell.script(parse(script));
-  if (!inherited) shell.functions.finish(shell);
+/** Whether the shell itself runs a command: directly, or through `command` or `builtin`. */
+function isInShell({ site: { wrapper } }: Invocation, shell: Invocation | undefined): boolean {
+  return wrapper === shell || (wrapper !== undefined && passesOn(wrapper) && isInShell(wrapper, shell));
 }
 
 /** Finds every simple command in a line, or in an argv and the scripts that it holds. */
 export function analyse(command: string | readonly string[], analysis: Analysis): void {
   const site: Site = {
     extent: { start: 0, end: analysis.line.length },
-    folders: [analysis.cwd],
+    folders: [analysis.places.cwd.text],
     home: analysis.places.home.text,
     env: undefined,
     input: undefined,
@@ -255,9 +241,8 @@ export function analyse(command: string | readonly string[], analysis: Analysis)
     remote: false,
     depth: 0,
   };
-  if (typeof command === "string") {
-    runNewShell(analysis, command, site, NONE);
-    return;
-  }
-  invoke(command, site, analysis, (script, inner, parameters) => runNewShell(analysis, script, inner, parameters));
+  const shell = new Shell(analysis, new Functions(), frameOf(site, 0), initialState(site, NONE));
+  if (typeof command === "string") shell.script(parse(command));
+  else invoke(command, site, analysis, shell);
+  shell.functions.finish(shell);
 }

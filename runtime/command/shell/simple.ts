@@ -1,9 +1,9 @@
 import type { Assignment, Command, Redirection } from "unbash";
-import type { Invocation, Site } from "../invocation.ts";
-import { invoke, type RunScript } from "../invoke.ts";
+import type { Site } from "../invocation.ts";
+import { invoke } from "../invoke.ts";
 import { NONE, type Stream, UNKNOWN_STREAM, union } from "../stream.ts";
 import { UNKNOWN } from "../unknown.ts";
-import { applyBuiltin, rebindsNames } from "./builtins.ts";
+import { applyBuiltin, passesOn, rebindsNames } from "./builtins.ts";
 import { type Plumbing, readRedirections, rememberOutput } from "./redirections.ts";
 import type { Range, Shell } from "./shell.ts";
 import { assign, type State } from "./state.ts";
@@ -11,7 +11,6 @@ import { expandText, expandWord } from "./words.ts";
 
 /** Bash runs a substitution in an array subscript even if it was quoted, once the text is used as a name or number. */
 export const hidesSubstitution = (text: string): boolean => /\w\[[^[\]]*(\$\(|`)/.test(text);
-const EVALUATES_SUBSCRIPTS = /^(let|declare|typeset|local|export|read|unset|test|\[)$/;
 
 function assignedValue(node: Assignment, shell: Shell): string {
   if (node.value.type === "ArrayValue" || node.index) {
@@ -50,7 +49,7 @@ function finishOutput(plumbing: Plumbing | undefined, output: Stream[] | undefin
 }
 
 export function runWordless(node: Range, shell: Shell): void {
-  invoke(NONE, siteOf(node, shell), shell.analysis, shell.runScript);
+  invoke(NONE, siteOf(node, shell), shell.analysis, shell);
 }
 
 /** Redirections around a compound command are judged as a command with no words. */
@@ -58,21 +57,28 @@ export function runRedirected(node: Range, redirects: readonly Redirection[], sh
   shell.feeders = NONE;
   const plumbing = readRedirections(redirects, shell, shell.analysis);
   const site = siteOf(node, shell, undefined, plumbing);
-  if (plumbing.files) invoke(NONE, site, shell.analysis, shell.runScript);
+  if (plumbing.files) invoke(NONE, site, shell.analysis, shell);
   shell.within({ input: site.input, output: site.output }, body);
   finishOutput(plumbing, site.output, shell);
 }
 
-function changeState(call: Invocation, from: number, shell: Shell): void {
-  // `command cd x` and `builtin cd x` run in this shell too.
-  const isPassedOn = (inner: Invocation): boolean => /^(command|builtin)$/.test(inner.words[0] ?? "");
-  const actual = isPassedOn(call)
-    ? (shell.analysis.calls.slice(from).find((inner) => !isPassedOn(inner)) ?? call)
-    : call;
-  const change = applyBuiltin(actual, shell.state, shell.analysis);
-  if (!change) return;
-  shell.state = change.state;
-  shell.failed = change.failed;
+/** The names that Bash gives a meaning of its own, beyond running a program. */
+const BUILTINS =
+  /^(cd|pushd|popd|export|declare|typeset|local|readonly|read|unset|let|getopts|mapfile|readarray|printf|set|shift|source|\.|exit|hash|test|\[|exec|break|continue|return|command|builtin)$/;
+
+/** `from` is the command's place among all that were found. */
+function runBuiltin(node: Command, from: number, shell: Shell): void {
+  const { analysis } = shell;
+  const call = analysis.calls.slice(from).find((inner) => !passesOn(inner));
+  if (!call) return;
+  const { program, words, site } = call;
+  if (rebindsNames(call) || ((program !== "printf" || words[1] === "-v") && words.some(hidesSubstitution)))
+    shell.obstruct(node);
+  if (program === "exec" && words.length === 1) shell.frame = { ...shell.frame, input: site.input };
+  if (/^(break|continue|return)$/.test(program)) shell.jump();
+  const change = applyBuiltin(call, shell.state, analysis);
+  shell.state = change?.state ?? shell.state;
+  shell.failed = change?.failed;
 }
 
 export function runSimple(node: Command, shell: Shell): void {
@@ -100,20 +106,10 @@ export function runSimple(node: Command, shell: Shell): void {
   const assigned = shell.state;
   const site = siteOf(node, shell, env, plumbing);
 
-  const name = words[0] ?? "";
-  const runScript: RunScript = /^(eval|source|\.|command|builtin)$/.test(name)
-    ? shell.runInPlace
-    : name === "trap"
-      ? shell.runLater
-      : shell.runScript;
   const from = analysis.calls.length;
-  const call = invoke(words, site, analysis, runScript);
-  if (rebindsNames(call) || ((EVALUATES_SUBSCRIPTS.test(name) || words[1] === "-v") && words.some(hidesSubstitution)))
-    shell.obstruct(node);
-  if (name === "exec" && words.length === 1 && plumbing?.input) shell.frame = { ...shell.frame, input: plumbing.input };
-  changeState(call, from, shell);
+  const call = invoke(words, site, analysis, shell);
+  if (BUILTINS.test(call.program)) runBuiltin(node, from, shell);
   shell.functions.call(call, shell);
-  if (/^(break|continue|return)$/.test(name)) shell.jump();
   // A leading assignment lasts only for its command.
   if (env && words.length > 0) shell.state = shell.state === assigned ? before : restored(before, shell, env);
   finishOutput(plumbing, site.output, shell);

@@ -1,3 +1,5 @@
+import type { Site } from "../invocation.ts";
+import { memoize } from "../memo.ts";
 import { union } from "../stream.ts";
 import { UNKNOWN } from "../unknown.ts";
 
@@ -16,6 +18,22 @@ export interface State {
 }
 
 export const DEFAULT_IFS = " \t\n";
+
+const defaultVariables = /* @__PURE__ */ memoize(
+  (home): State["variables"] =>
+    new Map([
+      ["HOME", home],
+      ["IFS", DEFAULT_IFS],
+    ]),
+);
+
+/** A new shell knows only the variables that are passed to it. */
+export function initialState({ home, env, folders }: Site, parameters: readonly string[]): State {
+  const variables = env
+    ? new Map([["HOME", home], ...Object.entries(env), ["IFS", DEFAULT_IFS]])
+    : defaultVariables(home);
+  return { variables, parameters: parameters.length > 0 ? parameters : undefined, folders };
+}
 
 export function assign(state: State, name: string, value: string): State {
   const variables = new Map(state.variables);
