@@ -38,8 +38,15 @@ function useCommand(project: string, shield: string): void {
 
 function useLibrary(project: string): void {
   cpSync(join(checkout, "test/fixtures/consumer"), project, { recursive: true });
-  run(project, [join(checkout, "node_modules/.bin/tsc")]);
+  const tsc = join(checkout, "node_modules/.bin/tsc");
+  run(project, [tsc]);
   assert.equal(run(project, [process.execPath, "consumer.js"]), "allow deny confirm deny\n");
+
+  // These entry points are for Node alone, so they may count on its types.
+  const nodeTypes = ["--types", "node", "--typeRoots", join(checkout, "node_modules/@types")];
+  run(project, [tsc, "--ignoreConfig", "host.ts", "--strict", "--module", "nodenext", ...nodeTypes]);
+  assert.equal(run(project, [process.execPath, "host.js"]), "function function\n");
+  run(project, [process.execPath, "--input-type=module", "-e", 'import "shieldlang/plugin"']);
 }
 
 function installedBytes(project: string): number {

@@ -17,8 +17,6 @@ const LIBRARY_ENTRIES: BuildOptions["entryPoints"] = {
   wasm: "./src/wasm/loader.ts",
   "sha256/node": "./runtime/values/sha256.node.ts",
   "sha256/portable": "./runtime/values/sha256.ts",
-  // It has side effects, so a bundler can drop it only as a file of its own.
-  "vendor/fraction": "fraction.js",
   ...vendorEntries,
 };
 
