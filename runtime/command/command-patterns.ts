@@ -1,6 +1,6 @@
 import type { Arguments } from "./arguments.ts";
 import { isGlob, Names } from "./glob.ts";
-import { memoize } from "./memo.ts";
+import { memoizeList } from "./memo.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
 interface FlagPattern {
@@ -17,7 +17,7 @@ export interface ArgumentPattern {
 }
 
 /** Reads a pattern such as `git push|fetch ** +* --force|--mirror !--dry-run`. */
-export const parseCommandPattern = /* @__PURE__ */ memoize((text): ArgumentPattern & { programs: Names } => {
+function parseCommandPattern(text: string): ArgumentPattern & { programs: Names } {
   const [programs = "", ...words] = text.split(" ").filter(Boolean);
   const operands: (Names | undefined)[] = [];
   const flags: FlagPattern[] = [];
@@ -27,7 +27,9 @@ export const parseCommandPattern = /* @__PURE__ */ memoize((text): ArgumentPatte
     else flags.push({ names: names.split("|"), value: value ? Names.parse(value) : undefined, absent: not === "!" });
   }
   return { programs: Names.parse(programs), operands, flags };
-});
+}
+
+export const parseCommandPatterns = /* @__PURE__ */ memoizeList((texts) => texts.map(parseCommandPattern));
 
 export function fitWord(names: Names, word: string): Fit {
   if (names.has(word)) return "yes";

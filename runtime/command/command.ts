@@ -1,7 +1,7 @@
 import { Fault } from "../fault.ts";
 import type { Analysis } from "./analysis.ts";
 import { callsIn, commandLine, firstArgument } from "./code.ts";
-import { either, fitArguments, parseCommandPattern } from "./command-patterns.ts";
+import { either, fitArguments, parseCommandPatterns } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
 import { fitsPathPatterns, mayStartWith } from "./path-patterns.ts";
 import { expandHome, type Path, resolvePath } from "./paths.ts";
@@ -182,8 +182,7 @@ export class Command {
 
   is(...patterns: unknown[]): boolean {
     let fit: Fit = "no";
-    for (const text of textsOf(patterns)) {
-      const pattern = parseCommandPattern(text);
+    for (const pattern of parseCommandPatterns(textsOf(patterns))) {
       if (pattern.programs.has(this.program)) fit = either(fit, fitArguments(pattern, this.#call.parsed));
     }
     return fit !== "no" && !this.#isRehearsal() && this.#answer(fit);

@@ -1,5 +1,5 @@
 import { isGlob, mayExpandTo, Names } from "./glob.ts";
-import { memoize } from "./memo.ts";
+import { memoizeList } from "./memo.ts";
 import { isInside, type Path, type Places } from "./paths.ts";
 import { UNKNOWN } from "./unknown.ts";
 
@@ -12,7 +12,7 @@ interface PathPattern {
   readonly steps: readonly Step[];
 }
 
-const parsePattern = /* @__PURE__ */ memoize((text): PathPattern => {
+function parsePattern(text: string): PathPattern {
   const excludes = text[0] === "!";
   const segments = text.slice(excludes ? 1 : 0).split("/");
   const first = segments[0];
@@ -22,7 +22,10 @@ const parsePattern = /* @__PURE__ */ memoize((text): PathPattern => {
     .filter((segment) => segment !== "" && segment !== ".")
     .map((segment) => (segment === "**" ? undefined : Names.parse(segment)));
   return { excludes, anchor, steps };
-});
+}
+
+/** Those that include come first. */
+const parsePatterns = /* @__PURE__ */ memoizeList((texts) => texts.map(parsePattern).sort((a, b) => Number(a.excludes) - Number(b.excludes)));
 
 /** A glob on the line counts against a command if it could reach a path, and in its favour only if it must. */
 function fitsSegment(pattern: PathPattern, step: Names, segment: string, globbed: boolean): boolean {
@@ -66,7 +69,8 @@ function fitsSteps(pattern: PathPattern, segments: readonly string[], start: num
 export const mayStartWith = (segments: readonly string[], folder: readonly string[]): boolean =>
   folder.every((name, index) => segments[index] === name || mayExpandTo(segments[index] ?? "", name));
 
-function fitsPattern(pattern: PathPattern, path: Path, places: Places, globbed: boolean): boolean {
+function fitsPattern(pattern: PathPattern, path: Path, places: Places): boolean {
+  const globbed = path.isGlob;
   const { anchor, excludes } = pattern;
   if (path.text[0] === UNKNOWN && anchor !== "anywhere") return false;
   let start = 0;
@@ -90,13 +94,11 @@ const isPersonal = ({ text }: Path, { home, project }: Places): boolean =>
 
 /** Whether a path may fit one of the patterns, and surely fits none of those that start with `!`. */
 export function fitsPathPatterns(path: Path, patterns: readonly string[], places: Places): boolean {
-  const globbed = path.isGlob;
   let fits = false;
-  for (const text of patterns) fits ||= text[0] !== "!" && fitsPattern(parsePattern(text), path, places, globbed);
-  if (!fits) return false;
-  for (const text of patterns) {
-    if (text[0] !== "!" || !fitsPattern(parsePattern(text), path, places, globbed)) continue;
-    if (text[1] !== "/" || !isPersonal(path, places)) return false;
+  for (const pattern of parsePatterns(patterns)) {
+    if (!pattern.excludes) fits ||= fitsPattern(pattern, path, places);
+    else if (!fits) break;
+    else if (fitsPattern(pattern, path, places) && (pattern.anchor !== "root" || !isPersonal(path, places))) return false;
   }
-  return true;
+  return fits;
 }

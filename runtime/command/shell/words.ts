@@ -118,8 +118,9 @@ const isSplit = ({ type }: WordPart): boolean =>
 
 /** Adds the words that one written word expands to. Globs are kept as they are. */
 export function expandWord(word: Word, shell: Surroundings, into: string[]): void {
-  if (PLAIN.test(word.text) || !word.parts) {
-    into.push(expandText(word, shell));
+  const isPlain = PLAIN.test(word.text);
+  if (isPlain || !word.parts) {
+    into.push(isPlain ? word.text : withHome(word, word.value, shell.state));
     return;
   }
   const { parameters, variables } = shell.state;
