@@ -34,6 +34,12 @@ export interface TestRun {
   readonly coverage: readonly RuleCoverage[];
 }
 
+export interface TestOptions {
+  readonly externs?: Externs;
+  /** Hears of each call of a ruleset, a contract or a command policy, with its two arguments. */
+  readonly onRun?: (name: string, input: unknown, context: unknown) => void;
+}
+
 const MAX_VALUE = 2_000;
 
 function printValue(value: unknown): string {
@@ -44,7 +50,7 @@ function printValue(value: unknown): string {
 }
 
 /** Runs a file's `test` blocks on the code that a build would give. */
-export function runTests(program: Program, { externs = {} }: { readonly externs?: Externs } = {}): TestRun {
+export function runTests(program: Program, { externs = {}, onRun }: TestOptions = {}): TestRun {
   const module = new ModuleBuilder(program, { optimize: true, repair: true });
   const expectations = program.tests.map((test) => emitExpectations(module, test));
   const exports = expectations.flat().map(({ local }) => ({ name: String(local), local, kind: "fn" }));
@@ -56,6 +62,7 @@ export function runTests(program: Program, { externs = {} }: { readonly externs?
     const plain = toPlain(args);
     if (plain instanceof Fault) return plain;
     const [input, context] = plain as unknown[];
+    onRun?.(target.name, input, context);
     if (target.kind === "contract") {
       const report = target.repair(input);
       told = report.violations.map(({ message }) => message);

@@ -3,7 +3,6 @@ import { emitDeclaration } from "./declaration.ts";
 import { type EmitOptions, ModuleBuilder } from "./module.ts";
 import type { EmittedModule } from "./wrap.ts";
 
-export { runTests } from "../run-tests.ts";
 export { evaluateConstant } from "./constant.ts";
 export { asEsm, asFunctionBody, type EmittedModule, instantiate } from "./wrap.ts";
 

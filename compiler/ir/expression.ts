@@ -1,6 +1,6 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type { Kind, Scalar } from "../../runtime/json.ts";
-import type { Pattern } from "../../runtime/shape.ts";
+import type { Pattern, Shape } from "../../runtime/shape.ts";
 import type { BuiltinName, IterationName } from "../builtins.ts";
 
 export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=";
@@ -37,7 +37,13 @@ export type Expr = { readonly span: Span } & (
   | { readonly kind: "builtin"; readonly name: BuiltinName; readonly args: readonly Expr[] }
   | Iteration
   /** A question to `cmd`, such as `cmd.flag("-f")`, which the runtime's own object answers. */
-  | { readonly kind: "method"; readonly of: Expr; readonly name: string; readonly args: readonly Expr[] }
+  | {
+      readonly kind: "method";
+      readonly of: Expr;
+      readonly name: string;
+      readonly args: readonly Expr[];
+      readonly returns: Shape;
+    }
   /** Calls a `fn` or an `extern fn`; in a test, also a ruleset, a contract or a command policy. */
   | { readonly kind: "call"; readonly ref: string; readonly args: readonly Expr[] }
 );

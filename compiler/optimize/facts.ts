@@ -3,7 +3,7 @@ import { BUILTINS, type BuiltinResult, ITERATIONS, type IterationBuiltin } from 
 import { type Facts, type Node, type Operation, operands } from "./node.ts";
 import { ANY, PLAIN, type Shapes, shapeOfLiteral, unionOf } from "./shapes.ts";
 
-const certain = (shape: Shape, fractional = false): Facts => ({ shape, optional: false, fractional });
+export const certain = (shape: Shape, fractional = false): Facts => ({ shape, optional: false, fractional });
 
 export const UNCHECKED: Facts = { shape: ANY, optional: true, fractional: false };
 

@@ -1,7 +1,7 @@
 import type { Json, Kind } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import type { Declarations } from "../ir/program.ts";
-import { deriveFacts, UNCHECKED } from "./facts.ts";
+import { certain, deriveFacts, UNCHECKED } from "./facts.ts";
 import { countUse, type Facts, type Input, type Loop, type Node, type Operation, operands } from "./node.ts";
 import { KINDS, PLAIN, Shapes } from "./shapes.ts";
 
@@ -85,7 +85,7 @@ export class Graph {
 
   /** A parameter of some other generated function. A shape is taken on trust. */
   parameter(name: string, position: number, shape?: Shape): Node {
-    const facts = shape ? { shape, optional: false, fractional: false } : UNCHECKED;
+    const facts = shape ? certain(shape) : UNCHECKED;
     return this.add({ kind: "input", name, position, required: false }, facts, new Set(["proposal"]));
   }
 
@@ -93,7 +93,7 @@ export class Graph {
   loop(list: Node, names: { readonly item: string; readonly index?: string }, nesting: number): Loop {
     const key = `${list.id}@${nesting}`;
     const variable = (role: "item" | "index", name: string, shape: Shape, fractional: boolean): Node =>
-      this.add({ kind: "variable", name, role, key }, { shape, optional: false, fractional }, list.reads);
+      this.add({ kind: "variable", name, role, key }, certain(shape, fractional), list.reads);
     return {
       list,
       item: variable("item", names.item, this.shapes.element(list.shape), list.fractional),

@@ -4,7 +4,7 @@ import { BUILTINS, type Builtin, type BuiltinName, ITERATIONS } from "../builtin
 import type { Expr, Operand } from "../ir/expression.ts";
 import type { Binding, Extern, Helper, Parameter } from "../ir/program.ts";
 import { unlessAbsent } from "./absence.ts";
-import { UNCHECKED } from "./facts.ts";
+import { certain, UNCHECKED } from "./facts.ts";
 import type { Graph } from "./graph.ts";
 import type { Loop, Node, Nullable } from "./node.ts";
 import { arithmetic, comparison, membership } from "./operators.ts";
@@ -151,12 +151,10 @@ export class Lowering {
         return search ?? graph.add({ kind: "iterate", name: expr.name, ...loop, body });
       }
       case "method":
-        return graph.add({
-          kind: "method",
-          of: this.value(expr.of),
-          name: expr.name,
-          args: expr.args.map((arg) => this.value(arg)),
-        });
+        return graph.add(
+          { kind: "method", of: this.value(expr.of), name: expr.name, args: expr.args.map((arg) => this.value(arg)) },
+          certain(expr.returns),
+        );
     }
   }
 

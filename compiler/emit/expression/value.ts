@@ -48,6 +48,11 @@ function emitField(block: Block, node: NodeOf<"field">): Js {
   return value;
 }
 
+/** Only a position that is no integer makes `slice` fail. */
+const isPlainSlice = ({ name, args }: NodeOf<"builtin">): boolean =>
+  name === "slice" &&
+  args.slice(1).every((position) => position.kind === "literal" && Number.isInteger(position.value));
+
 function compute(block: Block, node: Node): Js {
   const { module, frame } = block;
   const value = (operand: Node): Js => emitValue(block, operand);
@@ -165,7 +170,9 @@ function compute(block: Block, node: Node): Js {
     case "builtin": {
       const { code, fallible }: Builtin = BUILTINS[node.name];
       const result = call(code, ...node.args);
-      return fallible ? block.attempt(node.name, result, node) : block.constant(node.name, result);
+      return fallible && !isPlainSlice(node)
+        ? block.attempt(node.name, result, node)
+        : block.constant(node.name, result);
     }
     case "iterate":
       return emitIteration(block, node);
