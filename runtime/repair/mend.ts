@@ -4,6 +4,7 @@ import { fits } from "../contract/violations.ts";
 import { isObject, MAX_DEPTH } from "../json.ts";
 import type { Shape } from "../shape.ts";
 import { fieldNamed, unknownKeys } from "./names/fields.ts";
+import { fold } from "./names/words.ts";
 import { mapChildren, same } from "./objects.ts";
 import { type Attempt, type Log, Site, type Strategy } from "./site.ts";
 import { fillDefaults } from "./strategies/defaults.ts";
@@ -98,6 +99,10 @@ function mendUnion(value: unknown, site: Site): unknown {
   return attempt.value;
 }
 
+/** Rules out most members of a large enum at a glance. */
+const isFarFrom = (value: unknown, option: Shape): boolean =>
+  typeof value === "string" && option.kind === "literal" && fold(value)[0] !== fold(String(option.value))[0];
+
 /** Mends a value as each option that it could be, and keeps the result only if they agree on it. */
 function chooseOption(value: unknown, site: Site): Attempt {
   const { job, parent, step } = site;
@@ -111,12 +116,13 @@ function chooseOption(value: unknown, site: Site): Attempt {
   };
   // A number that is out of range must not slip through as a string.
   const kind = Array.isArray(value) ? "list" : typeof value;
-  const alike = kind === "string" ? [] : all.filter((option) => option.kind === kind);
-  const fitting = alike.length === 1 ? alike[0] : all.find((option) => fits(job.schema, value, option));
+  const alike = kind === "string" ? [] : all.filter((option) => option.kind === kind || option.kind === "any");
+  const fitting = alike.length === 1 ? alike[0] : alike.find((option) => fits(job.schema, value, option));
   if (fitting) return attemptAs(fitting);
 
   const readings: Attempt[] = [];
   for (const option of alike.length > 0 ? alike : all) {
+    if (isFarFrom(value, option) && !job.options.strategies) continue;
     const attempt = attemptAs(option);
     if (attempt.refusals.length > 0 || !fits(job.schema, attempt.value, option)) continue;
     if (!readings.some((reading) => same(reading.value, attempt.value))) readings.push(attempt);

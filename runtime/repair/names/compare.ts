@@ -1,18 +1,17 @@
+import { MAX_NAME_LENGTH, remember } from "./remember.ts";
 import { lists, RELATED, SHORT_FORMS, UNITS } from "./vocabulary.ts";
 import { abbreviates, fold, isAmong, isSubsequence, misspells, singular, wordsOf } from "./words.ts";
 
 /** These mean the same before a name as after it: `max_price`, `price_max`. */
 const MOVABLE = " min max minimum maximum avg average total start end ";
 
-/** A longer key is data rather than a name, and comparing all of it would only cost time. */
-const MAX_NAME_LENGTH = 80;
-
 /** The words of a name, without the `is` of `is_active` or the `in` of `weight_in_kg`. */
-const contentWords = (name: string): string[] =>
+const contentWords = /* @__PURE__ */ remember((name): readonly string[] =>
   wordsOf(name.slice(0, MAX_NAME_LENGTH)).filter((word, at, words) => {
     const next = words[at + 1];
     return next === undefined || !(word === "is" || word === "of" || (word === "in" && isAmong(UNITS, next)));
-  });
+  }),
+);
 
 const sameWord = (given: string, wanted: string): boolean =>
   given === wanted || abbreviates(given, wanted) || abbreviates(wanted, given) || misspells(given, wanted);
@@ -57,7 +56,9 @@ function akin(a: string, b: string): boolean {
   return long.includes(short.slice(0, Math.max(3, short.length - 3))) || long.endsWith(short.slice(-5));
 }
 
-const related = (a: string, b: string): boolean => RELATED.some((group) => isAmong(group, a) && isAmong(group, b));
+const groupsOf = /* @__PURE__ */ remember((word) => RELATED.filter((group) => isAmong(group, word)));
+
+const related = (a: string, b: string): boolean => groupsOf(a).some((group) => groupsOf(b).includes(group));
 
 const anyPair = (key: string, field: string, test: (a: string, b: string) => boolean): boolean =>
   contentWords(key).some((word) => contentWords(field).some((other) => test(word, other)));

@@ -9,6 +9,7 @@ import {
   overlaps,
   resembles,
 } from "./compare.ts";
+import { remember } from "./remember.ts";
 import { BYSTANDERS, QUALIFIERS, REMARKS, UNITS } from "./vocabulary.ts";
 import { fold, singular } from "./words.ts";
 
@@ -57,9 +58,7 @@ const MATCHES: readonly Match[] = [
   { strategy: FUZZY, confidence: 0.8, changesNumber: true, test: (key, { name }) => meansTheSame(key, name, singular) },
 ];
 
-/** A model makes the same slip in every item of a list, and in every reply. */
-const remembered = /* @__PURE__ */ new WeakMap<ObjectShape, Map<string, KeyFacts>>();
-const MAX_REMEMBERED = 500;
+const factsByShape = /* @__PURE__ */ new WeakMap<ObjectShape, (key: string) => KeyFacts>();
 
 export const fieldNamed = (shape: ObjectShape, key: unknown): Field | undefined =>
   shape.fields.find(({ name }) => name === key);
@@ -69,14 +68,12 @@ export const unknownKeys = (object: object, shape: ObjectShape): string[] =>
   shape.rest && shape.fields.length === 0 ? [] : Object.keys(object).filter((key) => !fieldNamed(shape, key));
 
 export function factsAbout(key: string, shape: ObjectShape): KeyFacts {
-  const known = remembered.get(shape) ?? new Map<string, KeyFacts>();
-  let facts = known.get(key);
-  if (!facts) {
-    if (known.size >= MAX_REMEMBERED) known.clear();
-    facts = study(key, shape);
-    remembered.set(shape, known.set(key, facts));
-  }
-  return facts;
+  if (!factsByShape.has(shape))
+    factsByShape.set(
+      shape,
+      remember((name) => study(name, shape)),
+    );
+  return (factsByShape.get(shape) as (key: string) => KeyFacts)(key);
 }
 
 function study(key: string, shape: ObjectShape): KeyFacts {

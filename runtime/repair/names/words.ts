@@ -1,4 +1,7 @@
+import { MAX_NAME_LENGTH, remember } from "./remember.ts";
 import { lists, NOT_TYPOS, SHORT_FORMS } from "./vocabulary.ts";
+
+const SEPARATOR = /(?<=\p{L})[\s_.-]+(?=\p{L})|(?<=\p{L})[\s_-](?=\d)|(?<=\d)[\s_-](?=\p{L})/gu;
 
 /** The lower-case words of a name in any style. Symbols such as `%` and `!` carry meaning, so they are words too. */
 export const wordsOf = (name: string): string[] =>
@@ -7,13 +10,13 @@ export const wordsOf = (name: string): string[] =>
   );
 
 /** A name without its case and separators. Those that may be a sign or a decimal point stay: `A-`, `-1`, `1.5`. */
-export const fold = (name: string): string =>
-  name
-    .trim()
-    .replace(/(?<=\p{L})[\s_.-]+(?=\p{L})|(?<=\p{L})[\s_-](?=\d)|(?<=\d)[\s_-](?=\p{L})/gu, "")
-    .toLowerCase();
+export const fold = /* @__PURE__ */ remember((name) =>
+  name.length > MAX_NAME_LENGTH ? name : name.trim().replace(SEPARATOR, "").toLowerCase(),
+);
 
-export const singular = (word: string): string => word.replace(/(?<=..)ies$/, "y").replace(/(?<=.[^sui])s$/, "");
+export const singular = /* @__PURE__ */ remember((word) =>
+  word.replace(/(?<=..)ies$/, "y").replace(/(?<=.[^sui])s$/, ""),
+);
 
 /** Whether a word, or its singular, is in a list. */
 export const isAmong = (list: string, word: string): boolean => lists(list, word) || lists(list, singular(word));
