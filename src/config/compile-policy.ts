@@ -1,10 +1,10 @@
-import type { Resolver } from "../../compiler/check/index.ts";
+import type { Resolver, Source } from "../../compiler/check/index.ts";
 import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
 import { asFunctionBody, emitModule } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import type { Program } from "../../compiler/ir/program.ts";
 import { sha256 } from "../../runtime/values/index.ts";
-import { fileResolver, isShipped, type Source } from "../files/resolver.ts";
+import { fileResolver, isShipped } from "../files/resolver.ts";
 import type { CompiledPolicy, PolicyRequest, PolicySource, RefusedEntry } from "./cache.ts";
 import { lowerSafety } from "./lower.ts";
 

@@ -58,13 +58,6 @@ export async function runProcess(
   const streams = output === "inherit" ? output : "pipe";
 
   let child: ChildProcess;
-  try {
-    child = spawn(program, args, { cwd, env, detached, stdio: [input, streams, streams] });
-  } catch (error) {
-    const nothing = toOutput([], false);
-    return { exit: failedStart(program, error as Error), stdout: nothing, stderr: nothing };
-  }
-
   const send = (name: NodeJS.Signals): void => {
     try {
       if (detached && child.pid) process.kill(-child.pid, name);
@@ -73,6 +66,16 @@ export async function runProcess(
       // It has already gone.
     }
   };
+  // Before the spawn, or a signal that came just after it would leave an orphan.
+  const stopRelaying = relaySignals({ send, detached, foreground: output === "inherit" });
+  try {
+    child = spawn(program, args, { cwd, env, detached, stdio: [input, streams, streams] });
+  } catch (error) {
+    stopRelaying();
+    const nothing = toOutput([], false);
+    return { exit: failedStart(program, error as Error), stdout: nothing, stderr: nothing };
+  }
+
   const kill = (): void => {
     send("SIGKILL");
     setTimeout(() => [child.stdout, child.stderr].map((stream) => stream?.destroy()), DRAIN_MS).unref();
@@ -84,7 +87,6 @@ export async function runProcess(
   };
   const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
   signal?.addEventListener("abort", kill);
-  const stopRelaying = relaySignals({ send, detached, foreground: output === "inherit" });
 
   const stdout = capture(child.stdout, options.maxOutputBytes, options.onStdout);
   const stderr = capture(child.stderr, options.maxOutputBytes, options.onStderr);
