@@ -14,6 +14,8 @@ import { parseStringified, unwrap, wrapInList } from "./strategies/structure.ts"
 import { settleUnknownKeys } from "./strategies/unknown-keys.ts";
 
 const DEFAULT_ATTEMPTS = 5;
+/** An object with more is other data, and is left to fail as it is. */
+const MAX_UNKNOWN_KEYS = 200;
 
 const applyUserStrategies: Strategy = (value, site) => {
   for (const strategy of site.job.options.strategies ?? []) {
@@ -55,9 +57,10 @@ export function mend(given: unknown, site: Site): unknown {
 
 /** Most of a damaged value is sound, and is only passed through on the way to the damage. */
 function needsNoStrategy(value: unknown, { shape, job }: Site): boolean {
-  if (job.options.strategies) return false;
-  if (shape.kind === "list") return Array.isArray(value);
-  return shape.kind === "object" && isObject(value) && unknownKeys(value, shape).length === 0;
+  if (shape.kind !== "object" || !isObject(value))
+    return shape.kind === "list" && Array.isArray(value) && !job.options.strategies;
+  const unknown = unknownKeys(value, shape).length;
+  return unknown === 0 ? !job.options.strategies : unknown > MAX_UNKNOWN_KEYS && !shape.rest;
 }
 
 function applyStrategies(given: unknown, site: Site): unknown {

@@ -80,6 +80,11 @@ describe("a contract", () => {
     expect(Sum.repair(nest("2"))).toMatchObject({ value: nest(2) });
   });
 
+  test("drops up to 200 unknown keys from an object", () => {
+    const extras = (length: number) => Object.fromEntries(Array.from({ length }, (_, n) => [`x${n}`, null]));
+    expect([200, 201].map((length) => Dose.repair({ drug: "a", mg: 1, ...extras(length) }).ok)).toEqual([true, false]);
+  });
+
   test("keeps __proto__ as data", () => {
     const report = contract({ type: "object", additionalProperties: int }).repair("{'__proto__': '1'}");
     expect(report.ok && JSON.stringify(report.value)).toBe('{"__proto__":1}');
