@@ -1,7 +1,7 @@
 import type { Expr } from "../ir/expression.ts";
 import { printExpr } from "../ir/print.ts";
 import type { Binding, Test } from "../ir/program.ts";
-import { emitWhen } from "./expression/conditions.ts";
+import { emitUnless } from "./expression/conditions.ts";
 import { defineFunction } from "./function.ts";
 import { type Js, join, js } from "./js.ts";
 import { emitShown } from "./message.ts";
@@ -36,7 +36,7 @@ export function emitExpectations(module: ModuleBuilder, test: Test): Expectation
     const sides = sidesOf(condition);
     const local = defineFunction(module, "expectation", [], (body, scope) => {
       scope.bind(bindings);
-      emitWhen(body, scope.graph.not(scope.typed(condition, "bool")), (failed) =>
+      emitUnless(body, scope.typed(condition, "bool"), (failed) =>
         failed.add(js`return [${join(sides.map((side) => emitShown(failed, scope.value(side))))}];`),
       );
     });

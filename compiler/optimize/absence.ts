@@ -1,9 +1,13 @@
+import { certain } from "./facts.ts";
 import { type Graph, unchecked } from "./graph.ts";
 import type { Node } from "./node.ts";
+import { KINDS } from "./shapes.ts";
+
+const NOT_NULL = KINDS.filter((kind) => kind !== "null");
 
 /** Whether a softened value is missing or null. */
 export function absent(graph: Graph, of: Node): Node {
-  const isThere = graph.proves(of, ["string", "number", "bool", "list", "object"]);
+  const isThere = graph.proves(of, NOT_NULL);
   return isThere ? graph.sequence([of], graph.literal(false)) : graph.add({ kind: "absent", of });
 }
 
@@ -32,6 +36,13 @@ export function soften(graph: Graph, node: Node): Node {
 /** `path ?? otherwise`. `whenThere` gets the value once it is known to be neither missing nor null. */
 export function unlessAbsent(graph: Graph, path: Node, whenThere: (value: Node) => Node, otherwise: Node): Node {
   const value = soften(graph, path);
-  const there = graph.expect(value, ["string", "number", "bool", "list", "object"]);
+  // Where a contract gives the value's type, being there is all that was in doubt.
+  const there =
+    graph.optimize && graph.shapes.within(value.shape, KINDS)
+      ? graph.add(
+          { kind: "sequence", first: [], result: value },
+          certain(graph.shapes.narrow(value.shape, NOT_NULL), value.fractional),
+        )
+      : graph.expect(value, NOT_NULL);
   return graph.conditional(absent(graph, value), otherwise, whenThere(there));
 }

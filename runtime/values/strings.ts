@@ -2,7 +2,13 @@ export const lower = (text: string): string => text.toLowerCase();
 
 export const upper = (text: string): string => text.toUpperCase();
 
-export const trim = (text: string): string => text.trim();
+const isVisibleAscii = (code: number): boolean => code > 32 && code < 127;
+
+/** Most texts have nothing to trim, and two characters show that sooner than the engine's call. */
+export const trim = (text: string): string =>
+  text !== "" && isVisibleAscii(text.charCodeAt(0)) && isVisibleAscii(text.charCodeAt(text.length - 1))
+    ? text
+    : text.trim();
 
 export const startsWith = (text: string, prefix: string): boolean => text.startsWith(prefix);
 

@@ -53,6 +53,7 @@ test("comparisons next to a tie agree with exact fractions", () => {
     "p.a * p.b + p.c": (a, b, c) => a.mul(b).add(c),
     "(p.a - p.b) / p.c": (a, b, c) => a.sub(b).div(c),
     "[p.a, p.b, p.c].map(x => x * p.a).sum()": (a, b, c) => a.add(b).add(c).mul(a),
+    "p.a / (p.b + p.c * 1.0000001) * p.b": (a, b, c) => a.div(b.add(c.mul("1.0000001"))).mul(b),
     "abs(p.a - p.b) * p.c / 3": (a, b, c) => a.sub(b).abs().mul(c).div(3),
   };
   const exact = (value: number) => {

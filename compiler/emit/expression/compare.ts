@@ -5,7 +5,7 @@ import { type Js, js } from "../js.ts";
 import type { RuntimeName } from "../module.ts";
 import type { Block } from "./block.ts";
 import { emitChoice } from "./branches.ts";
-import { emitEstimate } from "./estimate.ts";
+import { emitEstimate, tolerance } from "./estimate.ts";
 import { emitIteration } from "./loops.ts";
 import { emitValue } from "./value.ts";
 
@@ -73,8 +73,8 @@ export function emitCompare(block: Block, node: NodeOf<"compare">, negated = fal
   if (!(left.fractional || right.fractional) || !graph.proves(left, ["number"]))
     return compareDoubles(block, sign, left, right);
 
-  const [a, aError] = emitEstimate(block, left);
-  const [b, bError] = emitEstimate(block, right);
-  const isClear = js`Math.abs(${a} - ${b}) > ${aError} + ${bError}`;
+  const [a, aScale] = emitEstimate(block, left);
+  const [b, bScale] = emitEstimate(block, right);
+  const isClear = js`Math.abs(${a} - ${b}) > (${aScale} + ${bScale}) * ${tolerance(left, right)}`;
   return emitChoice(block, isClear, (): [Js] => [js`${a} ${sign} ${b}`], exactly)[0];
 }

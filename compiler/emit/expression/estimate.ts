@@ -6,65 +6,90 @@ import { emitLoop } from "./loops.ts";
 import { memoize } from "./memo.ts";
 import { emitValue } from "./value.ts";
 
-/** A double, and a bound on its distance from the exact number. An overflow makes the bound infinite or NaN. */
-export type Estimate = readonly [value: Js, error: Js];
+/**
+ * A number computed in doubles, and its scale: the same computation with nothing cancelling. The double is within
+ * `roundings × ROUNDING × scale` of the exact number. After an overflow the scale is infinite or NaN.
+ */
+export type Estimate = readonly [value: Js, scale: Js];
 
-/** Nine times what one rounding can lose, which leaves room for the rounding in the bounds themselves. */
-const RELATIVE_ERROR = 1e-15;
-/** Covers underflow, and is large enough that the product of two bounds is no subnormal, which would be slow. */
-const ABSOLUTE_ERROR = 1e-150;
+/** Nine times what one rounding can lose, which leaves room for the errors of errors. */
+const ROUNDING = 1e-15;
+/** No scale is smaller, which covers underflow. The product of two is no subnormal, which would be slow. */
+const LEAST_SCALE = 1e-150;
 
-const rounding = (value: Js): Js => js`Math.abs(${value}) * ${RELATIVE_ERROR} + ${ABSOLUTE_ERROR}`;
+const counted = new WeakMap<Node, number>();
 
-function rounded(block: Block, hint: string, formula: Js, carried: (result: Js) => Js): Estimate {
-  const value = block.constant(hint, formula);
-  return [value, block.constant("error", js`${carried(value)} + ${rounding(value)}`)];
+/** An upper bound on the roundings that add up in the node's estimate. It is known before the values are. */
+function roundings(node: Node): number {
+  const count = counted.get(node) ?? parts(node).reduce((total, part) => total + roundings(part), 1);
+  counted.set(node, count);
+  return count;
+}
+
+function parts(node: Node): readonly Node[] {
+  if (!node.fractional) return [];
+  if (node.kind === "arithmetic") return [node.left, node.right];
+  if (node.kind === "conditional") return [node.ifTrue, node.ifFalse];
+  if (node.kind === "builtin") return node.args;
+  if (node.kind === "negate") return [node.of];
+  if (node.kind === "iterate") return [node.body];
+  return node.kind === "sequence" ? [node.result] : [];
+}
+
+/** What to multiply the nodes' scales by, to bound their errors. From 1 up, nothing is ever clear. */
+export const tolerance = (...nodes: Node[]): number =>
+  Number(Math.min(2, Math.max(...nodes.map(roundings)) * ROUNDING).toPrecision(2));
+
+function estimateQuotient(
+  block: Block,
+  node: NodeOf<"arithmetic">,
+  [a, aScale]: Estimate,
+  [b, bScale]: Estimate,
+): Estimate {
+  const least = block.constant("least", js`Math.abs(${b}) - ${bScale} * ${tolerance(node.right)}`);
+  if (node.right.kind !== "literal" || node.right.value === 0) {
+    const maybeZero = block.child();
+    maybeZero.failIf(
+      js`${emitValue(maybeZero, node.right)} === 0`,
+      () => js`${`${block.label(node)}: division by zero`}`,
+    );
+    block.nest(js`if (!(${least} > 0))`, maybeZero);
+  }
+  const value = block.constant("quotient", js`${a} / ${b}`);
+  return [
+    value,
+    block.constant("scale", js`(${aScale} + Math.abs(${value}) * ${bScale}) / Math.max(0, ${least}) + ${LEAST_SCALE}`),
+  ];
 }
 
 function estimateArithmetic(block: Block, node: NodeOf<"arithmetic">): Estimate | undefined {
   if (node.operator === "%") return undefined;
-  const [a, aError] = emitEstimate(block, node.left);
-  const [b, bError] = emitEstimate(block, node.right);
+  const [left, right] = [emitEstimate(block, node.left), emitEstimate(block, node.right)];
+  const [[a, aScale], [b, bScale]] = [left, right];
   switch (node.operator) {
     case "+":
-      return rounded(block, "sum", js`${a} + ${b}`, () => js`${aError} + ${bError}`);
+      return [block.constant("sum", js`${a} + ${b}`), block.constant("scale", js`${aScale} + ${bScale}`)];
     case "-":
-      return rounded(block, "difference", js`${a} - ${b}`, () => js`${aError} + ${bError}`);
+      return [block.constant("difference", js`${a} - ${b}`), block.constant("scale", js`${aScale} + ${bScale}`)];
     case "*":
-      return rounded(
-        block,
-        "product",
-        js`${a} * ${b}`,
-        () => js`Math.abs(${a}) * ${bError} + (Math.abs(${b}) + ${bError}) * ${aError}`,
-      );
-    case "/": {
-      if (node.right.kind !== "literal" || node.right.value === 0) {
-        const maybeZero = block.child();
-        maybeZero.failIf(
-          js`${emitValue(maybeZero, node.right)} === 0`,
-          () => js`${`${block.label(node)}: division by zero`}`,
-        );
-        block.nest(js`if (!(Math.abs(${b}) > ${bError}))`, maybeZero);
-      }
-      const least = js`Math.max(0, Math.abs(${b}) - ${bError})`;
-      return rounded(
-        block,
-        "quotient",
-        js`${a} / ${b}`,
-        (quotient) => js`(${aError} + Math.abs(${quotient}) * ${bError}) / ${least}`,
-      );
-    }
+      return [
+        block.constant("product", js`${a} * ${b}`),
+        block.constant("scale", js`${aScale} * ${bScale} + ${LEAST_SCALE}`),
+      ];
+    case "/":
+      return estimateQuotient(block, node, left, right);
   }
 }
 
+/** The number of additions is not known beforehand, so each adds what it may lose to the scale. */
 function estimateSum(block: Block, addends: NodeOf<"iterate">): Estimate {
-  const [total, error] = [block.variable("total", js`0`), block.variable("error", js`0`)];
+  const [total, scale] = [block.variable("total", js`0`), block.variable("scale", js`0`)];
   emitLoop(block, addends, (body) => {
-    const [addend, addendError] = emitEstimate(body, addends.body);
+    const [addend, addendScale] = emitEstimate(body, addends.body);
     body.add(js`${total} += ${addend};`);
-    body.add(js`${error} += ${addendError} + ${rounding(total)};`);
+    body.add(js`${scale} += ${addendScale} + Math.abs(${total});`);
   });
-  return [total, error];
+  return [total, scale];
 }
 
 function estimateBuiltin(block: Block, node: NodeOf<"builtin">): Estimate | undefined {
@@ -76,24 +101,19 @@ function estimateBuiltin(block: Block, node: NodeOf<"builtin">): Estimate | unde
   const args = node.args.map((arg) => emitEstimate(block, arg));
   const operation = node.name === "abs" ? js`Math.abs` : node.name === "min" ? js`Math.min` : js`Math.max`;
   const value = block.constant(node.name, js`${operation}(${join(args.map(([each]) => each))})`);
-  return [
-    value,
-    block.constant(
-      "error",
-      join(
-        args.map(([, error]) => error),
-        js` + `,
-      ),
-    ),
-  ];
+  const scale = join(
+    args.map(([, each]) => each),
+    js` + `,
+  );
+  return [value, isExtreme ? block.constant("scale", scale) : scale];
 }
 
 function estimateOperation(block: Block, node: Node): Estimate | undefined {
   if (node.kind === "arithmetic") return estimateArithmetic(block, node);
   if (node.kind === "builtin") return estimateBuiltin(block, node);
   if (node.kind === "negate") {
-    const [value, error] = emitEstimate(block, node.of);
-    return [block.constant("negated", js`-${value}`), error];
+    const [value, scale] = emitEstimate(block, node.of);
+    return [block.constant("negated", js`-${value}`), scale];
   }
   if (node.kind === "conditional") {
     const branch = (chosen: Node) => (inner: Block) => emitEstimate(inner, chosen);
@@ -106,20 +126,15 @@ function estimateOperation(block: Block, node: Node): Estimate | undefined {
 
 /** A number in doubles. It fails exactly where computing it exactly would. */
 export function emitEstimate(block: Block, node: Node): Estimate {
+  if (node.kind === "literal") return [emitValue(block, node), js`${Math.abs(node.value as number) + LEAST_SCALE}`];
   return block.once(node, "~", () => {
     const estimate = node.fractional ? estimateOperation(block, node) : undefined;
     if (estimate) return estimate;
     const exact = emitValue(block, node);
-    if (node.kind === "literal") {
-      const error = Number.isSafeInteger(node.value)
-        ? 0
-        : Math.abs(node.value as number) * RELATIVE_ERROR + ABSOLUTE_ERROR;
-      return [exact, js`${error}`];
-    }
     const value = node.fractional
       ? block.constant("nearest", js`${block.module.runtime("approximate")}(${exact})`)
       : exact;
-    return [value, js`(${rounding(value)})`];
+    return [value, js`(Math.abs(${value}) + ${LEAST_SCALE})`];
   });
 }
 

@@ -36,6 +36,14 @@ export function emitValue(block: Block, node: Node): Js {
   );
 }
 
+export function emitNegation(block: Block, condition: Node): Js {
+  const { optimize } = block.frame.graph;
+  if (optimize && condition.kind === "not") return emitValue(block, condition.of);
+  if (optimize && condition.kind === "compare")
+    return block.once(condition, "!", () => emitCompare(block, condition, true));
+  return js`(!${emitValue(block, condition)})`;
+}
+
 function emitField(block: Block, node: NodeOf<"field">): Js {
   const object = emitValue(block, node.of);
   const { compact } = block.frame;
@@ -110,8 +118,7 @@ function compute(block: Block, node: Node): Js {
         return js`(${member(value(node.of), "length")} === 0)`;
       return block.constant("empty", call("isEmpty", node.of));
     case "not":
-      if (frame.graph.optimize && node.of.kind === "compare") return emitCompare(block, node.of, true);
-      return js`(!${value(node.of)})`;
+      return emitNegation(block, node.of);
     case "negate":
       return block.constant("negated", call("negate", node.of));
     case "lookup":

@@ -1,8 +1,7 @@
-import type { Node } from "../../optimize/node.ts";
 import type { ContractStep, RuleStep, Step } from "../../optimize/steps.ts";
 import { emitSchema } from "../contract/index.ts";
 import type { Block } from "../expression/block.ts";
-import { emitGuard, emitWhen } from "../expression/conditions.ts";
+import { emitGuard, emitUnless, emitWhen } from "../expression/conditions.ts";
 import { emitLoop } from "../expression/loops.ts";
 import { emitValue } from "../expression/value.ts";
 import { comment, type Js, js, record } from "../js.ts";
@@ -38,12 +37,8 @@ function reportingErrors(
   block.nest(place.head ? js`${end}: ${place.head}` : js`${end}:`, body);
 }
 
-function unless(block: Block, condition: Node, fill: (block: Block) => void): void {
-  emitWhen(block, block.frame.graph.not(condition), fill);
-}
-
 function explainContract(block: Block, step: ContractStep, position: number): void {
-  unless(block, step.require, (failed) => {
+  emitUnless(block, step.require, (failed) => {
     const { module } = failed;
     const options = record({ state: step.isState, path: step.isState ? failed.label(step.subject) : undefined });
     const schema = emitSchema(module, step.shape, step.name);
@@ -59,7 +54,7 @@ function explainRule(block: Block, step: RuleStep, position: number): void {
   const message = rule.message ? lowerMessage(scope, rule.message) : defaultMessage(step, scope.graph.declarations);
   const test = (body: Block): void =>
     emitWhen(body, step.when, (applies) =>
-      unless(applies, step.require, (failed) =>
+      emitUnless(applies, step.require, (failed) =>
         failed.add(js`report.fail(${position}, ${emitText(failed, message)});`),
       ),
     );
