@@ -2,7 +2,7 @@ import { isObject, type Json } from "../json.ts";
 import type { Outcome } from "../types.ts";
 import { sha256 } from "../values/index.ts";
 
-export const LEDGER_VERSION = 1;
+const LEDGER_VERSION = 1;
 
 /** What a host records. */
 export interface LedgerEntry {

@@ -1,6 +1,6 @@
 import { runInNewContext } from "node:vm";
 
-const PATIENCE_MS = 20_000;
+const PATIENCE_MS = 15_000;
 
 /**
  * Throws if synchronous work goes on and on. A policy always ends, but one from an untrusted

@@ -21,7 +21,7 @@ function loadAddon(): Addon {
 }
 
 /** Takes the system's lock on an open file, which ends when the file is closed or the process dies. */
-export function tryLock(fd: number): boolean {
+function tryLock(fd: number): boolean {
   addon ??= loadAddon();
   try {
     addon.tryLock(fd, 0, 0, true);

@@ -12,6 +12,7 @@ import {
   type Plugin,
   preExecPlugin,
 } from "../../src/exec/index.ts";
+import { exitCodeOf, runInTerminal } from "../../src/exec/terminal.ts";
 import { USER_FILE, useHome } from "../config/home.ts";
 import { scratch } from "../support/index.ts";
 
@@ -203,6 +204,20 @@ describe("running", () => {
       ran: false,
       exit: { notFound: false, error: expect.stringContaining("permission denied") },
     });
+  });
+
+  test.each([
+    ["exit 3", 3, ""],
+    ["kill -TERM $$", 143, ""],
+    ["sleep 60", 124, "killed after 1000 ms"],
+    ["touch denied", 126, "Not that"],
+  ])("in a terminal, %s gives the code %i", async (line, code, said) => {
+    const write = vi.spyOn(process.stderr, "write").mockReturnValue(true);
+    const options = { stdin: "none", timeoutMs: code === 124 ? 1000 : undefined } as const;
+    const result = await runInTerminal(new Dispatcher({ policy, cwd, ledger: false }), line, options);
+    const printed = write.mock.calls.join();
+    write.mockRestore();
+    expect([exitCodeOf(result), printed]).toEqual([code, expect.stringContaining(said)]);
   });
 
   test("a time-out kills the whole group", async () => {

@@ -1,13 +1,14 @@
 import { spawn, spawnSync } from "node:child_process";
 import { hash } from "node:crypto";
 import { once } from "node:events";
-import { appendFileSync, copyFileSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { appendFileSync, closeSync, copyFileSync, openSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import type { LedgerRecord } from "../../runtime/ledger/record.ts";
 import type { Verdict } from "../../runtime/types.ts";
 import { Ledger } from "../../src/ledger/index.ts";
+import { waitForLock } from "../../src/ledger/lock.ts";
 import { ROOT, scratch } from "../support/index.ts";
 
 const FIXTURES = join(import.meta.dirname, "fixtures");
@@ -118,6 +119,16 @@ describe("verify", () => {
     await ledger.append({ decision: "allow" });
     expect(await ledger.verify()).toMatchObject({ ok: true, records: 3, torn: [] });
   });
+});
+
+test("an append waits for the lock", async () => {
+  const ledger = await ledgerOf(1);
+  const holder = openSync(ledger.path, "a");
+  await waitForLock(holder);
+  const appended = ledger.append({ decision: "allow" });
+  expect(await recordsOf(ledger)).toHaveLength(1);
+  closeSync(holder);
+  expect((await appended).seq).toBe(2);
 });
 
 test("a torn last line is reported, and kept in the next record", async () => {
