@@ -26,6 +26,7 @@ const DIST_MANIFEST = {
   sideEffects: false,
   imports: {
     "#runtime": "./runtime.js",
+    "#guest/*": "./guest/*",
     "#sha256": {
       types: "./types/runtime/values/sha256.d.ts",
       node: "./sha256/node.js",
