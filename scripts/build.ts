@@ -1,11 +1,11 @@
 import { execSync } from "node:child_process";
 import { rmSync, writeFileSync } from "node:fs";
+import { build } from "esbuild";
 import { buildCommandLine } from "./build/command-line.ts";
 import { buildGuest } from "./build/guest.ts";
 import { HOOK_BUILDS } from "./build/hook.ts";
 import { buildLibrary } from "./build/library.ts";
 import { bundledLicenses } from "./build/licenses.ts";
-import { build } from "./build/unfinished.ts";
 
 rmSync("dist", { recursive: true, force: true });
 const results = await Promise.all([

@@ -1,11 +1,11 @@
 import { readFileSync, writeFileSync } from "node:fs";
-import type { BuildResult } from "esbuild";
+import { type BuildResult, build } from "esbuild";
 import { toAscii } from "../../src/config/code-cache.ts";
 import { deferredInline } from "./deferred.ts";
 import { EXTERNAL } from "./external.ts";
 import { commonJs, importFileApart } from "./hook.ts";
 import { precomputed } from "./precomputed.ts";
-import { build } from "./unfinished.ts";
+import { withoutWasm } from "./without-wasm.ts";
 
 const BUNDLE = "dist/cli.cjs";
 
@@ -17,7 +17,7 @@ export async function buildCommandLine(): Promise<BuildResult> {
     external: EXTERNAL,
     minify: true,
     metafile: true,
-    plugins: [precomputed, deferredInline, importFileApart],
+    plugins: [precomputed, withoutWasm, deferredInline, importFileApart],
   });
   // Cached bytecode cannot use `import()`, so src/cli/bin.ts lends its own.
   const lend = (code: string, name: string): string => code.replaceAll(`import("${name}`, `importModule("${name}`);

@@ -3,19 +3,14 @@ import { readFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
+import { asEsm, emitModule } from "../../compiler/emit/index.ts";
+import { compileProgram } from "../../compiler/index.ts";
+import { fileResolver, readSource } from "../../src/files/resolver.ts";
 import { SHIPPED } from "../../src/files/shipped.ts";
 
-async function compileStandard(): Promise<string> {
-  try {
-    const { asEsm, emitModule } = await import("../../compiler/emit/index.ts");
-    const { compileProgram } = await import("../../compiler/index.ts");
-    const { fileResolver, readSource } = await import("../../src/files/resolver.ts");
-    const { program } = compileProgram(readSource("shieldlang/rulesets/commands.shield"), fileResolver);
-    return asEsm(emitModule(program)).code;
-  } catch (error) {
-    console.warn(`not built yet: shieldlang/commands: ${(error as Error).message.slice(0, 600)}`);
-    return "export const standard = undefined;";
-  }
+function compileStandard(): string {
+  const { program } = compileProgram(readSource("shieldlang/rulesets/commands.shield"), fileResolver);
+  return asEsm(emitModule(program)).code;
 }
 
 function hashSources(): string {
@@ -26,7 +21,7 @@ function hashSources(): string {
 const MODULES: ReadonlyMap<string, string> = new Map([
   [resolve("src/files/shipped.ts"), `export const SHIPPED = ${JSON.stringify(SHIPPED)};`],
   [resolve("src/build-id.ts"), `export const buildId = "${hashSources()}";`],
-  [resolve("src/standard.ts"), await compileStandard()],
+  [resolve("src/standard.ts"), compileStandard()],
 ]);
 
 /** Swaps the modules that work something out on load for their results. */

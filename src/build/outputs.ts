@@ -28,7 +28,7 @@ function protectHandWritten(files: OutputFile[]): OutputFile[] {
     return bytes ? [{ path, isOurs: bytes.includes(MARK) }] : [];
   });
   if (present[0] && !present.some(({ isOurs }) => isOurs)) {
-    throw new Error(`${present[0].path} was not written by shieldlang; move it, or build into another folder`);
+    throw new Error(`${present[0].path} was not written by shieldlang, so it was not replaced`);
   }
   return files;
 }

@@ -1,11 +1,13 @@
 import { createReadStream } from "node:fs";
 import type { Json } from "../../runtime/json.ts";
 import { decodeText, fileError, inputName, MAX_INPUT_BYTES, parseJson, STDIN, tooLarge } from "./read.ts";
+import { isShipped, readSource } from "./resolver.ts";
 
 /** The bytes of a file named on the command line, where `-` is standard input. */
 export async function* inputChunks(path: string): AsyncGenerator<Buffer> {
   try {
-    yield* path === STDIN ? process.stdin : createReadStream(path);
+    if (isShipped(path)) yield Buffer.from(readSource(path).text);
+    else yield* path === STDIN ? process.stdin : createReadStream(path);
   } catch (error) {
     throw fileError("read", inputName(path), error);
   }

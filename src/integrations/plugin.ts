@@ -1,4 +1,4 @@
-import { createUnplugin, type UnpluginInstance, type UnpluginMessage } from "unplugin";
+import { createUnplugin, type SourceMapCompact, type UnpluginInstance, type UnpluginMessage } from "unplugin";
 import { analyze } from "../../compiler/check/index.ts";
 import { Lines } from "../../compiler/diagnostics/position.ts";
 import { renderDiagnostics, type Sources } from "../../compiler/diagnostics/render.ts";
@@ -6,6 +6,7 @@ import { asEsm, emitModule } from "../../compiler/emit/index.ts";
 import type { Diagnostic } from "../../grammar/diagnostic.ts";
 import { importTypes } from "../build/outputs.ts";
 import { sourceMap } from "../build/source-map.ts";
+import { messageOf } from "../errors.ts";
 import { readSource, recordingResolver } from "../files/resolver.ts";
 import { writeFiles } from "../files/write.ts";
 
@@ -53,9 +54,13 @@ export const shield: UnpluginInstance<PluginOptions | undefined, false> = create
       }
       if (!program) return 'throw new Error("This policy has compile errors");';
 
-      if (types && !path.includes("node_modules")) writeFiles(importTypes(program, path.replace(POLICY, "")));
+      try {
+        if (types && !path.includes("node_modules")) writeFiles(importTypes(program, path.replace(POLICY, "")));
+      } catch (error) {
+        this.warn(`types were not written: ${messageOf(error)}`);
+      }
       const { code, origins } = asEsm(emitModule(program, { repair }));
-      return { code, map: JSON.parse(JSON.stringify(sourceMap(origins, sources, (name) => name))) };
+      return { code, map: sourceMap(origins, sources, (name) => name) as SourceMapCompact };
     },
   },
 }));

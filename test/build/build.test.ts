@@ -113,3 +113,13 @@ test("a bundler keeps none of the runtime that is not used", async () => {
   });
   expect(outputFiles[0]?.text.length).toBeLessThan(200);
 });
+
+test("building into a CommonJS package says how to make the output loadable", async () => {
+  const cwd = scratch({
+    "p.shield": SPENDING,
+    "package.json": '{"type": "commonjs"}',
+    "esm/package.json": '{"type": "module"}',
+  });
+  expect((await shield(["build", "-o", "out"], { cwd })).stderr).toContain('package.json has "type": "commonjs"');
+  expect((await shield(["build", "-o", "esm"], { cwd })).stderr).toBe("");
+});

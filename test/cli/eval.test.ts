@@ -139,3 +139,14 @@ describe("--ndjson", () => {
     expect(await stderr).toEqual([]);
   });
 });
+
+test("a shipped example runs from any folder, and a forgotten state is pointed out", async () => {
+  const example = "shieldlang/rulesets/examples/healthcare";
+  const args = ["eval", `${example}.shield`, "--proposal", `${example}/refused.json`];
+  expect(await shieldInProcess([...args, "--state", `${example}/state.json`])).toEqual({
+    status: 1,
+    stdout: "deny (dosing)\n  dose_within_max: Dose 5000mg exceeds patient max 1000mg\n",
+    stderr: "",
+  });
+  expect(await shieldInProcess(args)).toMatchObject({ status: 1, stderr: expect.stringContaining("pass --state") });
+});

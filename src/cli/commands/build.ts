@@ -2,10 +2,11 @@ import { basename, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { analyze } from "../../../compiler/check/index.ts";
 import { type OutputOptions, outputsOf, TARGETS } from "../../build/outputs.ts";
+import { commonJsManifest } from "../../build/package-type.ts";
 import { findPolicies, type PolicyFile } from "../../files/find.ts";
 import { isShipped, readSource, recordingResolver } from "../../files/resolver.ts";
 import { isStale, type OutputFile, writeFiles } from "../../files/write.ts";
-import { mergeFindings, printFindings } from "../diagnostics.ts";
+import { mergeFindings, printFindings, shortPath } from "../diagnostics.ts";
 import { EXIT } from "../exit.ts";
 import { printError, write, writeJson } from "../output.ts";
 import { locateAll } from "../reports/diagnostics.ts";
@@ -48,6 +49,19 @@ function byStem(files: readonly PolicyFile[], out: string | undefined): Map<stri
   return stems;
 }
 
+/** `npm init` writes `"type": "commonjs"`, and the error that Node then gives does not name the cause. */
+function warnIfCommonJs(files: readonly string[]): void {
+  const manifest = files
+    .filter((path) => path.endsWith(".js"))
+    .map(commonJsManifest)
+    .find(Boolean);
+  if (!manifest) return;
+  printError(
+    `the output is an ES module, but ${shortPath(manifest)} has "type": "commonjs". ` +
+      'Change that to "module", or put a package.json with {"type": "module"} in the output folder.',
+  );
+}
+
 async function build(paths: readonly string[], options: BuildOptions, imports: Set<string>): Promise<void> {
   const policies = [...byStem(await findPolicies(paths), options.out)].map(([stem, path]) => ({
     stem,
@@ -69,6 +83,7 @@ async function build(paths: readonly string[], options: BuildOptions, imports: S
   const ok = compiles && stale.length === 0;
   const files = outputs.map(({ path }) => path);
   process.exitCode = ok ? EXIT.allow : EXIT.deny;
+  if (!options.check) warnIfCommonJs(files);
   if (options.json) return writeJson({ ok, files, stale, diagnostics: locateAll(findings) });
   if (!compiles) return printError("nothing was written");
   if (stale.length > 0) return write(stale.map((path) => `Out of date: ${path}\n`).join(""));

@@ -1,16 +1,19 @@
 import { type Command, Option } from "commander";
+import { compileProgram } from "../../../compiler/index.ts";
+import type { Program } from "../../../compiler/ir/program.ts";
 import { Fault } from "../../../runtime/fault.ts";
 import { parseStrict } from "../../../runtime/repair/read/strict.ts";
 import type { GuardResult, Ruleset } from "../../../runtime/types.ts";
 import { type Anchor, anchor } from "../../../runtime/values/index.ts";
-import { load } from "../../compile.ts";
+import { link } from "../../compile.ts";
 import { loadExterns } from "../../files/externs.ts";
 import { readInput } from "../../files/input.ts";
 import { inputName, parseJson, readText, STDIN } from "../../files/read.ts";
+import { fileResolver, readSource } from "../../files/resolver.ts";
 import { signer } from "../eval/sign.ts";
 import { judgeStream } from "../eval/stream.ts";
 import { EXIT } from "../exit.ts";
-import { write, writeJson } from "../output.ts";
+import { printError, write, writeJson } from "../output.ts";
 import { describeVerdict } from "../reports/verdict.ts";
 
 interface EvalOptions {
@@ -56,11 +59,17 @@ async function readState(path: string): Promise<Anchor> {
   throw new Error(`${inputName(path)} cannot be used as state: ${state.cause}`);
 }
 
+const takesState = ({ declarations, exports }: Program, { name }: Ruleset): boolean =>
+  declarations.some(
+    (it) => it.kind === "ruleset" && it.name === name && exports.includes(it.id) && it.params.length > 1,
+  );
+
 async function evaluate(file: string, options: EvalOptions): Promise<void> {
   if (options.proposal === STDIN && options.state === STDIN) {
     throw new Error("only one of --proposal and --state can be standard input");
   }
-  const { rulesets } = await load(file, { externs: await loadExterns(options.externs) });
+  const { program } = compileProgram(readSource(file), fileResolver);
+  const { rulesets } = link(program, { externs: await loadExterns(options.externs) });
   const ruleset = chooseRuleset(rulesets, file, options.ruleset);
   const state = options.state === undefined ? undefined : await readState(options.state);
   const judge = (text: string): GuardResult => ruleset.guard(text, state);
@@ -75,4 +84,7 @@ async function evaluate(file: string, options: EvalOptions): Promise<void> {
   const receipt = await sign?.(verdict, text);
   process.exitCode = EXIT[verdict.decision];
   await (options.json ? writeJson({ ...verdict, receipt }) : write(describeVerdict(ruleset.name, verdict)));
+  if (verdict.decision === "deny" && !state && takesState(program, ruleset)) {
+    printError(`${ruleset.name} takes a state, and none was given; pass --state FILE`);
+  }
 }
