@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { standard } from "../dist/commands.js";
 import { compile } from "../dist/index.js";
 import { corpus, HERE, LABELS, type Labelled, moreCommands } from "../test/commands/labelled.ts";
-import { compare, table } from "./measure.ts";
+import { table } from "./measure.ts";
 
 // cc-safety-net reads its settings from the home folder, and needs a working folder that exists.
 const home = mkdtempSync(join(tmpdir(), "shield-bench-"));
@@ -45,28 +45,24 @@ const scored = sets.flatMap(([set, commands]) =>
 console.log(table(["Commands", "Guard", "Safe flagged", "Risky caught", "Catastrophic denied"], scored));
 
 const lines = corpus().map(({ command }) => command);
-const timed = Object.entries(GUARDS);
-const means = compare(
-  Object.fromEntries(timed.map(([name, guard]) => [name, (n: number) => guard(lines[n % lines.length] as string)])),
-);
+const best = Object.keys(GUARDS).map(() => lines.map(() => Infinity));
 
-/** The time for the median command, where each command counts by its best pass through the corpus. */
-function median(guard: (command: string) => string, passes: number): number {
-  const best = lines.map(() => Infinity);
-  for (let pass = 0; pass < passes; pass++) {
+// Commands differ a hundredfold, so each is timed by itself and counts by its best pass. The guards take turns.
+for (let pass = 0; pass < 300; pass++) {
+  Object.entries(GUARDS).forEach(([name, guard], at) => {
+    if (name === "cc-safety-net" && pass % 50 !== 0) return;
+    const times = best[at] as number[];
     lines.forEach((line, index) => {
       const start = performance.now();
       guard(line);
-      best[index] = Math.min(best[index] as number, performance.now() - start);
+      times[index] = Math.min(times[index] as number, (performance.now() - start) * 1000);
     });
-  }
-  return (best.sort((a, b) => a - b)[best.length >> 1] as number) * 1000;
+  });
 }
 
-const times = timed.map(([name, guard]) => [
-  name,
-  median(guard, name === "cc-safety-net" ? 5 : 100),
-  (means[name] as number) / 1000,
-]);
-console.log(table(["Guard", "Median command (µs)", "Mean over the corpus (µs)"], times));
+const rows = Object.keys(GUARDS).map((name, at) => {
+  const times = (best[at] as number[]).sort((a, b) => a - b);
+  return [name, times[times.length >> 1] as number, times.reduce((sum, time) => sum + time) / times.length];
+});
+console.log(table(["Guard", "Median command (µs)", "Mean (µs)"], rows));
 rmSync(home, { recursive: true });

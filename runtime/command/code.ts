@@ -117,6 +117,9 @@ export class Code {
       if (spelling === "`") call = [[this.#string(index)]];
       else if (spelling[0] === ".") call = [this.#receiver(index - 1)];
       else call = this.#arguments(index + (this.#tokens[index + 1] === "(" ? 2 : 1));
+      // Perl's `open(FILE, "<", path)` is Python's `open(path, "r")`.
+      const mode = call[1]?.[0] ?? "";
+      if (call[2] && /^[<>]+$/.test(mode)) call = [call[2], [mode === "<" ? "r" : "w"]];
       if (!second || second.has(call[1]?.[0] ?? "")) into.push(call);
     }
   }
@@ -132,7 +135,7 @@ export const firstArgument = ([first = []]: Call, home: string): string =>
   expandHome(first.join("/").replace(/^\$(HOME\b|\{HOME\})/, "~"), home).replace(/\$\w+/g, UNKNOWN);
 
 /** A first argument that is one string is a line. Literal words after it are its argv; options are left out. */
-export function commandLine([[line = "", ...words] = [], ...rest]: Call): string {
+export function commandLine([[line = "", ...words] = [], ...rest]: Call, home: string): string {
   const argv = words.concat(...rest.filter(([first]) => first?.[0] !== UNKNOWN));
-  return `${line} ${quoteArgv(argv.filter(Boolean))}`;
+  return `${line} ${quoteArgv(argv.filter(Boolean).map((word) => expandHome(word, home)))}`;
 }

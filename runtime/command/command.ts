@@ -242,7 +242,9 @@ export class Command {
       : this.#lookAtAll(callsIn(code, textsOf(functions)).map((call) => firstArgument(call, site.home)));
   }
   spawns(...functions: unknown[]): Texts {
-    const { code } = this.#call;
-    return code.length === 0 ? NONE : this.#lookAtAll(callsIn(code, textsOf(functions)).map(commandLine));
+    const { code, site } = this.#call;
+    return code.length === 0
+      ? NONE
+      : this.#lookAtAll(callsIn(code, textsOf(functions)).map((call) => commandLine(call, site.home)));
   }
 }

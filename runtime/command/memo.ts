@@ -23,7 +23,9 @@ function isSame(a: readonly string[], b: readonly string[]): boolean {
 }
 
 /** The same for a list of texts, which is known by its items, as the list itself may be new or have changed. */
-export function memoizeList<Result>(compute: (texts: readonly string[]) => Result): (texts: readonly string[]) => Result {
+export function memoizeList<Result>(
+  compute: (texts: readonly string[]) => Result,
+): (texts: readonly string[]) => Result {
   const startingWith = memoize((): { texts: readonly string[]; result: Result }[] => []);
   return (texts) => {
     const entries = startingWith(texts[0] ?? "");

@@ -25,7 +25,9 @@ function parsePattern(text: string): PathPattern {
 }
 
 /** Those that include come first. */
-const parsePatterns = /* @__PURE__ */ memoizeList((texts) => texts.map(parsePattern).sort((a, b) => Number(a.excludes) - Number(b.excludes)));
+const parsePatterns = /* @__PURE__ */ memoizeList((texts) =>
+  texts.map(parsePattern).sort((a, b) => Number(a.excludes) - Number(b.excludes)),
+);
 
 /** A glob on the line counts against a command if it could reach a path, and in its favour only if it must. */
 function fitsSegment(pattern: PathPattern, step: Names, segment: string, globbed: boolean): boolean {
@@ -98,7 +100,8 @@ export function fitsPathPatterns(path: Path, patterns: readonly string[], places
   for (const pattern of parsePatterns(patterns)) {
     if (!pattern.excludes) fits ||= fitsPattern(pattern, path, places);
     else if (!fits) break;
-    else if (fitsPattern(pattern, path, places) && (pattern.anchor !== "root" || !isPersonal(path, places))) return false;
+    else if (fitsPattern(pattern, path, places) && (pattern.anchor !== "root" || !isPersonal(path, places)))
+      return false;
   }
   return fits;
 }
