@@ -1,0 +1,109 @@
+// The requests that every target must answer with the same bytes.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { ModuleBuilder } from "../../compiler/emit/module.ts";
+import { emitExpectations } from "../../compiler/emit/tests.ts";
+import { instantiate } from "../../compiler/emit/wrap.ts";
+import { compileProgram } from "../../compiler/index.ts";
+import type { Program } from "../../compiler/ir/program.ts";
+import { type DecideOptions, toPlain } from "../../runtime/index.ts";
+import type { PolicyExport } from "../../src/compile.ts";
+import { fileResolver, readSource } from "../../src/files/resolver.ts";
+import { SHIPPED } from "../../src/files/shipped.ts";
+import type { Request } from "../../src/wasm/protocol.ts";
+
+export interface Part {
+  readonly name: string;
+  readonly program: Program;
+  /** Each is one line of JSON. */
+  readonly requests: readonly string[];
+}
+
+const STANDARD = "shieldlang/rulesets/commands.shield";
+const MODES = ["strict", "balanced", "loose"];
+
+const compileFile = (path: string): Program => compileProgram(readSource(path), fileResolver, { fixtures: true }).program;
+
+const part = (name: string, program: Program, requests: readonly Request[]): Part => ({
+  name,
+  program,
+  requests: [...new Set(requests.map((request) => JSON.stringify(request)))],
+});
+
+const corpus = <Case>(area: string): Case[] =>
+  readFileSync(join(import.meta.dirname, "..", area, "fixtures/corpus.jsonl"), "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line));
+
+/** The result of a test's call, and a request for each method that could be given its arguments. */
+function makeCall(target: PolicyExport, input: unknown, context: unknown): [unknown, Request[]] {
+  const requests = (methods: readonly string[], rest?: object): Request[] =>
+    methods.map((method) => ({ call: `${target.name}.${method}`, input, ...rest }));
+  switch (target.kind) {
+    case "ruleset":
+      return [target.validate(input, context), requests(["check", "validate", "guard"], { state: context })];
+    case "contract":
+      return [target.repair(input), requests(["is", "repair"])];
+    case "commands": {
+      const { state, ...options } = (context ?? {}) as DecideOptions;
+      return [target.decide(input as string, { ...options, state }), requests(["decide"], { state, options })];
+    }
+  }
+}
+
+/** Builds leave `test` blocks out, so this runs them here and keeps the calls that they make. */
+function callsInTests(program: Program): Request[] {
+  const module = new ModuleBuilder(program, { optimize: true, repair: true });
+  const expectations = program.tests.flatMap((test) => emitExpectations(module, test));
+  const exports = expectations.map(({ local }) => ({ name: String(local), local, kind: "fn" }));
+  const calls: Request[] = [];
+  function run(target: PolicyExport, args: unknown[]): unknown {
+    const [input, context] = toPlain(args) as unknown[];
+    const [result, requests] = makeCall(target, input, context);
+    calls.push(...requests);
+    return result;
+  }
+  for (const expectation of Object.values(instantiate({ ...module.print(), exports }))) {
+    (expectation as (host: object) => unknown)({ [Symbol.for("shield.run")]: run });
+  }
+  return calls;
+}
+
+/** One module for all that the files' tests call, since each takes seconds to build as WebAssembly. */
+function testBlocks(name: string, paths: readonly string[]): Part {
+  const files = paths.map((path) => {
+    const calls = callsInTests(compileFile(path));
+    return { path, calls, names: [...new Set(calls.map(({ call }) => call.split(".")[0]))] };
+  });
+  const text = files.flatMap(({ path, names }) => names.map((called) => `import { ${called} } from "${path}"`)).join("\n");
+  const { program } = compileProgram({ path: `${name}.shield`, text }, fileResolver);
+  const called = program.declarations.filter(({ name, span }) =>
+    files.some(({ path, names }) => path === span.file && names.includes(name)),
+  );
+  return part(name, { ...program, exports: called.map(({ id }) => id) }, files.flatMap(({ calls }) => calls));
+}
+
+function commandCorpus(): Part {
+  const requests = corpus<{ command: string }>("commands").flatMap(({ command }) =>
+    MODES.map((mode) => ({ call: "standard.decide", input: command, options: { mode, cwd: "/srv/app", home: "/home/dev" } })),
+  );
+  return part("command-corpus", compileFile(STANDARD), requests);
+}
+
+function repairCorpus(): Part {
+  const cases = corpus<{ schema: unknown; input: unknown }>("repair");
+  const text = cases.map((_, index) => `contract Case${index} from "${index}"`).join("\n");
+  const resolve = (path: string) => ({ path: `${path}.json`, text: JSON.stringify(cases[Number(path)]?.schema) });
+  const requests = cases.flatMap(({ input }, index) =>
+    [false, true].map((strict) => ({ call: `Case${index}.repair`, input, options: { strict } })),
+  );
+  return part("repair-corpus", compileProgram({ path: "corpus.shield", text }, { resolve }).program, requests);
+}
+
+export const conformanceSuite = (): Part[] => [
+  testBlocks("shipped-tests", Object.keys(SHIPPED).filter((path) => path.endsWith(".shield"))),
+  testBlocks("engine-differences", [join(import.meta.dirname, "fixtures/engines.shield")]),
+  commandCorpus(),
+  repairCorpus(),
+];

@@ -1,0 +1,13 @@
+import { expect, test } from "vitest";
+import { link } from "../../src/compile.ts";
+import { buildWasm } from "../../src/wasm/build.ts";
+import { compileModule, Instance } from "../../src/wasm/instance.ts";
+import { replay } from "./replay.ts";
+import { conformanceSuite } from "./suite.ts";
+
+test.each(conformanceSuite())("WebAssembly answers as Node does: $name", async ({ program, requests }) => {
+  const policy = link(program);
+  const module = new Instance(await compileModule(await buildWasm(program, { repair: true })));
+  expect(requests.length).toBeGreaterThan(50);
+  for (const request of requests) expect.soft(module.call(request), request).toBe(replay(policy, request));
+});
