@@ -17,6 +17,8 @@ const LIBRARY_ENTRIES: BuildOptions["entryPoints"] = {
   wasm: "./src/wasm/loader.ts",
   "sha256/node": "./runtime/values/sha256.node.ts",
   "sha256/portable": "./runtime/values/sha256.ts",
+  // Rollup keeps a `#` import unless it can drop the whole file that has it, so this one gets a file of its own.
+  "lib/re2": "./runtime/values/re2.ts",
   ...vendorEntries,
 };
 

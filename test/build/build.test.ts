@@ -123,3 +123,12 @@ test("building into a CommonJS package says how to make the output loadable", as
   expect((await shield(["build", "-o", "out"], { cwd })).stderr).toContain('package.json has "type": "commonjs"');
   expect((await shield(["build", "-o", "esm"], { cwd })).stderr).toBe("");
 });
+
+test("the packages that load on first use work from the built library", () => {
+  const code = `
+    import { compile, contract } from "shieldlang";
+    import { standard } from "shieldlang/commands";
+    const { r } = compile("ruleset r(p) { rule a { require p.text matches /^(a+)+$/ } }");
+    console.log(r.check({ text: "a".repeat(60_000) }), contract({ not: { const: 1 } }).is(1), standard.decide("ls").decision);`;
+  expect(node(project({}), code)).toBe("true false allow\n");
+});
