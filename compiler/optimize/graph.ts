@@ -28,8 +28,13 @@ function keyOfPart(value: unknown): string {
   return isNode ? `#${(value as Node).id}` : JSON.stringify(value);
 }
 
-const keyOf = (operation: Operation): string =>
-  operation.kind === "literal" ? JSON.stringify(operation.value) : `(${Object.values(operation).map(keyOfPart)})`;
+function keyOf(operation: Operation): string {
+  if (operation.kind === "literal") return JSON.stringify(operation.value);
+  // Most nodes are one of these two.
+  if (operation.kind === "field") return `#${operation.of.id}.${operation.name}`;
+  if (operation.kind === "expect") return `#${operation.of.id} ${operation.kinds.join()}`;
+  return `(${Object.values(operation).map(keyOfPart)})`;
+}
 
 /** Builds nodes, each only once. */
 export class Graph {

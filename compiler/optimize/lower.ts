@@ -50,14 +50,14 @@ export class Lowering {
   }
 
   typed(expr: Expr, ...kinds: Kind[]): Node {
-    return this.graph.expect(this.value(expr), kinds);
+    return this.value(expr, kinds);
   }
 
-  /** A node that fails unless the expression gives some JSON value. */
-  value(expr: Expr): Node {
+  /** A node that fails unless the expression gives a value of one of the kinds. */
+  value(expr: Expr, kinds: readonly Kind[] = KINDS): Node {
     const node = this.#lower(expr);
     node.source ??= expr;
-    return this.graph.expect(node);
+    return this.graph.expect(node, kinds);
   }
 
   #lower(expr: Expr): Node {
@@ -122,7 +122,9 @@ export class Lowering {
       case "conditional":
         return graph.conditional(this.typed(expr.condition, "bool"), this.value(expr.ifTrue), this.value(expr.ifFalse));
       case "compare": {
-        const sides = expr.operands.map((operand) => ({ operand, node: this.value(operand.value) }));
+        const areNumbers = expr.operators.every((operator) => operator !== "==" && operator !== "!=");
+        const kinds: readonly Kind[] = areNumbers ? ["number"] : KINDS;
+        const sides = expr.operands.map((operand) => ({ operand, node: this.value(operand.value, kinds) }));
         const links = expr.operators.map((operator, at) => {
           const [left, right] = sides.slice(at) as [(typeof sides)[0], (typeof sides)[0]];
           return comparison(graph, operator, left.node, right.node, nullability(left.operand, right.operand));

@@ -15,13 +15,19 @@ export const PLAIN: Readonly<Record<Kind, Shape>> = {
   object: { kind: "object", fields: [], rest: ANY },
 };
 
+const ANY_JSON: Shape = { kind: "union", options: Object.values(PLAIN) };
+
 type Option = Exclude<Shape, { kind: "union" | "named" }>;
 
 export function unionOf(shapes: readonly Shape[]): Shape {
   if (shapes.length === 1) return shapes[0] as Shape;
-  const options = [...new Set(shapes.flatMap((shape) => (shape.kind === "union" ? shape.options : shape)))];
-  if (options.some((option) => option.kind === "any")) return ANY;
-  return options.length === 1 ? (options[0] as Shape) : { kind: "union", options };
+  const options = new Set<Shape>();
+  for (const shape of shapes) {
+    if (shape.kind === "any") return ANY;
+    if (shape.kind === "union") for (const option of shape.options) options.add(option);
+    else options.add(shape);
+  }
+  return options.size === 1 ? ([...options][0] as Shape) : { kind: "union", options: [...options] };
 }
 
 const scalarKind = (value: Json): Kind => {
@@ -72,6 +78,7 @@ export class Shapes {
   }
 
   narrow(shape: Shape, kinds: readonly Kind[]): Shape {
+    if (shape.kind === "any") return kinds === KINDS ? ANY_JSON : unionOf(kinds.map((kind) => PLAIN[kind]));
     const kept = this.within(shape, KINDS)
       ? this.options(shape).filter((option) => kinds.includes(kindOfOption(option) as Kind))
       : [];

@@ -38,16 +38,15 @@ export function kindTest(block: Block, node: Node, value: Js, kind: Kind | "int"
 function passes(block: Block, { of, kinds }: NodeOf<"expect">, value: Js): Js {
   const { shapes, optimize } = block.frame.graph;
   if (optimize && shapes.within(of.shape, kinds)) return js`${value} !== undefined`;
-  if (kinds.length <= 2) {
+  if (kinds.length <= 3) {
     return join(
       kinds.map((kind) => kindTest(block, of, value, kind)),
       js` || `,
     );
   }
-  const excluded = KINDS.filter((kind) => !kinds.includes(kind)).map(
-    (kind) => js`!(${kindTest(block, of, value, kind)})`,
-  );
-  return join([js`${block.module.runtime("kindOf")}(${value}) !== undefined`, ...excluded], js` && `);
+  const isJson = js`${block.module.runtime("kindOf")}(${value}) !== undefined`;
+  const excluded = KINDS.filter((kind) => !kinds.includes(kind));
+  return excluded.reduce((test, kind) => js`${test} && !(${kindTest(block, of, value, kind)})`, isJson);
 }
 
 export function emitExpect(block: Block, node: NodeOf<"expect">, value: Js): Js {

@@ -23,7 +23,7 @@ function proposalValues({ require, loop }: RuleStep): Node[] {
     if (visited.has(node) || !node.reads.has("proposal")) return;
     visited.add(node);
     const inScope = [...node.free].every((variable) => variable === loop?.item || variable === loop?.index);
-    if (!isPath(node) || !readsOnly(node, "proposal")) operands(node).forEach(visit);
+    if (node.kind === "expect" || !isPath(node) || !readsOnly(node, "proposal")) operands(node).forEach(visit);
     else if (inScope) found.push(node);
   };
   visit(require);
