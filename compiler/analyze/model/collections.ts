@@ -1,0 +1,103 @@
+import { atMost, below, fromInt, inRange, larger, minus, plus, real, smaller, ZERO } from "../smt/numbers.ts";
+import { count, exists, existsKey, type Found, first, probe, sum } from "../smt/quantifiers.ts";
+import { and, equal, implies, ite, nameFor, not, or, symbol, type Term, TRUE } from "../smt/term.ts";
+import { choose, type Items, literal, MISSING, ofText, type Value } from "./value.ts";
+
+type Test = (item: Value, slot: Term) => Term;
+
+const isTaken = (items: Items, slot: Term): Term => items.isTaken?.(slot) ?? TRUE;
+
+export const firstItem = (items: Items, passes: Test): Found =>
+  first(items, (slot) => and(isTaken(items, slot), passes(items.at(slot), slot)));
+
+export const someItem = (items: Items, passes: Test): Term => firstItem(items, passes).found;
+
+export const filter = (items: Items, passes: Test): Items => ({
+  ...items,
+  isTaken: (slot) => and(isTaken(items, slot), passes(items.at(slot), slot)),
+});
+
+export const lengthOf = (items: Items): Term => (items.isTaken ? count(items, items.isTaken) : items.span);
+
+export const total = (items: Items): Term =>
+  sum(items, (slot) => ite(isTaken(items, slot), items.at(slot).number(), ZERO));
+
+/** The position in the list of the item in this slot. */
+export const positionOf = (items: Items, slot: Term): Term =>
+  items.isTaken ? lengthOf({ ...items, span: larger(ZERO, slot) }) : slot;
+
+export function itemAt(items: Items, position: Term): Value {
+  if (!items.isTaken) return choose(inRange(position, items.span), items.at(position), MISSING);
+  const slot = firstItem(items, (_, at) => (position.constant === 0 ? TRUE : equal(positionOf(items, at), position)));
+  return choose(slot.found, items.at(slot.position()), MISSING);
+}
+
+export function concatenate(a: Items, b: Items): Items {
+  const inFirst = (slot: Term): Term => below(slot, a.span);
+  const later = (slot: Term): Term => minus(slot, a.span);
+  return {
+    span: plus(a.span, b.span),
+    limit: a.limit === undefined || b.limit === undefined ? undefined : a.limit + b.limit,
+    at: (slot) => choose(inFirst(slot), a.at(slot), b.at(later(slot))),
+    isTaken: (a.isTaken ?? b.isTaken) && ((slot) => ite(inFirst(slot), isTaken(a, slot), isTaken(b, later(slot)))),
+  };
+}
+
+export function slice(items: Items, start: Term, end: Term | undefined): Items {
+  const bound = (x: Term): Term => ite(below(x, ZERO), plus(lengthOf(items), x), x);
+  return filter(items, (_, slot) => {
+    const position = positionOf(items, slot);
+    return and(atMost(bound(start), position), end ? below(position, bound(end)) : TRUE);
+  });
+}
+
+/** The number in a list of numbers that no other beats. */
+export function extreme(items: Items, direction: "min" | "max"): Term {
+  const { term } = probe("Real", (slot) => {
+    return symbol("Json", "slot", [isTaken(items, slot), items.at(slot).number()]);
+  });
+  return symbol("Real", nameFor(direction, items.span, term), [], (query, best) => {
+    const beats: Test = (item) => (direction === "min" ? below(item.number(), best) : below(best, item.number()));
+    query.know(not(someItem(items, beats)));
+    query.know(
+      or(
+        not(someItem(items, () => TRUE)),
+        someItem(items, (item) => equal(item.number(), best)),
+      ),
+    );
+  });
+}
+
+export const hasKey = (object: Value, key: Term): Term => not(object.field(key).is("missing"));
+
+export const hasAnyKey = (object: Value): Term => existsKey((key) => hasKey(object, key));
+
+/** An object's keys. The solver is not told that they are sorted. */
+export function keysOf(object: Value): Items {
+  if (object.keys) return literal(object.keys).items();
+  const { term, domains } = probe("String", (key) => hasKey(object, key));
+  const rank = (key: Term): Term => fromInt(symbol("Int", nameFor("rank", term), [key]));
+  const keyAt = (slot: Term): Term => symbol("String", nameFor("key_at", term), [slot]);
+  const span: Term = fromInt(
+    symbol("Int", nameFor("keys", term), [], (query) => {
+      query.know(and(atMost(ZERO, span), equal(below(ZERO, span), hasAnyKey(object))));
+      query.assume(atMost(span, real(query.positions.length)));
+      query.knowOfEach("Real", [span], (slot) =>
+        implies(inRange(slot, span), and(hasKey(object, keyAt(slot)), equal(rank(keyAt(slot)), slot))),
+      );
+      query.knowOfEach("String", domains, (key) => {
+        if (key.operator === keyAt(ZERO).operator) return TRUE;
+        query.looksInto(span, rank(key));
+        return implies(hasKey(object, key), and(inRange(rank(key), span), equal(keyAt(rank(key)), key)));
+      });
+    }),
+  );
+  return { span, at: (slot) => ofText(keyAt(slot)) };
+}
+
+/** Whether this holds of two items at the same position. */
+export function somePair(a: Items, b: Items, holds: (a: Value, b: Value) => Term): Term {
+  const range = { span: smaller(lengthOf(a), lengthOf(b)), limit: a.limit ?? b.limit };
+  const item = (items: Items, position: Term): Value => (items.isTaken ? itemAt(items, position) : items.at(position));
+  return exists(range, (position) => holds(item(a, position), item(b, position)));
+}

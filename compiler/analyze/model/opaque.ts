@@ -1,0 +1,67 @@
+import { Fault } from "../../../runtime/fault.ts";
+import type { Json } from "../../../runtime/json.ts";
+import { toPlain } from "../../../runtime/values/index.ts";
+import { real } from "../smt/numbers.ts";
+import type { Query } from "../smt/query.ts";
+import { allOf, anyOf, equal, nameFor, symbol, type Term, TRUE, text } from "../smt/term.ts";
+import { areSame } from "./equality.ts";
+import { samples } from "./samples.ts";
+import { literal, MISSING, unknown, type Value } from "./value.ts";
+
+/** The most calls of one function whose results the solver is told. */
+const MAX_ROWS = 400;
+
+/** A function of texts and numbers that is computed by the runtime, and that the solver knows only by examples. */
+export interface Opaque {
+  readonly name: string;
+  readonly compute: (...args: never[]) => unknown;
+  /** Tells the solver more about one call. True if an example then needs no argument from the samples. */
+  readonly describe?: (query: Query, result: Value) => boolean;
+}
+
+/** Absent if the result is a number that no double holds, and `MISSING` for a fault. */
+function resultFor({ compute }: Opaque, args: readonly Term[]): Value | undefined {
+  const result = compute(...args.map((arg) => arg.constant as never));
+  if (result instanceof Fault) return MISSING;
+  const plain = toPlain(result);
+  return plain instanceof Fault ? undefined : literal(plain as Json);
+}
+
+/** For each argument, the constants that it is tried with. */
+function columnsFor(query: Query, name: string, args: readonly Term[]): Term[][] {
+  const { texts, numbers } = samples(query, name);
+  const width = Math.floor(MAX_ROWS ** (1 / args.filter((arg) => arg.constant === undefined).length));
+  return args.map((arg) => {
+    if (arg.constant !== undefined) return [arg];
+    return arg.sort === "String" ? texts.slice(0, width).map(text) : numbers.slice(0, width).map(real);
+  });
+}
+
+/** A call's result, which is missing if the call is a fault. */
+export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
+  const known = args.every((arg) => arg.constant !== undefined) ? resultFor(opaque, args) : undefined;
+  if (known) return known;
+  const name = nameFor("call", opaque.name, ...args.map((arg) => arg.sort));
+
+  function tabulate(query: Query, columns: readonly Term[][]): void {
+    const rows = columns.reduce<Term[][]>(
+      (all, column) => all.flatMap((row) => column.map((it) => [...row, it])),
+      [[]],
+    );
+    for (const row of rows) {
+      const [call, result] = [unknown(symbol("Json", name, row)), resultFor(opaque, row)];
+      query.know(result === MISSING ? call.is("missing") : result ? areSame(call, result) : TRUE);
+    }
+  }
+
+  function define(query: Query): void {
+    const columns = columnsFor(query, opaque.name, args);
+    const table = `${name} ${args.map((arg) => (arg.constant === undefined ? "" : arg.key))}`;
+    if (query.join(table, args).length === 0) tabulate(query, columns);
+    if (opaque.describe?.(query, result)) return;
+    query.assume(allOf(args.map((arg, at) => anyOf((columns[at] as Term[]).map((sample) => equal(arg, sample))))));
+  }
+
+  const result: Value = unknown(symbol("Json", name, args, (query) => query.finally(() => define(query))));
+  return result;
+}

@@ -1,0 +1,69 @@
+import type { Contract, Declarations, Ruleset } from "../../ir/program.ts";
+import { Graph } from "../../optimize/graph.ts";
+import { lowerRuleset, type Step } from "../../optimize/steps.ts";
+import { allOf, and, FALSE, not, or, symbol, type Term, TRUE } from "../smt/term.ts";
+import { someItem } from "./collections.ts";
+import { Contracts } from "./contracts.ts";
+import { Evaluator } from "./evaluate.ts";
+import { unknown, type Value } from "./value.ts";
+
+const input = (name: string): Value =>
+  unknown(symbol("Json", name, [], (query, whole) => query.know(not(unknown(whole).is("missing")))));
+
+export const PROPOSAL = input("proposal");
+export const STATE = input("state");
+
+/** One way in which a ruleset or a contract can refuse an input. */
+export interface Refusal {
+  readonly decision: "deny" | "confirm";
+  readonly when: Term;
+  readonly isContract: boolean;
+}
+
+/** `breaks`: the step fails, or cannot be evaluated. `error`: it cannot be evaluated. */
+function outcome(evaluator: Evaluator, step: Step): { readonly breaks: Term; readonly error: Term } {
+  const { loop, when } = step.kind === "rule" ? step : {};
+  const once = (inner: Evaluator): { breaks: Term; error: Term } => {
+    const [guard, required] = [when && inner.result(when), inner.result(step.require)];
+    const applies = guard?.value.truth() ?? TRUE;
+    const error = or(guard?.error ?? FALSE, and(applies, required.error));
+    return { error, breaks: or(error, and(applies, not(required.value.truth()))) };
+  };
+  if (!loop) return once(evaluator);
+  const { items, inside } = evaluator.enter(loop);
+  const ever = (what: "breaks" | "error"): Term =>
+    or(
+      evaluator.result(loop.list).error,
+      someItem(items, (_, slot) => once(inside(slot))[what]),
+    );
+  return { breaks: ever("breaks"), error: ever("error") };
+}
+
+function rulesetRefusals(declarations: Declarations, ruleset: Ruleset): Refusal[] {
+  // Without optimisation every check is spelled out, and no proof rests on the optimiser.
+  const graph = new Graph(declarations, false);
+  const evaluator = new Evaluator(graph, [PROPOSAL, STATE]);
+  // What a denying gate skips cannot matter, so only the other gates are kept.
+  const gates: { readonly from: number; readonly to: number; readonly isPassed: Term }[] = [];
+  return lowerRuleset(graph, ruleset).flatMap((step, position): Refusal[] => {
+    const severity = step.kind === "rule" ? step.rule.severity : "deny";
+    if (severity === "warn" && !step.skips) return [];
+    const runs = allOf(gates.filter(({ from, to }) => from <= position && position < to).map((gate) => gate.isPassed));
+    const { breaks, error } = outcome(evaluator, step);
+    const own = { when: and(runs, breaks), isContract: step.kind === "contract" };
+    if (severity === "deny") return [{ ...own, decision: "deny" }];
+    if (step.skips) gates.push({ ...step.skips, isPassed: not(own.when) });
+    if (severity === "warn") return [];
+    return [
+      { ...own, decision: "confirm" },
+      { ...own, decision: "deny", when: and(runs, error) },
+    ];
+  });
+}
+
+/** The decision is the strictest of the refusals that apply. */
+export function refusalsOf(declarations: Declarations, declaration: Ruleset | Contract): Refusal[] {
+  if (declaration.kind === "ruleset") return rulesetRefusals(declarations, declaration);
+  const fits = new Contracts(declarations).accepts(PROPOSAL, { kind: "named", ref: declaration.id }, false);
+  return [{ decision: "deny", when: not(fits), isContract: true }];
+}

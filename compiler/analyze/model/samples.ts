@@ -1,0 +1,59 @@
+import type { Query } from "../smt/query.ts";
+
+/** How many of a query's own texts and numbers give rise to others. Those of the changed rules come first. */
+const MAX_SOURCES = 24;
+const MAX_TEXT_LENGTH = 20_000;
+
+const PATHS = ["/a", "/b", "/a/b", "/", "a", ".", ""];
+
+const FORMATTED = [
+  "a@example.com",
+  "b@example.com",
+  "https://example.com",
+  "example.com",
+  "2030-01-01",
+  "2030-01-01T00:00:00Z",
+  "2030-01-02T00:00:00Z",
+  "00:00:00Z",
+  "P1D",
+  "192.0.2.1",
+  "2001:db8::1",
+  "00000000-0000-4000-8000-000000000000",
+];
+
+/** A number with the whole numbers on each side of it. */
+export const around = (x: number): number[] => [x, Math.ceil(x) - 1, Math.floor(x) + 1];
+
+const lengthsNear = (numbers: readonly number[]): number[] =>
+  [...numbers.flatMap(around), 2, 3].filter((x) => Number.isInteger(x) && x >= 0 && x <= MAX_TEXT_LENGTH);
+
+export const textsOfLength = (numbers: readonly number[]): string[] => lengthsNear(numbers).map((x) => "a".repeat(x));
+
+export const textsOfWords = (numbers: readonly number[]): string[] =>
+  lengthsNear(numbers).map((x) => "a ".repeat(x).trim());
+
+export const spellings = (text: string): string[] => [text.toLowerCase(), text.toUpperCase(), ` ${text}`, text.trim()];
+
+/** Texts on which the named function is likely to give what the query's rules look for. */
+function tailored(name: string, texts: readonly string[], numbers: readonly number[]): string[] {
+  if (name === "len") return textsOfLength(numbers);
+  if (name === "word_count") return textsOfWords(numbers);
+  if (name === "host") return [...texts, "a", "b"].flatMap((host) => [`https://${host}`, `https://a${host}`]);
+  if (name === "within") return texts.flatMap((path) => [`${path}/a`, `${path}a`]);
+  if (name === "split")
+    return texts.flatMap((it) => lengthsNear(numbers.slice(0, 3)).map((x) => `a${`${it}a`.repeat(x)}`));
+  if (name !== "time") return [];
+  const instants = numbers.filter((x) => Math.abs(x) < 1e14).flatMap((x) => [x, x - 1000, x + 1000]);
+  return instants.map((x) => new Date(x).toISOString());
+}
+
+/** The arguments at which the solver is told the result of a function that it does not know, likeliest first. */
+export function samples(query: Query, name: string): { texts: string[]; numbers: number[] } {
+  const { texts, numbers } = query.constants;
+  const [fewTexts, fewNumbers] = [texts.slice(0, MAX_SOURCES), numbers.slice(0, MAX_SOURCES)];
+  const own = tailored(name, fewTexts, fewNumbers);
+  const plain = [...["a", "b", "c"].flatMap(spellings), "", " ", ...FORMATTED, ...fewTexts.flatMap(spellings)];
+  const found = query.bounds?.texts.slice(0, MAX_SOURCES) ?? [];
+  const all = name === "within" ? [...PATHS, ...own, ...texts, ...found] : [...texts, ...own, ...plain, ...found];
+  return { texts: [...new Set(all)], numbers: [...new Set([0, 1, 2, 0.5, ...fewNumbers.flatMap(around)])] };
+}

@@ -1,0 +1,64 @@
+import { toRational } from "../../../runtime/values/exact.ts";
+import { and, apply, bool, ite, not, type Term } from "./term.ts";
+
+/** The decimal that the number prints as. Every number is a real, including positions and lengths. */
+export function real(value: number): Term {
+  const { n, d } = toRational(value);
+  const size = d === 1n ? `${n}.0` : `(/ ${n}.0 ${d}.0)`;
+  return { ...apply("Real", value < 0 ? `(- ${size})` : size), constant: value };
+}
+
+export const ZERO = real(0);
+export const ONE = real(1);
+
+const isSmallInteger = ({ constant }: Term): boolean =>
+  Number.isInteger(constant) && Math.abs(Number(constant)) < 2 ** 50;
+
+export function plus(a: Term, b: Term): Term {
+  if (isSmallInteger(a) && isSmallInteger(b)) return real(Number(a.constant) + Number(b.constant));
+  if (a.constant === 0) return b;
+  return b.constant === 0 ? a : apply("Real", "+", a, b);
+}
+
+export const negate = (x: Term): Term =>
+  typeof x.constant === "number" ? real(0 - x.constant) : apply("Real", "-", x);
+
+export const minus = (a: Term, b: Term): Term => plus(a, negate(b));
+
+export function times(a: Term, b: Term): Term {
+  // Multiplying each branch keeps a product with a sign or a count linear.
+  const [condition, ifTrue, ifFalse] = a.operator === "ite" ? a.args : [];
+  if (condition && ifTrue?.constant !== undefined && ifFalse?.constant !== undefined) {
+    return ite(condition, times(ifTrue, b), times(ifFalse, b));
+  }
+  return apply("Real", "*", a, b);
+}
+
+export const divide = (a: Term, b: Term): Term => apply("Real", "/", a, b);
+
+export function below(a: Term, b: Term): Term {
+  if (typeof a.constant === "number" && typeof b.constant === "number") return bool(a.constant < b.constant);
+  return apply("Bool", "<", a, b);
+}
+
+export const atMost = (a: Term, b: Term): Term => not(below(b, a));
+
+/** Whether a list of this length has the position. */
+export const inRange = (position: Term, length: Term): Term =>
+  and(isInteger(position), atMost(ZERO, position), below(position, length));
+
+export const fromInt = (x: Term): Term => apply("Real", "to_real", x);
+
+export function isInteger(x: Term): Term {
+  if (typeof x.constant === "number") return bool(Number.isInteger(x.constant));
+  return x.operator === "to_real" ? bool(true) : apply("Bool", "is_int", x);
+}
+
+export const floor = (x: Term): Term => fromInt(apply("Int", "to_int", x));
+
+export const smaller = (a: Term, b: Term): Term => ite(below(b, a), b, a);
+export const larger = (a: Term, b: Term): Term => ite(below(a, b), b, a);
+
+/** Applies `change` to the number without its sign, then puts the sign back. */
+export const symmetric = (x: Term, change: (size: Term) => Term): Term =>
+  ite(below(x, ZERO), negate(change(negate(x))), change(x));

@@ -1,0 +1,143 @@
+import { real } from "./numbers.ts";
+import { subterms, type Term, TRUE } from "./term.ts";
+
+/** Stating a fact at one position can bring up new positions. These limits only cost proofs, never soundness. */
+const MAX_ROUNDS = 5;
+const MAX_INSTANCES = 4_000;
+
+export const KIND_NAMES = ["missing", "null", "bool", "number", "string", "list", "object"] as const;
+
+const PRELUDE = [
+  "(declare-sort Json 0)",
+  `(declare-datatypes ((Kind 0)) ((${KIND_NAMES.map((kind) => `(a_${kind})`).join(" ")})))`,
+];
+
+/** What a search for an example confines itself to, so that what the solver finds is real. */
+export interface Bounds {
+  /** How many items of a list may differ. A longer list repeats the last of them. */
+  readonly items: number;
+  /** More texts to try in functions that the solver does not know. */
+  readonly texts: readonly string[];
+}
+
+/** A fact about every position of a list, or every key of an object. */
+interface Universal {
+  readonly sort: "Real" | "String";
+  readonly domains: readonly Term[];
+  readonly holds: (member: Term) => Term;
+  readonly stated: Set<string>;
+}
+
+/**
+ * A formula without quantifiers, with all that is known about its terms. Without `bounds` it holds only true facts,
+ * so if it has no solution then no input satisfies the goal. With them it proves nothing, but gives better examples.
+ */
+export class Query {
+  readonly bounds: Bounds | undefined;
+  /** Parts first. */
+  readonly terms: Term[] = [];
+  /** Those of the goal and the facts about it, in order of appearance. Complete by the time of `finally`. */
+  readonly constants = { texts: [] as string[], numbers: [] as number[] };
+  readonly #seen = new Set<string>();
+  readonly #assertions: Term[] = [];
+  readonly #universals: Universal[] = [];
+  readonly #members = new Map<string, Map<string, Term>>();
+  readonly #groups = new Map<string, unknown[]>();
+  readonly #deferred: (() => void)[] = [];
+  #defined = 0;
+  #instances = 0;
+
+  constructor(goal: Term, bounds?: Bounds) {
+    this.bounds = bounds;
+    this.know(goal);
+    for (let round = 0; round < MAX_ROUNDS; round++) this.#instantiate();
+    this.#define();
+    for (const { constant } of this.terms) {
+      if (typeof constant === "string") this.constants.texts.push(constant);
+      if (typeof constant === "number") this.constants.numbers.push(constant);
+    }
+    for (const finish of this.#deferred) finish();
+  }
+
+  know(fact: Term): void {
+    if (fact === TRUE) return;
+    this.#assertions.push(fact);
+    for (const term of subterms([fact], this.#seen)) this.terms.push(term);
+  }
+
+  /** Narrows the search for an example. It need not be true. */
+  assume(restriction: Term): void {
+    if (this.bounds) this.know(restriction);
+  }
+
+  /** The fact is stated at each position or key at which the query looks into one of the domains. */
+  knowOfEach(sort: Universal["sort"], domains: readonly Term[], holds: Universal["holds"]): void {
+    this.#universals.push({ sort, domains, holds, stated: new Set() });
+  }
+
+  looksInto(domain: Term, member: Term): void {
+    const members = this.#members.get(domain.key) ?? new Map<string, Term>();
+    this.#members.set(domain.key, members.set(member.key, member));
+  }
+
+  /** Adds to a named group, and gives those that were in it already. */
+  join<Member>(group: string, member: Member): readonly Member[] {
+    const earlier = (this.#groups.get(group) ?? []) as Member[];
+    this.#groups.set(group, [...earlier, member]);
+    return earlier;
+  }
+
+  /** For facts that depend on what else the query holds. */
+  finally(finish: () => void): void {
+    this.#deferred.push(finish);
+  }
+
+  /** The positions of the items that may differ. */
+  get positions(): Term[] {
+    return Array.from({ length: this.bounds?.items ?? 0 }, (_, position) => real(position));
+  }
+
+  /** What the script calls one of its terms. */
+  nameOf(term: Term): string {
+    return term.args.length === 0 ? term.operator : `t_${term.key}`;
+  }
+
+  script(extra: readonly Term[] = []): string {
+    const lines = new Set(PRELUDE);
+    for (const term of [...this.terms, ...subterms(extra, new Set(this.#seen))]) {
+      const { operator, args, sort } = term;
+      if (term.uninterpreted) lines.add(`(declare-fun ${operator} (${args.map((arg) => arg.sort).join(" ")}) ${sort})`);
+      if (args.length === 0) continue;
+      lines.add(`(define-fun ${this.nameOf(term)} () ${sort} (${operator} ${args.map(this.nameOf).join(" ")}))`);
+    }
+    for (const fact of [...this.#assertions, ...extra]) lines.add(`(assert ${this.nameOf(fact)})`);
+    return [...lines].join("\n");
+  }
+
+  #define(): void {
+    while (this.#defined < this.terms.length) {
+      const term = this.terms[this.#defined++] as Term;
+      term.define?.(this, term);
+    }
+  }
+
+  #instantiate(): void {
+    this.#define();
+    for (const universal of [...this.#universals]) {
+      for (const member of this.#membersFor(universal)) {
+        if (universal.stated.has(member.key) || (!this.bounds && this.#instances >= MAX_INSTANCES)) continue;
+        universal.stated.add(member.key);
+        const fact = universal.holds(member);
+        if (fact !== TRUE) this.#instances++;
+        this.know(fact);
+      }
+    }
+  }
+
+  #membersFor({ sort, domains }: Universal): Term[] {
+    const members = domains.flatMap(({ key }) => [...(this.#members.get(key)?.values() ?? [])]);
+    const fitting = members.filter((member) => member.sort === sort);
+    if (!this.bounds || sort === "String") return fitting;
+    return [...this.positions, ...fitting.filter((member) => member.constant !== undefined)];
+  }
+}

@@ -1,0 +1,87 @@
+import { isNoMilder, prefixCommands } from "../../compiler/analyze/commands.ts";
+import type { Input } from "../../compiler/analyze/inputs/input.ts";
+import { shrink } from "../../compiler/analyze/inputs/shrink.ts";
+import { changedConstants, variations } from "../../compiler/analyze/inputs/vary.ts";
+import { refusalsOf } from "../../compiler/analyze/model/refusals.ts";
+import type { Version } from "../../compiler/analyze/outline.ts";
+import { findMilder, type Search } from "../../compiler/analyze/search.ts";
+import type { CommandPolicy } from "../../compiler/ir/commands.ts";
+import type { Contract, Ruleset } from "../../compiler/ir/program.ts";
+import type { Direction, Example } from "./change.ts";
+import { directionOf, type Judge, tryInput } from "./judge.ts";
+
+export type SolverOptions = Omit<Search, "shows">;
+
+export interface Evidence {
+  readonly examples: readonly Example[];
+  /** The directions in which it is proved that no decision moves. */
+  readonly ruledOut: readonly Direction[];
+}
+
+/** How many inputs have each of their values varied. */
+const MAX_SEEDS = 24;
+
+const unique = (inputs: readonly Input[]): Input[] => [
+  ...new Map(inputs.map((it) => [JSON.stringify(it), it])).values(),
+];
+
+export function commandEvidence(old: Judge, current: Judge): Evidence {
+  const [before, after] = [old, current] as Version[] as [Version<CommandPolicy>, Version<CommandPolicy>];
+  const prefixes = [before, after].flatMap(({ declaration }) => prefixCommands(declaration));
+  const trials = unique([...old.testInputs(), ...current.testInputs(), ...prefixes]).map((it) =>
+    tryInput(old, current, it),
+  );
+  const ruledOut: Direction[] = [];
+  if (isNoMilder(before, after)) ruledOut.push("looser");
+  if (isNoMilder(after, before)) ruledOut.push("stricter");
+  return { examples: trials.filter((trial) => typeof trial === "object"), ruledOut };
+}
+
+/** For rulesets and contracts: in each direction a proof, or one example, or neither. */
+export async function ruleEvidence(old: Judge, current: Judge, options: SolverOptions): Promise<Evidence> {
+  const refusals = ({ declarations, declaration }: Judge) =>
+    refusalsOf(declarations, declaration as Ruleset | Contract);
+  const [before, after] = [refusals(old), refusals(current)];
+  const examples: Example[] = [];
+  const ruledOut: Direction[] = [];
+
+  function nearby(misses: readonly Input[], shows: Search["shows"]): Input | undefined {
+    const seeds = unique([...old.testInputs(), ...current.testInputs(), ...misses]);
+    const direct = seeds.find(shows);
+    if (direct) return direct;
+    const constants = changedConstants(before, after);
+    for (const seed of [...seeds.slice(0, MAX_SEEDS), ...seeds.slice(MAX_SEEDS).slice(-MAX_SEEDS)]) {
+      for (const input of variations(seed, constants)) if (shows(input)) return input;
+    }
+    return undefined;
+  }
+
+  function smallest(input: Input): Example {
+    const first = tryInput(old, current, input) as Example;
+    // Breaking more rules would make the input smaller, but no longer about the change.
+    const small = shrink(input, (candidate) => {
+      const trial = tryInput(old, current, candidate);
+      if (typeof trial !== "object" || trial.before !== first.before || trial.after !== first.after) return false;
+      return trial.rules.every((rule) => first.rules.includes(rule));
+    });
+    return tryInput(old, current, small) as Example;
+  }
+
+  for (const [direction, strict, lenient] of [
+    ["looser", before, after],
+    ["stricter", after, before],
+  ] as const) {
+    const shows = (input: Input): boolean => {
+      const trial = tryInput(old, current, input);
+      return typeof trial === "object" && directionOf(trial) === direction;
+    };
+    const finding = await findMilder(strict, lenient, { ...options, shows });
+    if (finding === "none") {
+      ruledOut.push(direction);
+    } else {
+      const input = "example" in finding ? finding.example : nearby(finding.misses, shows);
+      if (input) examples.push(smallest(input));
+    }
+  }
+  return { examples, ruledOut };
+}

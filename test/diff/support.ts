@@ -1,0 +1,36 @@
+import type { Solver } from "../../compiler/analyze/smt/solver.ts";
+import { compileProgram } from "../../compiler/index.ts";
+import type { Externs } from "../../runtime/types.ts";
+import type { Change } from "../../src/diff/change.ts";
+import { compare } from "../../src/diff/compare.ts";
+import { pairUp } from "../../src/diff/pairs.ts";
+import type { PolicyFile } from "../../src/diff/sides.ts";
+import { fileResolver } from "../../src/files/resolver.ts";
+
+interface Setting {
+  /** Where the text is taken to be, for its imports and fixtures. */
+  readonly path?: string;
+  readonly externs?: Externs;
+  readonly timeoutMs?: number;
+}
+
+export const policyFile = (text: string, path = "policy.shield"): PolicyFile => ({
+  place: "",
+  label: path,
+  program: compileProgram({ path, text }, fileResolver, { fixtures: true }).program,
+});
+
+/** Compares two texts of a policy. */
+export async function diffTexts(
+  solver: Solver,
+  before: string,
+  after: string,
+  setting: Setting = {},
+): Promise<Change[]> {
+  const { path, externs = {}, timeoutMs = 20_000 } = setting;
+  const changes: Change[] = [];
+  for (const pair of pairUp([policyFile(before, path)], [policyFile(after, path)], externs)) {
+    changes.push(await compare(pair, { solver, timeoutMs }));
+  }
+  return changes;
+}
