@@ -19,6 +19,8 @@ export interface Search {
   readonly timeoutMs: number;
   /** Runs both policies, and says whether the input shows what is being looked for. */
   readonly shows: (input: Input) => boolean;
+  /** Looks for an example near the policy's own tests, which a reviewer reads more easily than the solver's. */
+  readonly familiar: () => Input | undefined;
 }
 
 /** `none` is a proof. With `unknown` come the inputs that the solver took for examples, which may be near to one. */
@@ -44,11 +46,20 @@ function preferences(query: Query): Term[][] {
   return [
     [...short, ...positive, ...numbers.map(isInteger)],
     [...short, ...positive, ...decimals(100)],
+    [...short, ...numbers.map(isInteger)],
     decimals(10_000),
   ];
 }
 
-/** Looks for an input that satisfies one goal. */
+interface Goals {
+  readonly goal: Term;
+  /** Holds whenever `goal` does, and leaves out the rules that both versions have. */
+  readonly narrow: Term;
+  /** The goal, by a rule that fails and not by one that cannot be evaluated. */
+  readonly clean: Term;
+}
+
+/** Looks for an input that satisfies a goal. */
 class Attempt {
   readonly misses: Input[] = [];
   readonly #search: Search;
@@ -57,11 +68,13 @@ class Attempt {
     this.#search = search;
   }
 
-  /** `narrow` holds whenever `goal` does, and leaves out the rules that both versions have. */
-  async run(goal: Term, narrow: Term): Promise<Input | "none" | undefined> {
+  async run({ goal, narrow, clean }: Goals): Promise<Input | "none" | undefined> {
     const quick = await this.#ask(new Query(narrow));
     if (quick === "impossible") return "none";
-    const small = await this.#example(goal, FEW_ITEMS);
+    const familiar = this.#search.familiar();
+    if (familiar) return familiar;
+    const best = await this.#example(clean, FEW_ITEMS);
+    const small = best === "impossible" && clean.key !== goal.key ? await this.#example(goal, FEW_ITEMS) : best;
     if (typeof small === "object") return small.solution;
 
     const full = narrow.key === goal.key ? quick : await this.#ask(new Query(goal));
@@ -84,7 +97,7 @@ class Attempt {
 
   async #example(goal: Term, items: number): Promise<Answer<Input>> {
     const texts = this.misses.flatMap(scalarsOf).filter((it) => typeof it === "string");
-    const query = new Query(goal, { items, texts: [...new Set(texts)] });
+    const query = new Query(goal, { items, isThorough: items > FEW_ITEMS, texts: [...new Set(texts)] });
     const plain = await this.#ask(query);
     if (typeof plain !== "object") return plain;
     const isReal = this.#search.shows(plain.solution);
@@ -117,7 +130,11 @@ export async function findMilder(
     const goal = and(some(dropped), not(some(ours)));
     if (goal.constant === false || asked.has(goal.key)) continue;
     asked.add(goal.key);
-    const found = await attempt.run(goal, and(some(dropped), not(some(added))));
+    const found = await attempt.run({
+      goal,
+      narrow: and(some(dropped), not(some(added))),
+      clean: and(goal, not(anyOf(dropped.map(({ error }) => error)))),
+    });
     if (typeof found === "object") return { example: found };
     isProved &&= found === "none";
   }

@@ -8,9 +8,9 @@ import { findMilder, type Search } from "../../compiler/analyze/search.ts";
 import type { CommandPolicy } from "../../compiler/ir/commands.ts";
 import type { Contract, Ruleset } from "../../compiler/ir/program.ts";
 import type { Direction, Example } from "./change.ts";
-import { directionOf, type Judge, tryInput } from "./judge.ts";
+import { directionOf, type Judge, type Ruling, tryInput } from "./judge.ts";
 
-export type SolverOptions = Omit<Search, "shows">;
+export type SolverOptions = Pick<Search, "solver" | "timeoutMs">;
 
 export interface Evidence {
   readonly examples: readonly Example[];
@@ -37,6 +37,21 @@ export function commandEvidence(old: Judge, current: Judge): Evidence {
   return { examples: trials.filter((trial) => typeof trial === "object"), ruledOut };
 }
 
+/** Breaking more rules, or keeping one from being evaluated, would make an input smaller but beside the point. */
+function smallest(old: Judge, current: Judge, input: Input): Example {
+  const keepers = [old, current].map((judge) => {
+    const first = judge.rule(input) as Ruling;
+    return (candidate: Input): boolean => {
+      const { decision, rules = [], errors = 0 } = judge.rule(candidate) ?? {};
+      return (
+        decision === first.decision && errors <= (first.errors ?? 0) && rules.every((it) => first.rules.includes(it))
+      );
+    };
+  });
+  const small = shrink(input, (candidate) => keepers.every((keeps) => keeps(candidate)));
+  return tryInput(old, current, small) as Example;
+}
+
 /** For rulesets and contracts: in each direction a proof, or one example, or neither. */
 export async function ruleEvidence(old: Judge, current: Judge, options: SolverOptions): Promise<Evidence> {
   const refusals = ({ declarations, declaration }: Judge) =>
@@ -45,26 +60,15 @@ export async function ruleEvidence(old: Judge, current: Judge, options: SolverOp
   const examples: Example[] = [];
   const ruledOut: Direction[] = [];
 
-  function nearby(misses: readonly Input[], shows: Search["shows"]): Input | undefined {
-    const seeds = unique([...old.testInputs(), ...current.testInputs(), ...misses]);
+  function nearby(inputs: readonly Input[], shows: Search["shows"]): Input | undefined {
+    const seeds = unique(inputs);
     const direct = seeds.find(shows);
     if (direct) return direct;
     const constants = changedConstants(before, after);
-    for (const seed of [...seeds.slice(0, MAX_SEEDS), ...seeds.slice(MAX_SEEDS).slice(-MAX_SEEDS)]) {
+    for (const seed of seeds.slice(0, MAX_SEEDS)) {
       for (const input of variations(seed, constants)) if (shows(input)) return input;
     }
     return undefined;
-  }
-
-  function smallest(input: Input): Example {
-    const first = tryInput(old, current, input) as Example;
-    // Breaking more rules would make the input smaller, but no longer about the change.
-    const small = shrink(input, (candidate) => {
-      const trial = tryInput(old, current, candidate);
-      if (typeof trial !== "object" || trial.before !== first.before || trial.after !== first.after) return false;
-      return trial.rules.every((rule) => first.rules.includes(rule));
-    });
-    return tryInput(old, current, small) as Example;
   }
 
   for (const [direction, strict, lenient] of [
@@ -75,12 +79,13 @@ export async function ruleEvidence(old: Judge, current: Judge, options: SolverOp
       const trial = tryInput(old, current, input);
       return typeof trial === "object" && directionOf(trial) === direction;
     };
-    const finding = await findMilder(strict, lenient, { ...options, shows });
+    const familiar = (): Input | undefined => nearby([...old.testInputs(), ...current.testInputs()], shows);
+    const finding = await findMilder(strict, lenient, { ...options, shows, familiar });
     if (finding === "none") {
       ruledOut.push(direction);
     } else {
       const input = "example" in finding ? finding.example : nearby(finding.misses, shows);
-      if (input) examples.push(smallest(input));
+      if (input) examples.push(smallest(old, current, input));
     }
   }
   return { examples, ruledOut };

@@ -1,16 +1,19 @@
 import type { Input } from "../../compiler/analyze/inputs/input.ts";
 import type { Version } from "../../compiler/analyze/outline.ts";
-import { emitModule, instantiate, runTests } from "../../compiler/emit/index.ts";
+import { emitModule, instantiate } from "../../compiler/emit/index.ts";
 import { indexDeclarations, type Program } from "../../compiler/ir/program.ts";
+import { runTests } from "../../compiler/run-tests.ts";
 import { STRICTNESS } from "../../runtime/command/levels.ts";
 import type { Externs, Outcome } from "../../runtime/index.ts";
 import { isObject, type Json } from "../../runtime/json.ts";
 import type { PolicyExport } from "../compile.ts";
 import type { Direction, Example } from "./change.ts";
 
-interface Ruling {
+export interface Ruling {
   readonly decision: Outcome;
   readonly rules: readonly string[];
+  /** How many rules could not be evaluated. */
+  readonly errors?: number;
 }
 
 export const directionOf = ({ before, after }: Example): Direction =>
@@ -73,8 +76,8 @@ export class Judge implements Version {
     const target = this.#compiled;
     if (target.kind === "contract") return { decision: target.is(proposal) ? "allow" : "deny", rules: [] };
     if (target.kind === "ruleset") {
-      const { decision, failed } = target.validate(proposal, state);
-      return { decision, rules: failed };
+      const { decision, failed, results } = target.validate(proposal, state);
+      return { decision, rules: failed, errors: results.filter(({ status }) => status === "error").length };
     }
     const { decision, reasons } = target.decide(proposal as string, { ...options, state });
     return { decision, rules: [...new Set(reasons.flatMap((it) => (it.decision === decision ? it.rule : [])))] };

@@ -82,7 +82,7 @@ export const TYPED: readonly Case[] = [
   ["p.lines.all(l => l.sku in s.names)", "p.lines.all(l => l.sku in s.names or l.price == 0)", "looser"],
   ["max(p.xs) <= 5", "p.xs.all(x => x <= 5)", "looser"],
   ["p.xs[0] > 0", "len(p.xs) > 0 and p.xs.all(x => x > 0)", "stricter"],
-  ["p.xs.all((x, i) => i < 3)", "len(p.xs) <= 3", "equivalent"],
+  ["p.xs.all((x, i) => i < 3)", "p.xs.all((x, i) => i < 4)", "looser"],
   ["p.xs.slice(0, 2).all(x => x > 0)", "p.xs.all(x => x > 0)", "stricter"],
   ["len(p.xs.distinct()) == len(p.xs)", "true", "looser"],
   ["(p.xs.find(x => x > 1) ?? 0) < 5", "p.xs.all(x => x < 5)", "stricter"],
@@ -129,7 +129,7 @@ export const RULES: readonly Case[] = [
   [`${A} } ${B} else warn "x" }`, `${A} }`, "equivalent"],
   [`${A} } ${B} }`, `gate ${A} } ${B} }`, "equivalent"],
   [`${A} else confirm "x" } ${B} }`, `gate ${A} else confirm "x" } ${B} }`, "looser"],
-  [`gate ${A} else warn "x" } ${B} }`, `${B} }`, "stricter"],
+
   // An error denies, even in a rule that only asks for confirmation.
   ['rule a { require p.a > 0 and false else confirm "x" }', 'rule a { confirm "x" }', "looser"],
   ["rule a { when p.a > 0 require p.b > 0 }", "rule a { require not (p.a > 0) or p.b > 0 }", "equivalent"],

@@ -4,6 +4,8 @@ import { type Input, placesOf, scalarsOf } from "./input.ts";
 /** Bounds the work on a large input: the number of tries times the number of its values. */
 const MAX_WORK = 400_000;
 
+const MAX_TEXT = 40;
+
 /** The solver spells a text that hardly matters as `!0!`, or with control characters. */
 const isOdd = (text: string): boolean => /^!.*!$|[^ -~]/.test(text);
 
@@ -30,6 +32,7 @@ function withPlainTexts(start: Input, keeps: (input: Input) => boolean): Input {
 
 function simpler(value: Json): (Json | undefined)[] {
   if (typeof value === "number") return [undefined, ...[0, 1, 2].map((places) => Number(value.toFixed(places)))];
+  if (typeof value === "string" && value.length > MAX_TEXT) return [undefined, "a"];
   return Array.isArray(value) && value.length > 1 ? [undefined, [], value.slice(0, 1)] : [undefined];
 }
 
@@ -39,9 +42,13 @@ export function shrink(start: Input, keeps: (input: Input) => boolean): Input {
   let places = placesOf(input);
   for (let [position, work] = [0, 0]; position < places.length && work < MAX_WORK; work += places.length) {
     const { value, put } = places[position] as (typeof places)[number];
-    // The proposal itself cannot be left out, and the state is easier to read when it is there.
+    // A proposal or a state reads best as an object, even if any value would do.
     const isRoot = position === 0 || value === input.state;
-    const changes = simpler(value).filter((other) => other !== value && !(isRoot && other === undefined));
+    const changes = isRoot
+      ? typeof value === "object" && value
+        ? []
+        : [{}]
+      : simpler(value).filter((other) => other !== value);
     const change = changes.findIndex((other) => keeps(put(other)));
     if (change >= 0) {
       input = put(changes[change]);

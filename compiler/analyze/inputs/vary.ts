@@ -39,11 +39,13 @@ export function* variations(seed: Input, constants: readonly Json[]): Generator<
   const texts = sources.filter((it) => typeof it === "string");
   const places = placesOf(seed);
   let work = 0;
-  for (const { value, put } of places) {
-    for (const other of new Set([...valuesNear(value, numbers, texts), ...OF_EACH_KIND])) {
-      work += places.length;
-      if (work > MAX_WORK) return;
-      yield put(other);
+  for (const othersFor of [(value: Json) => new Set(valuesNear(value, numbers, texts)), () => OF_EACH_KIND]) {
+    for (const { value, put } of places) {
+      for (const other of othersFor(value)) {
+        work += places.length;
+        if (work > MAX_WORK) return;
+        yield put(other);
+      }
     }
   }
 }

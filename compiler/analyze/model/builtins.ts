@@ -17,6 +17,7 @@ import {
   ZERO,
 } from "../smt/numbers.ts";
 import type { Query } from "../smt/query.ts";
+import { spelling } from "../smt/spelling.ts";
 import { and, anyOf, apply, FALSE, ite, not, or, type Term, TRUE } from "../smt/term.ts";
 import { extreme, filter, keysOf, lengthOf, slice, someItem, total } from "./collections.ts";
 import { areSame } from "./equality.ts";
@@ -55,6 +56,7 @@ function best(direction: "min" | "max", first: Value, others: readonly Value[]):
 
 function opaque(name: BuiltinName, args: readonly Term[], describe?: Opaque["describe"]): Result {
   const { code, fallible }: Builtin = BUILTINS[name];
+  // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the table of built-ins names the function.
   const compute = runtime[code as keyof typeof runtime] as Opaque["compute"];
   const value = callOpaque({ name, compute, describe }, args);
   return { value, error: fallible ? value.is("missing") : FALSE };
@@ -101,11 +103,11 @@ export function callBuiltin(name: BuiltinName, args: readonly Value[]): Result {
     case "round":
       return round(first.number(), others[0]?.number());
     case "contains":
-      return safe(ofTruth(apply("Bool", "str.contains", ...texts())));
+      return safe(ofTruth(apply("Bool", "str.contains", ...texts().map(spelling))));
     case "starts_with":
-      return safe(ofTruth(apply("Bool", "str.prefixof", ...texts().reverse())));
+      return safe(ofTruth(apply("Bool", "str.prefixof", ...texts().map(spelling).reverse())));
     case "ends_with":
-      return safe(ofTruth(apply("Bool", "str.suffixof", ...texts().reverse())));
+      return safe(ofTruth(apply("Bool", "str.suffixof", ...texts().map(spelling).reverse())));
     case "word_count":
       return opaque(name, texts(), describeCount);
     case "time":

@@ -75,9 +75,9 @@ export const hasAnyKey = (object: Value): Term => existsKey((key) => hasKey(obje
 /** An object's keys. The solver is not told that they are sorted. */
 export function keysOf(object: Value): Items {
   if (object.keys) return literal(object.keys).items();
-  const { term, domains } = probe("String", (key) => hasKey(object, key));
+  const { term, domains } = probe("Text", (key) => hasKey(object, key));
   const rank = (key: Term): Term => fromInt(symbol("Int", nameFor("rank", term), [key]));
-  const keyAt = (slot: Term): Term => symbol("String", nameFor("key_at", term), [slot]);
+  const keyAt = (slot: Term): Term => symbol("Text", nameFor("key_at", term), [slot]);
   const span: Term = fromInt(
     symbol("Int", nameFor("keys", term), [], (query) => {
       query.know(and(atMost(ZERO, span), equal(below(ZERO, span), hasAnyKey(object))));
@@ -85,7 +85,7 @@ export function keysOf(object: Value): Items {
       query.knowOfEach("Real", [span], (slot) =>
         implies(inRange(slot, span), and(hasKey(object, keyAt(slot)), equal(rank(keyAt(slot)), slot))),
       );
-      query.knowOfEach("String", domains, (key) => {
+      query.knowOfEach("Text", domains, (key) => {
         if (key.operator === keyAt(ZERO).operator) return TRUE;
         query.looksInto(span, rank(key));
         return implies(hasKey(object, key), and(inRange(rank(key), span), equal(keyAt(rank(key)), key)));

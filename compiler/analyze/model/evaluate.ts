@@ -1,23 +1,11 @@
-import type { Kind } from "../../../runtime/json.ts";
 import type { Shape } from "../../../runtime/shape.ts";
 import type { Comparison, Operator } from "../../ir/expression.ts";
 import type { Graph } from "../../optimize/graph.ts";
-import { type Loop, type Node, type NodeOf, operands } from "../../optimize/node.ts";
+import { type Loop, type Node, type NodeOf, type Nullable, operands } from "../../optimize/node.ts";
 import { KINDS } from "../../optimize/shapes.ts";
-import {
-  atMost,
-  below,
-  divide,
-  floor,
-  isInteger,
-  minus,
-  negate,
-  plus,
-  symmetric,
-  times,
-  ZERO,
-} from "../smt/numbers.ts";
-import { and, anyOf, apply, equal, FALSE, ite, nameFor, not, or, symbol, type Term, TRUE, text } from "../smt/term.ts";
+import { atMost, below, divide, isInteger, minus, negate, plus, remainder, times, ZERO } from "../smt/numbers.ts";
+import { join } from "../smt/spelling.ts";
+import { and, anyOf, equal, FALSE, ite, nameFor, not, or, symbol, type Term, TRUE, text } from "../smt/term.ts";
 import { callBuiltin } from "./builtins.ts";
 import {
   concatenate,
@@ -44,6 +32,7 @@ import {
   ofNumber,
   ofText,
   ofTruth,
+  type Presence,
   type Result,
   select,
   unknown,
@@ -55,7 +44,7 @@ const ARITHMETIC: Readonly<Record<Operator, (a: Term, b: Term) => Term>> = {
   "-": minus,
   "*": times,
   "/": divide,
-  "%": (a, b) => minus(a, times(b, symmetric(divide(a, b), floor))),
+  "%": remainder,
 };
 
 const COMPARISONS: Readonly<Record<Comparison, (a: Value, b: Value) => Term>> = {
@@ -82,6 +71,14 @@ function element(collection: Value, index: Value): Result {
     value: choose(isList, itemAt(collection.items(), index.number()), collection.field(index.text())),
     error: not(ite(isList, and(index.is("number"), isInteger(index.number())), index.is("string"))),
   };
+}
+
+function isListed(wanted: Value, items: Items, nullable: Nullable): Result {
+  const stop = firstItem(items, (item) => or(clash(wanted, item, nullable), areSame(wanted, item)));
+  return test(
+    stop.found,
+    stop.where((slot) => clash(wanted, items.at(slot), nullable)),
+  );
 }
 
 interface Pass {
@@ -126,16 +123,22 @@ export class Evaluator {
 
   /** Uses what is certain of the value's kind, which keeps the terms small. */
   #narrow(value: Value, shape: Shape, optional: boolean): Value {
-    const kinds = KINDS.filter((kind) => this.#graph.shapes.mayBe(shape, kind));
-    const possible: readonly (Kind | "missing")[] = optional ? [...kinds, "missing"] : kinds;
-    return {
-      ...value,
-      is: (kind) => (!possible.includes(kind) ? FALSE : possible.length === 1 ? TRUE : value.is(kind)),
+    const { shapes } = this.#graph;
+    const kinds = KINDS.filter((kind) => shapes.mayBe(shape, kind));
+    const possible: readonly Presence[] = optional ? [...kinds, "missing"] : kinds;
+    const is = (kind: Presence): Term => {
+      if (!possible.includes(kind)) return FALSE;
+      return possible.length === 1 ? TRUE : value.is(kind);
     };
+    const items = (): Items => {
+      const all = value.items();
+      return { ...all, at: (slot) => this.#narrow(all.at(slot), shapes.element(shape), false) };
+    };
+    return { ...value, is, items };
   }
 
   #compute(node: Node): Result {
-    if (node.kind === "and" || node.kind === "or") return this.#logic(node);
+    if ("operands" in node) return this.#logic(node);
     if (node.kind === "iterate") return this.#iterate(node);
     const parts = operands(node).map((operand) => this.result(operand));
     if (node.kind === "conditional") {
@@ -187,17 +190,6 @@ export class Evaluator {
         stop.where((slot) => body(slot).error),
       ),
     };
-  }
-
-  #isListed({ lookup, nullable }: NodeOf<"inList" | "position">, wanted: Value, list: Value): Result {
-    const shape = this.#graph.shapes.element((lookup as NodeOf<"lookup">).of.shape);
-    const all = list.items();
-    const items: Items = { ...all, at: (slot) => this.#narrow(all.at(slot), shape, false) };
-    const stop = firstItem(items, (item) => or(clash(wanted, item, nullable), areSame(wanted, item)));
-    return test(
-      stop.found,
-      stop.where((slot) => clash(wanted, items.at(slot), nullable)),
-    );
   }
 
   /** An operation that evaluates all of its operands. */
@@ -259,7 +251,7 @@ export class Evaluator {
       case "equals":
         return test(areSame(a, b), clash(a, b, node.nullable));
       case "inList":
-        return this.#isListed(node, a, b);
+        return isListed(a, b.items(), node.nullable);
       case "hasKey":
         return test(hasKey(b, a.text()));
       case "matches":
@@ -270,7 +262,7 @@ export class Evaluator {
         return { value, error: divides ? equal(b.number(), ZERO) : FALSE };
       }
       case "join":
-        return safe(ofText(apply("String", "str.++", a.text(), b.text())));
+        return safe(ofText(join(a.text(), b.text())));
       case "builtin":
         return callBuiltin(node.name, values);
       case "extern": {

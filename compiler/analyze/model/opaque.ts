@@ -33,7 +33,7 @@ function columnsFor(query: Query, name: string, args: readonly Term[]): Term[][]
   const width = Math.floor(MAX_ROWS ** (1 / args.filter((arg) => arg.constant === undefined).length));
   return args.map((arg) => {
     if (arg.constant !== undefined) return [arg];
-    return arg.sort === "String" ? texts.slice(0, width).map(text) : numbers.slice(0, width).map(real);
+    return arg.sort === "Text" ? texts.slice(0, width).map(text) : numbers.slice(0, width).map(real);
   });
 }
 
@@ -62,6 +62,6 @@ export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
     query.assume(allOf(args.map((arg, at) => anyOf((columns[at] as Term[]).map((sample) => equal(arg, sample))))));
   }
 
-  const result: Value = unknown(symbol("Json", name, args, (query) => query.finally(() => define(query))));
+  const result: Value = unknown(symbol("Json", name, args, (query) => query.later(() => define(query), "samples")));
   return result;
 }

@@ -17,10 +17,33 @@ function groupBy<Key>(terms: readonly Term[], keyOf: (term: Term) => Key): Map<K
   return groups;
 }
 
+/** A text is a constant, or has a spelling, or else is only equal or unequal to others and can be any new word. */
+function textReader(query: Query, model: Model): (term: string) => string {
+  const texts = new Map<string, string>();
+  for (const term of query.terms) {
+    const [subject] = term.operator === "spelling" ? term.args : [];
+    if (subject && subject.constant === undefined)
+      texts.set(model.member(query.nameOf(subject)), model.text(query.nameOf(term)));
+  }
+  for (const term of query.texts) texts.set(model.member(query.nameOf(term)), term.constant as string);
+  const taken = new Set(texts.values());
+  let count = 0;
+  const newWord = (): string => {
+    const word = count < 26 ? (10 + count++).toString(36) : `a${count++}`;
+    return taken.has(word) ? newWord() : word;
+  };
+  return (term) => {
+    const member = model.member(term);
+    return texts.get(member) ?? (texts.set(member, newWord()).get(member) as string);
+  };
+}
+
 /** The JSON that a model gives each of the `unknown` values. It holds only the parts that the query looks at. */
 export function readBack(query: Query, model: Model, wholes: readonly Term[]): (Json | undefined)[] {
   const uses = groupBy(query.terms, ({ operator, args }) => `${operator} ${args[0]?.key}`);
   const lastArgument = (term: Term): string => query.nameOf(term.args[1] as Term);
+
+  const textOf = textReader(query, model);
 
   /** `terms` all stand for one place, such as `items[0]` and `items[i]` where the model makes `i` zero. */
   function read(terms: readonly Term[]): Json | undefined {
@@ -37,7 +60,7 @@ export function readBack(query: Query, model: Model, wholes: readonly Term[]): (
       case "a_number":
         return part("number_of", model.number, 0);
       case "a_string":
-        return part("text_of", model.text, "a");
+        return part("text_of", textOf, "a");
       case "a_list": {
         const items = groupBy(parts("item_of"), (item) => model.number(lastArgument(item)));
         const length = Math.max(0, Math.min(part("length_of", model.number, 0), MAX_LENGTH));
@@ -49,7 +72,7 @@ export function readBack(query: Query, model: Model, wholes: readonly Term[]): (
         });
       }
       case "a_object": {
-        const fields = groupBy(parts("field_of"), (field) => model.text(lastArgument(field)));
+        const fields = groupBy(parts("field_of"), (field) => textOf(lastArgument(field)));
         const entries = [...fields].map(([key, known]) => [key, read(known)] as const);
         return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Json;
       }

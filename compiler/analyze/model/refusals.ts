@@ -17,6 +17,8 @@ export const STATE = input("state");
 export interface Refusal {
   readonly decision: "deny" | "confirm";
   readonly when: Term;
+  /** Whether its rule cannot be evaluated. */
+  readonly error: Term;
   readonly isContract: boolean;
 }
 
@@ -43,17 +45,16 @@ function rulesetRefusals(declarations: Declarations, ruleset: Ruleset): Refusal[
   // Without optimisation every check is spelled out, and no proof rests on the optimiser.
   const graph = new Graph(declarations, false);
   const evaluator = new Evaluator(graph, [PROPOSAL, STATE]);
-  // What a denying gate skips cannot matter, so only the other gates are kept.
+  // What a denying gate skips cannot matter, so only those that ask for confirmation are kept.
   const gates: { readonly from: number; readonly to: number; readonly isPassed: Term }[] = [];
   return lowerRuleset(graph, ruleset).flatMap((step, position): Refusal[] => {
     const severity = step.kind === "rule" ? step.rule.severity : "deny";
-    if (severity === "warn" && !step.skips) return [];
+    if (severity === "warn") return [];
     const runs = allOf(gates.filter(({ from, to }) => from <= position && position < to).map((gate) => gate.isPassed));
     const { breaks, error } = outcome(evaluator, step);
-    const own = { when: and(runs, breaks), isContract: step.kind === "contract" };
+    const own = { when: and(runs, breaks), error, isContract: step.kind === "contract" };
     if (severity === "deny") return [{ ...own, decision: "deny" }];
     if (step.skips) gates.push({ ...step.skips, isPassed: not(own.when) });
-    if (severity === "warn") return [];
     return [
       { ...own, decision: "confirm" },
       { ...own, decision: "deny", when: and(runs, error) },
@@ -65,5 +66,5 @@ function rulesetRefusals(declarations: Declarations, ruleset: Ruleset): Refusal[
 export function refusalsOf(declarations: Declarations, declaration: Ruleset | Contract): Refusal[] {
   if (declaration.kind === "ruleset") return rulesetRefusals(declarations, declaration);
   const fits = new Contracts(declarations).accepts(PROPOSAL, { kind: "named", ref: declaration.id }, false);
-  return [{ decision: "deny", when: not(fits), isContract: true }];
+  return [{ decision: "deny", when: not(fits), error: FALSE, isContract: true }];
 }

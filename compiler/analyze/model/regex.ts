@@ -1,13 +1,13 @@
 import type { AST } from "@eslint-community/regexpp";
 import type { Pattern } from "../../../runtime/shape.ts";
-import { type Atom, between, charactersOf } from "../../regex/characters.ts";
+import { type Atom, between, type CharacterSet, charactersMatching, charactersOf } from "../../regex/characters.ts";
 import { parsePattern } from "../../regex/parse.ts";
-import { apply, type Term, text } from "../smt/term.ts";
+import { stringLiteral } from "../smt/spelling.ts";
+import { apply, type Term } from "../smt/term.ts";
 
 const regex = (operator: string, ...args: Term[]): Term => apply("RegLan", operator, ...args);
 
-const ANYTHING = regex("re.all");
-const EMPTY = regex("str.to_re", text(""));
+const EMPTY = regex("str.to_re", stringLiteral(""));
 
 const chain = (operator: string, parts: readonly Term[], none: Term): Term =>
   parts.length > 1 ? regex(operator, ...parts) : (parts[0] ?? none);
@@ -16,14 +16,17 @@ const union = (parts: readonly Term[]): Term => chain("re.union", parts, regex("
 
 /** The solver has characters above the last code unit. They are made to behave as that one does. */
 function unitRange(first: number, last: number): Term {
-  const unit = (code: number): Term => text(String.fromCharCode(code));
+  const unit = (code: number): Term => stringLiteral(String.fromCharCode(code));
   return regex("re.range", unit(first), last === 0xffff ? apply("String", '"\\u{2ffff}"') : unit(last));
 }
 
-export const WITHOUT_SURROGATES = regex("re.*", union([unitRange(0, 0xd7ff), unitRange(0xe000, 0xffff)]));
+const units = (set: CharacterSet): Term =>
+  union(between(set, 0, 0xffff).map(([first, last]) => unitRange(first, last)));
 
 const isAnchor = (element: AST.Element | undefined, kind: "start" | "end"): boolean =>
   element?.type === "Assertion" && element.kind === kind;
+
+const isBoundary = (element: AST.Element | undefined): boolean => element?.raw === "\\b";
 
 const isGroup = (element: AST.Element | undefined): element is AST.Group | AST.CapturingGroup =>
   element?.type === "Group" || element?.type === "CapturingGroup";
@@ -35,8 +38,10 @@ const hasAnchor = (element: AST.Element | undefined, kind: "start" | "end"): boo
 /** The texts in which a pattern finds a match. */
 export class Language {
   readonly term: Term;
-  /** False for word boundaries, anchors inside the pattern or with `m`, and pairs of code units with `u`. */
+  /** False for boundaries and anchors inside the pattern, anchors with `m`, and pairs of code units with `u`. */
   isExact = true;
+  /** False if each character of a text that matches is certain to be one code unit. */
+  allowsPairs = false;
   readonly #flags: string;
 
   constructor(pattern: Pattern) {
@@ -50,13 +55,21 @@ export class Language {
   }
 
   #sequence(elements: readonly AST.Element[], openLeft: boolean, openRight: boolean): Term {
+    if (openLeft && isBoundary(elements[0]) && this.#hasWordAt(elements[1], 0)) {
+      const before = union([EMPTY, regex("re.++", this.#anything(), this.#nonWord())]);
+      return regex("re.++", before, this.#sequence(elements.slice(1), false, openRight));
+    }
+    if (openRight && isBoundary(elements.at(-1)) && this.#hasWordAt(elements.at(-2), -1)) {
+      const after = union([EMPTY, regex("re.++", this.#nonWord(), this.#anything())]);
+      return regex("re.++", this.#sequence(elements.slice(0, -1), openLeft, false), after);
+    }
     const closesLeft = openLeft && hasAnchor(elements[0], "start");
     const closesRight = openRight && hasAnchor(elements.at(-1), "end");
     if ((closesLeft || closesRight) && this.#flags.includes("m")) this.isExact = false;
     const parts = elements.map((element, at) =>
       this.#element(element, closesLeft && at === 0, closesRight && at === elements.length - 1),
     );
-    const padding = (isNeeded: boolean): Term[] => (isNeeded ? [ANYTHING] : []);
+    const padding = (isNeeded: boolean): Term[] => (isNeeded ? [this.#anything()] : []);
     return chain(
       "re.++",
       [...padding(openLeft && !closesLeft), ...parts, ...padding(openRight && !closesRight)],
@@ -87,10 +100,29 @@ export class Language {
     }
   }
 
+  #anything(): Term {
+    this.allowsPairs = true;
+    return regex("re.all");
+  }
+
+  #nonWord(): Term {
+    return units(charactersMatching("\\W", this.#flags));
+  }
+
+  /** Whether all that the element matches starts (0) or ends (-1) with a word character. */
+  #hasWordAt(element: AST.Element | undefined, end: 0 | -1): boolean {
+    if (isGroup(element)) return element.alternatives.every(({ elements }) => this.#hasWordAt(elements.at(end), end));
+    if (!element || element.type === "Assertion" || element.type === "Backreference") return false;
+    if (element.type === "Quantifier") return element.min > 0 && this.#hasWordAt(element.element, end);
+    const others = charactersMatching("\\W", this.#flags);
+    return charactersOf(element, this.#flags).every(([first, last]) => between(others, first, last).length === 0);
+  }
+
   #atom(atom: Atom): Term {
     const set = charactersOf(atom, this.#flags);
     const touchesPairs = between(set, 0xd800, 0xdfff).length + between(set, 0x10000, 0x10ffff).length > 0;
+    this.allowsPairs ||= touchesPairs;
     if (touchesPairs && this.#flags.includes("u")) this.isExact = false;
-    return union(between(set, 0, 0xffff).map(([first, last]) => unitRange(first, last)));
+    return units(set);
   }
 }

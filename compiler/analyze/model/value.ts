@@ -94,7 +94,7 @@ export function ofItems(items: Items): Value {
 
 export function ofFields(field: Value["field"]): Value {
   const entry = (key: Term): Term => field(key).whole();
-  return ofKind("object", { field, whole: () => symbol("Json", nameFor("object", probe("String", entry).term), []) });
+  return ofKind("object", { field, whole: () => symbol("Json", nameFor("object", probe("Text", entry).term), []) });
 }
 
 export function choose(condition: Term, ifTrue: Value, ifFalse: Value): Value {
@@ -181,7 +181,7 @@ export function unknown(whole: Term): Value {
     is: (wanted) => equal(kind, apply("Kind", `a_${wanted}`)),
     truth: () => symbol("Bool", "truth_of", [whole]),
     number: () => symbol("Real", "number_of", [whole]),
-    text: () => symbol("String", "text_of", [whole]),
+    text: () => symbol("Text", "text_of", [whole]),
     items: () => ({ span, at }),
     field: (key) => unknown(symbol("Json", "field_of", [whole, key], (query) => query.looksInto(whole, key))),
     whole: () => whole,

@@ -59,6 +59,17 @@ export const floor = (x: Term): Term => fromInt(apply("Int", "to_int", x));
 export const smaller = (a: Term, b: Term): Term => ite(below(b, a), b, a);
 export const larger = (a: Term, b: Term): Term => ite(below(a, b), b, a);
 
+/** It takes the dividend's sign. */
+export function remainder(a: Term, b: Term): Term {
+  const general = minus(a, times(b, symmetric(divide(a, b), floor)));
+  if (!isSmallInteger(b) || b.constant === 0) return general;
+  // The solver is far better at the remainders of integers.
+  const modulo = (x: Term): Term => fromInt(apply("Int", "mod", x, apply("Int", `${Math.abs(Number(b.constant))}`)));
+  const whole = apply("Int", "to_int", a);
+  const ofWhole = ite(below(a, ZERO), negate(modulo(apply("Int", "-", whole))), modulo(whole));
+  return ite(isInteger(a), ofWhole, general);
+}
+
 /** Applies `change` to the number without its sign, then puts the sign back. */
 export const symmetric = (x: Term, change: (size: Term) => Term): Term =>
   ite(below(x, ZERO), negate(change(negate(x))), change(x));

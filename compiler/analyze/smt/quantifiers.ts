@@ -21,7 +21,7 @@ interface Probe {
 let openProbes = 0;
 
 /** What a function gives for a member that could be any. Two functions with the same probe are the same function. */
-export function probe(sort: "Real" | "String", body: AtEach): Probe {
+export function probe(sort: "Real" | "Text", body: AtEach): Probe {
   const member = symbol(sort, `any_${sort}_${openProbes++}`, []);
   try {
     const term = body(member);
@@ -73,11 +73,11 @@ export function first({ span, limit }: Range, passes: AtEach): Found {
 export const exists = (range: Range, passes: AtEach): Term => first(range, passes).found;
 
 export function existsKey(passes: AtEach): Term {
-  const { term, domains, names } = probe("String", passes);
+  const { term, domains, names } = probe("Text", passes);
   if (term.constant !== undefined) return term;
-  const key = symbol("String", nameFor("key", term), [], (query) => {
+  const key = symbol("Text", nameFor("key", term), [], (query) => {
     const counts: AtEach = (other) => implies(passes(other), found);
-    query.knowOfEach("String", domains, counts);
+    query.knowOfEach("Text", domains, counts);
     for (const name of names) query.know(counts(name));
   });
   const found = passes(key);

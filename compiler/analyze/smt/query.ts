@@ -3,26 +3,34 @@ import { subterms, type Term, TRUE } from "./term.ts";
 
 /** Stating a fact at one position can bring up new positions. These limits only cost proofs, never soundness. */
 const MAX_ROUNDS = 5;
-const MAX_INSTANCES = 4_000;
+const MAX_ADDED_TERMS = 40_000;
 
-export const KIND_NAMES = ["missing", "null", "bool", "number", "string", "list", "object"] as const;
+const KIND_NAMES = ["missing", "null", "bool", "number", "string", "list", "object"] as const;
 
 const PRELUDE = [
   "(declare-sort Json 0)",
+  "(declare-sort Text 0)",
   `(declare-datatypes ((Kind 0)) ((${KIND_NAMES.map((kind) => `(a_${kind})`).join(" ")})))`,
 ];
+
+/** The samples are the arguments at which the solver is told the results of functions that it does not know. */
+const STAGES = ["before samples", "samples", "after samples"] as const;
+
+type Stage = (typeof STAGES)[number];
 
 /** What a search for an example confines itself to, so that what the solver finds is real. */
 export interface Bounds {
   /** How many items of a list may differ. A longer list repeats the last of them. */
   readonly items: number;
+  /** Whether to write out what is costly and seldom needed. */
+  readonly isThorough: boolean;
   /** More texts to try in functions that the solver does not know. */
   readonly texts: readonly string[];
 }
 
 /** A fact about every position of a list, or every key of an object. */
 interface Universal {
-  readonly sort: "Real" | "String";
+  readonly sort: "Real" | "Text";
   readonly domains: readonly Term[];
   readonly holds: (member: Term) => Term;
   readonly stated: Set<string>;
@@ -36,27 +44,28 @@ export class Query {
   readonly bounds: Bounds | undefined;
   /** Parts first. */
   readonly terms: Term[] = [];
-  /** Those of the goal and the facts about it, in order of appearance. Complete by the time of `finally`. */
+  /** Those of the goal and the facts about it, in order of appearance. Complete once `later` comes. */
   readonly constants = { texts: [] as string[], numbers: [] as number[] };
   readonly #seen = new Set<string>();
   readonly #assertions: Term[] = [];
   readonly #universals: Universal[] = [];
   readonly #members = new Map<string, Map<string, Term>>();
   readonly #groups = new Map<string, unknown[]>();
-  readonly #deferred: (() => void)[] = [];
+  readonly #deferred: { readonly stage: Stage; readonly finish: () => void }[] = [];
   #defined = 0;
-  #instances = 0;
+  readonly #maxTerms: number;
 
   constructor(goal: Term, bounds?: Bounds) {
     this.bounds = bounds;
     this.know(goal);
+    this.#maxTerms = 2 * this.terms.length + MAX_ADDED_TERMS;
     for (let round = 0; round < MAX_ROUNDS; round++) this.#instantiate();
     this.#define();
     for (const { constant } of this.terms) {
       if (typeof constant === "string") this.constants.texts.push(constant);
       if (typeof constant === "number") this.constants.numbers.push(constant);
     }
-    for (const finish of this.#deferred) finish();
+    for (const stage of STAGES) for (const task of this.#deferred) if (task.stage === stage) task.finish();
   }
 
   know(fact: Term): void {
@@ -88,8 +97,13 @@ export class Query {
   }
 
   /** For facts that depend on what else the query holds. */
-  finally(finish: () => void): void {
-    this.#deferred.push(finish);
+  later(finish: () => void, stage: Stage): void {
+    this.#deferred.push({ stage, finish });
+  }
+
+  /** The constant texts. */
+  get texts(): Term[] {
+    return this.terms.filter(({ constant }) => typeof constant === "string");
   }
 
   /** The positions of the items that may differ. */
@@ -102,7 +116,8 @@ export class Query {
     return term.args.length === 0 ? term.operator : `t_${term.key}`;
   }
 
-  script(extra: readonly Term[] = []): string {
+  /** The commands that declare and assert it all. */
+  script(extra: readonly Term[] = []): string[] {
     const lines = new Set(PRELUDE);
     for (const term of [...this.terms, ...subterms(extra, new Set(this.#seen))]) {
       const { operator, args, sort } = term;
@@ -110,12 +125,13 @@ export class Query {
       if (args.length === 0) continue;
       lines.add(`(define-fun ${this.nameOf(term)} () ${sort} (${operator} ${args.map(this.nameOf).join(" ")}))`);
     }
+    if (this.texts.length > 1) lines.add(`(assert (distinct ${this.texts.map(this.nameOf).join(" ")}))`);
     for (const fact of [...this.#assertions, ...extra]) lines.add(`(assert ${this.nameOf(fact)})`);
-    return [...lines].join("\n");
+    return [...lines];
   }
 
   #define(): void {
-    while (this.#defined < this.terms.length) {
+    while (this.#defined < this.terms.length && this.terms.length < this.#maxTerms) {
       const term = this.terms[this.#defined++] as Term;
       term.define?.(this, term);
     }
@@ -125,11 +141,9 @@ export class Query {
     this.#define();
     for (const universal of [...this.#universals]) {
       for (const member of this.#membersFor(universal)) {
-        if (universal.stated.has(member.key) || (!this.bounds && this.#instances >= MAX_INSTANCES)) continue;
+        if (universal.stated.has(member.key) || this.terms.length >= this.#maxTerms) continue;
         universal.stated.add(member.key);
-        const fact = universal.holds(member);
-        if (fact !== TRUE) this.#instances++;
-        this.know(fact);
+        this.know(universal.holds(member));
       }
     }
   }
@@ -137,7 +151,7 @@ export class Query {
   #membersFor({ sort, domains }: Universal): Term[] {
     const members = domains.flatMap(({ key }) => [...(this.#members.get(key)?.values() ?? [])]);
     const fitting = members.filter((member) => member.sort === sort);
-    if (!this.bounds || sort === "String") return fitting;
+    if (!this.bounds || sort === "Text") return fitting;
     return [...this.positions, ...fitting.filter((member) => member.constant !== undefined)];
   }
 }

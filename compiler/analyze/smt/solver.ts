@@ -3,7 +3,7 @@ export interface Model {
   /** The nearest double, or one close to it. */
   number(term: string): number;
   text(term: string): string;
-  /** The name of an enumeration's member. */
+  /** The name of a truth value, a kind or an element of an uninterpreted sort. */
   member(term: string): string;
 }
 
@@ -11,5 +11,9 @@ export type Answer<Solution> = { readonly solution: Solution } | "impossible" | 
 
 /** An SMT solver, which the host hands in. A model is valid only while `read` runs. */
 export interface Solver {
-  solve<Solution>(script: string, timeoutMs: number, read: (model: Model) => Solution): Promise<Answer<Solution>>;
+  solve<Solution>(
+    script: readonly string[],
+    timeoutMs: number,
+    read: (model: Model) => Solution,
+  ): Promise<Answer<Solution>>;
 }

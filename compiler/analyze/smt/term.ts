@@ -2,8 +2,8 @@ import type { Scalar } from "../../../runtime/json.ts";
 import { sha256 } from "../../../runtime/values/index.ts";
 import type { Query } from "./query.ts";
 
-/** `Json` is uninterpreted. It stands for a whole value, of which functions give the kind and the parts. */
-export type Sort = "Bool" | "Int" | "Real" | "String" | "RegLan" | "Kind" | "Json";
+/** `Json` stands for a whole value, and functions give its kind and its parts. A `Text` has a `String` as its spelling. */
+export type Sort = "Bool" | "Int" | "Real" | "String" | "RegLan" | "Kind" | "Json" | "Text";
 
 /** An SMT-LIB term. */
 export interface Term {
@@ -43,11 +43,7 @@ export const FALSE: Term = { key: "false", sort: "Bool", operator: "false", args
 
 export const bool = (value: boolean): Term => (value ? TRUE : FALSE);
 
-/** A character of the solver's strings is one UTF-16 code unit. */
-export function text(value: string): Term {
-  const escaped = value.replace(/[^ !#-[\]-~]/g, (unit) => `\\u{${unit.charCodeAt(0).toString(16)}}`);
-  return { ...apply("String", `"${escaped}"`), constant: value };
-}
+export const text = (value: string): Term => ({ ...symbol("Text", nameFor("text", value), []), constant: value });
 
 export function not(term: Term): Term {
   if (term.constant !== undefined) return bool(!term.constant);
