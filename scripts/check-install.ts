@@ -2,7 +2,7 @@
 // The git install takes the last commit, not the working tree.
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -55,7 +55,7 @@ function installedBytes(project: string): number {
   return names.reduce((total, name) => total + statSync(join(folder, name)).size, 0);
 }
 
-function checkLocal(name: string, source: string): void {
+function checkLocal(name: string, source: string): string {
   const project = emptyProject(name);
   run(project, ["npm", "install", source]);
   const bytes = installedBytes(project);
@@ -63,6 +63,24 @@ function checkLocal(name: string, source: string): void {
   useCommand(project, join(project, "node_modules/.bin/shield"));
   useLibrary(project);
   console.log(`${name}: ok, ${(bytes / 1e6).toFixed(1)} MB`);
+  return project;
+}
+
+function checkWasm(project: string): void {
+  const build = [
+    join(project, "node_modules/.bin/shield"),
+    "build",
+    "policy.shield",
+    "--target",
+    "wasm",
+    "-o",
+    "built",
+  ];
+  run(project, build, { status: 2 });
+  run(project, ["npm", "install", "quickjs-wasi", "binaryen"]);
+  run(project, build);
+  assert(existsSync(join(project, "built/policy.wasm")));
+  console.log("wasm, with its optional peers: ok");
 }
 
 function checkGlobal(tarball: string): void {
@@ -75,7 +93,7 @@ function checkGlobal(tarball: string): void {
 try {
   run(checkout, ["npm", "pack", "--pack-destination", root]);
   const tarball = join(root, String(readdirSync(root)[0]));
-  checkLocal("tarball", tarball);
+  checkWasm(checkLocal("tarball", tarball));
   checkGlobal(tarball);
   checkLocal("git", `git+${pathToFileURL(checkout)}#${run(checkout, ["git", "rev-parse", "HEAD"]).trim()}`);
 } finally {

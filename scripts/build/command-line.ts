@@ -5,7 +5,6 @@ import { deferredInline } from "./deferred.ts";
 import { EXTERNAL } from "./external.ts";
 import { commonJs, importFileApart } from "./hook.ts";
 import { precomputed } from "./precomputed.ts";
-import { withoutWasm } from "./without-wasm.ts";
 
 const BUNDLE = "dist/cli.cjs";
 
@@ -17,7 +16,7 @@ export async function buildCommandLine(): Promise<BuildResult> {
     external: EXTERNAL,
     minify: true,
     metafile: true,
-    plugins: [precomputed, withoutWasm, deferredInline, importFileApart],
+    plugins: [precomputed, deferredInline, importFileApart],
   });
   // Cached bytecode cannot use `import()`, so src/cli/bin.ts lends its own.
   const lend = (code: string, name: string): string => code.replaceAll(`import("${name}`, `importModule("${name}`);

@@ -4,7 +4,6 @@ import { type BuildOptions, type BuildResult, build, type Plugin } from "esbuild
 import { vendorEntries, vendored, vendorImports, writeStandIns } from "./deferred.ts";
 import { EXTERNAL } from "./external.ts";
 import { precomputed } from "./precomputed.ts";
-import { withoutWasm } from "./without-wasm.ts";
 
 /** The entry points in package.json's `exports`. They share their chunks, and so one copy of the runtime. */
 const LIBRARY_ENTRIES: BuildOptions["entryPoints"] = {
@@ -69,7 +68,7 @@ export async function buildLibrary(): Promise<BuildResult> {
     outdir: "dist",
     chunkNames: "lib/[name]-[hash]",
     metafile: true,
-    plugins: [precomputed, withoutWasm, portableRuntime, vendored],
+    plugins: [precomputed, portableRuntime, vendored],
   });
   for (const path of Object.keys(result.metafile.outputs)) {
     writeFileSync(path, readFileSync(path, "utf8").replace(UNUSED_CHUNK, ""));
