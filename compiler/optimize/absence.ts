@@ -29,7 +29,7 @@ export function soften(graph: Graph, node: Node): Node {
       ? graph.add({ kind: "field", of: graph.expect(parent, ["object"]), name: path.name })
       : graph.add({ kind: "index", of: graph.expect(parent, ["list", "object"]), index: path.index });
   const softened = graph.conditional(absent(graph, parent), graph.add({ kind: "nothing" }), step);
-  softened.alias ??= path;
+  if (softened.kind === "conditional") softened.alias ??= path;
   return softened;
 }
 

@@ -1,13 +1,17 @@
 import type { Shape } from "../../runtime/shape.ts";
 import { BUILTINS, type BuiltinResult, ITERATIONS, type IterationBuiltin } from "../builtins.ts";
-import { type Facts, type Node, type Operation, operands } from "./node.ts";
+import { type Facts, type Loop, type Node, type Operation, operands } from "./node.ts";
 import { ANY, PLAIN, type Shapes, shapeOfLiteral, unionOf } from "./shapes.ts";
 
 export const certain = (shape: Shape, fractional = false): Facts => ({ shape, optional: false, fractional });
 
 export const UNCHECKED: Facts = { shape: ANY, optional: true, fractional: false };
 
-function builtinFacts(result: BuiltinResult, args: readonly Node[], fractional: boolean): Facts {
+/** Some of a list's items. What its contract says of its length no longer holds. */
+const partOf = (list: Node, shapes: Shapes): Facts =>
+  certain({ kind: "list", item: shapes.element(list.shape) }, list.fractional);
+
+function builtinFacts(result: BuiltinResult, receiver: Node, fractional: boolean, shapes: Shapes): Facts {
   switch (result) {
     case "string":
     case "bool":
@@ -20,11 +24,15 @@ function builtinFacts(result: BuiltinResult, args: readonly Node[], fractional: 
     case "values":
       return certain(PLAIN.list, fractional);
     case "receiver":
-      return certain(args[0]?.shape ?? ANY, fractional);
+      return partOf(receiver, shapes);
   }
 }
 
-function iterationFacts(result: IterationBuiltin["result"], list: Node, item: Node, body: Node): Facts {
+function iterationFacts(
+  result: IterationBuiltin["result"],
+  { list, item, body }: Loop & { body: Node },
+  shapes: Shapes,
+): Facts {
   switch (result) {
     case "bool":
       return certain(PLAIN.bool);
@@ -33,7 +41,7 @@ function iterationFacts(result: IterationBuiltin["result"], list: Node, item: No
     case "item":
       return { shape: item.shape, optional: true, fractional: list.fractional };
     case "receiver":
-      return certain(list.shape, list.fractional);
+      return partOf(list, shapes);
     case "bodies":
       return certain({ kind: "list", item: body.shape }, body.fractional);
   }
@@ -92,10 +100,15 @@ export function deriveFacts(operation: Operation, shapes: Shapes): Facts {
       return certain(PLAIN.string);
     case "builtin": {
       const { result } = BUILTINS[operation.name];
-      return builtinFacts(result, operation.args, fractional || operation.name === "sum" || operation.name === "round");
+      return builtinFacts(
+        result,
+        operation.args[0] as Node,
+        fractional || operation.name === "sum" || operation.name === "round",
+        shapes,
+      );
     }
     case "iterate":
-      return iterationFacts(ITERATIONS[operation.name].result, operation.list, operation.item, operation.body);
+      return iterationFacts(ITERATIONS[operation.name].result, operation, shapes);
     case "conforms":
     case "assert":
     case "absent":

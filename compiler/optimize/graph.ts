@@ -7,6 +7,7 @@ import { KINDS, PLAIN, Shapes } from "./shapes.ts";
 
 /** Limits on a declaration once its `let`s, constants, functions and includes are written out. */
 const MAX_NODES = 250_000;
+const MAX_CONSTANT_LENGTH = 8_000_000;
 const MAX_NESTING = 1_000;
 
 export class TooComplex extends Error {
@@ -16,6 +17,8 @@ export class TooComplex extends Error {
 }
 
 const NONE: ReadonlySet<never> = new Set();
+
+const inputAt = (position: number): ReadonlySet<Input> => new Set([position === 0 ? "proposal" : "state"]);
 
 function union<T>(a: ReadonlySet<T>, b: ReadonlySet<T>): ReadonlySet<T> {
   if (a === b || b.size === 0) return a;
@@ -54,6 +57,8 @@ export class Graph {
     const known = this.#nodes.get(key);
     if (known) return known;
 
+    if (key.length > MAX_CONSTANT_LENGTH)
+      throw new TooComplex(`a constant has more than ${MAX_CONSTANT_LENGTH} characters`);
     const parts = operands(operation);
     const depth = 1 + parts.reduce((deepest, part) => Math.max(deepest, part.depth), 0);
     if (depth > MAX_NESTING) throw new TooComplex(`it nests more than ${MAX_NESTING} operations deep`);
@@ -84,14 +89,13 @@ export class Graph {
 
   /** A ruleset's proposal or state. Not even `has` may look into one that is missing or null. */
   input(name: string, position: number): Node {
-    const reads = new Set<Input>([position === 0 ? "proposal" : "state"]);
-    return this.add({ kind: "input", name, position, required: true }, UNCHECKED, reads);
+    return this.add({ kind: "input", name, position, required: true }, UNCHECKED, inputAt(position));
   }
 
   /** A parameter of some other generated function. A shape is taken on trust. */
   parameter(name: string, position: number, shape?: Shape): Node {
     const facts = shape ? certain(shape) : UNCHECKED;
-    return this.add({ kind: "input", name, position, required: false }, facts, new Set(["proposal"]));
+    return this.add({ kind: "input", name, position, required: false }, facts, inputAt(position));
   }
 
   /** The variables of a loop that stands inside `nesting` others. */

@@ -13,10 +13,9 @@ export function label(node: Node, declarations: Declarations): string {
     if (each.kind === "input" || each.kind === "variable") return each.name;
     if (each.kind === "expect" || each.kind === "typed" || each.kind === "lookup") return spell(each.of);
     if (each.kind === "field") return printField(spell(each.of), each.name);
-    if (each.source) return printExpr(each.source, declarations);
     if (each.kind === "sequence") return spell(each.result);
-    if (each.kind === "extern") return `the result of ${each.name}`;
-    return each.kind === "literal" ? JSON.stringify(each.value) : "a value";
+    if (each.kind === "literal") return JSON.stringify(each.value);
+    return each.source ? printExpr(each.source, declarations) : "a value";
   };
   return clip(spell(node));
 }

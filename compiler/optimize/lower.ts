@@ -6,8 +6,9 @@ import type { Binding, Extern, Helper, Parameter } from "../ir/program.ts";
 import { unlessAbsent } from "./absence.ts";
 import { certain, UNCHECKED } from "./facts.ts";
 import type { Graph } from "./graph.ts";
-import type { Loop, Node, Nullable } from "./node.ts";
+import { type Loop, type Node, type Nullable, operands } from "./node.ts";
 import { arithmetic, comparison, membership } from "./operators.ts";
+import { isOfState } from "./origin.ts";
 import { indexedSearch } from "./search.ts";
 import { KINDS, PLAIN } from "./shapes.ts";
 
@@ -56,7 +57,7 @@ export class Lowering {
   /** A node that fails unless the expression gives a value of one of the kinds. */
   value(expr: Expr, kinds: readonly Kind[] = KINDS): Node {
     const node = this.#lower(expr);
-    node.source ??= expr;
+    attribute(node, expr);
     return this.graph.expect(node, kinds);
   }
 
@@ -223,10 +224,18 @@ export class Lowering {
     const kind = KINDS.find((each) => JSON.stringify(PLAIN[each]) === written);
     if (kind) return graph.expect(node, [kind]);
     if (graph.optimize && !node.optional && JSON.stringify(node.shape) === written) return node;
-    const condition = graph.add({ kind: "conforms", of: node, to: shape, open: true });
+    const open = isOfState(node);
+    const condition = graph.add({ kind: "conforms", of: node, to: shape, open });
     const of = graph.sequence([graph.add({ kind: "assert", condition, subject: node })], node);
-    return graph.add({ kind: "typed", of, to: shape, open: true });
+    return graph.add({ kind: "typed", of, to: shape, open });
   }
+}
+
+/** Names the expression as the source of the nodes that were made for it. Those of its operands have theirs. */
+function attribute(node: Node, expr: Expr): void {
+  if (node.source) return;
+  node.source = expr;
+  for (const operand of operands(node)) attribute(operand, expr);
 }
 
 function literalValues(nodes: readonly Node[]): Json[] | undefined {

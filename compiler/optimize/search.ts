@@ -45,10 +45,7 @@ export function indexedSearch(graph: Graph, name: IterationName, loop: Loop, bod
   const search = { item: match.wanted, lookup, nullable: match.nullable };
   const found = graph.add({ kind: name === "find" ? "position" : "inList", ...search });
   const isEmpty = graph.add({ kind: "empty", of: list });
-  const result =
-    name === "find"
-      ? graph.conditional(isEmpty, graph.add({ kind: "nothing" }), graph.add({ kind: "index", of: list, index: found }))
-      : graph.conditional(isEmpty, graph.literal(name === "all"), name === "all" ? graph.not(found) : found);
-  found.alias ??= result;
-  return result;
+  return name === "find"
+    ? graph.conditional(isEmpty, graph.add({ kind: "nothing" }), graph.add({ kind: "index", of: list, index: found }))
+    : graph.conditional(isEmpty, graph.literal(name === "all"), name === "all" ? graph.not(found) : found);
 }

@@ -2,7 +2,8 @@ import type { Shape } from "../../runtime/shape.ts";
 import type { Parameter, Rule, Ruleset } from "../ir/program.ts";
 import { type Graph, TooComplex, unchecked } from "./graph.ts";
 import { Lowering } from "./lower.ts";
-import { countUse, type Loop, type Node, readsOnly } from "./node.ts";
+import { countUse, type Loop, type Node } from "./node.ts";
+import { isOfState, originOf } from "./origin.ts";
 
 const MAX_STEPS = 100_000;
 
@@ -17,7 +18,7 @@ export interface ContractStep {
   readonly name: string;
   readonly subject: Node;
   readonly shape: Shape;
-  /** State may have extra keys, and its values are never shown. */
+  /** It holds something from state, whose values are never shown. */
   readonly isState: boolean;
   readonly require: Node;
   readonly skips: Skips;
@@ -48,13 +49,14 @@ function demanded(graph: Graph, arg: Node): Node {
 export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
   const steps: Step[] = [];
 
-  function addContract(param: Parameter, subject: Node, isState: boolean, prefix: string, skips: Skips): Node {
+  function addContract(param: Parameter, subject: Node, prefix: string, skips: Skips): Node {
     const { shape } = param;
     if (!shape || shape.kind === "any") return subject;
     const name = prefix + (shape.kind === "named" ? graph.declarations.declaration(shape.ref).name : param.name);
-    const require = graph.add({ kind: "conforms", of: subject, to: shape, open: isState });
+    const [open, isState] = [isOfState(subject), originOf(subject).has("state")];
+    const require = graph.add({ kind: "conforms", of: subject, to: shape, open });
     steps.push({ kind: "contract", name, subject, shape, isState, require, skips });
-    return graph.add({ kind: "typed", of: subject, to: shape, open: isState });
+    return graph.add({ kind: "typed", of: subject, to: shape, open });
   }
 
   function addRule(rule: Rule, outer: Lowering, prefix: string, skips: Skips | undefined): void {
@@ -72,8 +74,7 @@ export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
     const gates = [afterContracts];
     for (const [position, param] of ruleset.params.entries()) {
       const arg = args[position] ?? graph.add({ kind: "nothing" });
-      const isState = position === 1 || (arg.reads.size > 0 && readsOnly(arg, "state"));
-      scope.name(param.name, addContract(param, arg, isState, prefix, afterContracts));
+      scope.name(param.name, addContract(param, arg, prefix, afterContracts));
     }
     afterContracts.from = steps.length;
 

@@ -4,7 +4,8 @@ import type { Externs } from "../types.ts";
 import { show } from "../values/show.ts";
 import { toPlain } from "../values/snapshot.ts";
 
-export function callExtern(externs: Externs | undefined, name: string, args: unknown[]): unknown {
+/** What a function throws may quote its arguments, so that is not passed on if they came from state. */
+export function callExtern(externs: Externs | undefined, name: string, args: unknown[], fromState: boolean): unknown {
   const host = externs && own(externs, name);
   if (typeof host !== "function") return new Fault(`the host did not supply ${name}`);
   const plain = args.every((arg) => typeof arg === "string" || Number.isFinite(arg)) ? args : toPlain(args);
@@ -16,6 +17,7 @@ export function callExtern(externs: Externs | undefined, name: string, args: unk
     result.catch(() => {});
     return new Fault(`${name} returned a promise, but must be synchronous`);
   } catch (error) {
+    if (fromState) return new Fault(`${name} threw an error`);
     return new Fault(`${name} threw: ${show(error instanceof Error ? error.message : error)}`);
   }
 }

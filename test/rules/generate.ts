@@ -62,7 +62,8 @@ export function expressions(next: (choices: number) => number) {
           (d, n) =>
             `${number(d, n)} ${operator} ${number(d, n)}`,
       ),
-      (d, n) => `${pick(["-", "abs", "floor", "round", "half"])}(${number(d, n)})`,
+      (d, n) => `${pick(["-", "abs", "floor", "ceil", "round", "half"])}(${number(d, n)})`,
+      (d, n) => `round(${number(d, n)}, ${pick([1, 2, 16])})`,
       (d, n) => `${pick(["min", "max"])}(${number(d, n)}, ${number(d, n)})`,
       (d, n) => `${bool(d, n)} ? ${number(d, n)} : ${number(d, n)}`,
       (d, n) => `${list(d, n)}${pick([".sum()", "[0]", "[1] ?? 2"])}`,

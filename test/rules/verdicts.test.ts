@@ -237,3 +237,75 @@ describe("limits", () => {
     expect(() => compile(doubling(30, (f) => `${f}(x + 1) and ${f}(x * 2)`))).toThrow(/too complex/);
   });
 });
+
+test("a filtered list is held to its declared length again", () => {
+  const { r } = compile(`type Few = int[] @length(1, 3)  fn big(few: Few) = few.all(x => x > 5)
+    ruleset r(p: { few: Few }) { rule a { require big(p.few.filter(x => x > 1)) } }`);
+  expect([r.check({ few: [1] }), r.check({ few: [1, 6] })]).toEqual([false, true]);
+});
+
+test("an include treats each argument as the proposal or the state that it came from", () => {
+  const { r } = compile(`contract A { n: int @max(1) }  ruleset both(a: A, b: A) {}
+    ruleset r(p, s) { include both(s.table[p.id], p.old) }`);
+  const table = { table: { fine: { n: 1, extra: true }, bad: { n: 98765 } } };
+  expect(r.check({ id: "fine", old: { n: 1 } }, table)).toBe(true);
+  expect(r.check({ id: "fine", old: { n: 1, admin: true } }, table)).toBe(false);
+  expect(r.validate({ id: "bad", old: { n: 1 } }, table)).toMatchObject({
+    valid: false,
+    feedback: expect.not.stringContaining("98765"),
+  });
+});
+
+test("what an extern throws about a value from state is not passed on", () => {
+  const { r } = compile("extern fn read(text: string): bool  ruleset r(p, s) { rule a { require read(s.key) } }", {
+    externs: { read: JSON.parse },
+  });
+  expect(r.validate({}, { key: "hunter2" }).errors).toEqual([
+    "Rule a could not be evaluated: read(s.key): read threw an error",
+  ]);
+});
+
+test.each([
+  ["has(p.a)", {}, "Rule a requires has(p.a) (p.a is missing)"],
+  ["p.x != p.y", { x: 1, y: "1" }, "Rule a could not be evaluated: p.x != p.y: cannot compare a number with a string"],
+  [
+    "p.x not in p.y",
+    { x: 1, y: ["1"] },
+    "Rule a could not be evaluated: p.x in p.y: cannot compare a string with a number",
+  ],
+  ["amount(p.a) <= amount(5)", { a: 6 }, "Rule a requires amount(p.a) <= amount(5) (p.a is 6"],
+])("the message for %s", (condition, proposal, message) => {
+  const { r } = compile(
+    `fn amount(x) = x is number ? x : x.value ?? 0  ruleset r(p) { rule a { require ${condition} } }`,
+  );
+  expect(r.validate(proposal).errors[0]).toContain(message);
+});
+
+test("a long chain of conditional lets compiles, and is exact", () => {
+  const links = Array.from(
+    { length: 40 },
+    (_, at) => `let a${at + 1} = p.on[${at}] ? a${at} * 0.9 : a${at} > 1000 ? 0 : a${at}`,
+  );
+  const { r } = compile(
+    `ruleset r(p) { rule a { for total in p.totals let a0 = total ${links.join("\n")} require a40 == total * 0.81 } }`,
+  );
+  const on = Array.from({ length: 40 }, (_, at) => at === 3 || at === 33);
+  expect(r.check({ on, totals: [19.99, 5] })).toBe(true);
+  expect(r.validate({ on, totals: [5, 2000] }).results[0]).toMatchObject({
+    status: "failed",
+    messages: [expect.stringContaining("p.totals[1]")],
+  });
+  expect(r.validate({ on: on.with(20, 1), totals: [5] }).errors[0]).toContain("p.on[20] is a number, not a bool");
+});
+
+test("a sum of many quotients can be rounded", () => {
+  const { r } = compile("ruleset r(p) { rule a { require round(p.map(x => 1 / x).sum(), 2) == 8.58 } }");
+  expect(r.check(Array.from({ length: 3000 }, (_, at) => at + 1))).toBe(true);
+});
+
+test("a constant that doubles at each step is refused", () => {
+  const steps = Array.from({ length: 30 }, (_, at) => `const a${at + 1} = [...a${at}, ...a${at}]`);
+  expect(() =>
+    compile(`const a0 = ["${"x".repeat(1000)}"] ${steps.join("\n")} ruleset r(p) { rule a { require p in a30 } }`),
+  ).toThrow(/too complex/);
+});

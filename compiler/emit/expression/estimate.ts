@@ -94,8 +94,7 @@ function estimateSum(block: Block, addends: NodeOf<"iterate">): Estimate {
 
 function estimateBuiltin(block: Block, node: NodeOf<"builtin">): Estimate | undefined {
   const [first] = node.args as [Node];
-  if (node.name === "sum" && first.kind === "iterate")
-    return memoize(block, node, "~", (inner) => estimateSum(inner, first));
+  if (node.name === "sum" && first.kind === "iterate") return estimateSum(block, first);
   const isExtreme = (node.name === "min" || node.name === "max") && node.args.length > 1;
   if (!isExtreme && node.name !== "abs") return undefined;
   const args = node.args.map((arg) => emitEstimate(block, arg));
@@ -124,18 +123,16 @@ function estimateOperation(block: Block, node: Node): Estimate | undefined {
   return emitEstimate(block, node.result);
 }
 
+const withOwnScale = (value: Js): Estimate => [value, js`(Math.abs(${value}) + ${LEAST_SCALE})`];
+
 /** A number in doubles. It fails exactly where computing it exactly would. */
 export function emitEstimate(block: Block, node: Node): Estimate {
   if (node.kind === "literal") return [emitValue(block, node), js`${Math.abs(node.value as number) + LEAST_SCALE}`];
-  return block.once(node, "~", () => {
-    const estimate = node.fractional ? estimateOperation(block, node) : undefined;
-    if (estimate) return estimate;
-    const exact = emitValue(block, node);
-    const value = node.fractional
-      ? block.constant("nearest", js`${block.module.runtime("approximate")}(${exact})`)
-      : exact;
-    return [value, js`(Math.abs(${value}) + ${LEAST_SCALE})`];
-  });
+  if (!node.fractional) return block.once(node, "~", () => withOwnScale(emitValue(block, node)));
+  const estimate = (inner: Block): Estimate =>
+    estimateOperation(inner, node) ??
+    withOwnScale(inner.constant("nearest", js`${inner.module.runtime("approximate")}(${emitValue(inner, node)})`));
+  return block.once(node, "~", () => memoize(block, node, "~", estimate));
 }
 
 /** Evaluates a node whose value may never be needed, in the cheapest way that finds its errors. */

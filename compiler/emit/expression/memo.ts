@@ -1,11 +1,34 @@
-import { type Node, readsOnly } from "../../optimize/node.ts";
+import { isCostly, type Node, operands, readsOnly } from "../../optimize/node.ts";
 import { emitDefaults } from "../contract/index.ts";
 import { type Js, js } from "../js.ts";
 import type { Block } from "./block.ts";
 
+/** A shared node with more operations than this is written once, as a function, and not at each of its uses. */
+const MAX_REPEATED_WEIGHT = 100;
+
+const weights = new WeakMap<Node, number>();
+
+/** How many operations it takes to write the node out, at worst. */
+function weight(node: Node): number {
+  const total =
+    weights.get(node) ?? operands(node).reduce((sum, part) => sum + (isOutlined(part) ? 1 : weight(part)), 1);
+  weights.set(node, total);
+  return total;
+}
+
+/** Without this, a chain of `let b = c ? a * 2 : a` would double the code at each link. */
+export const isOutlined = (node: Node): boolean =>
+  node.uses > 1 && node.depth > 3 && weight(node) > MAX_REPEATED_WEIGHT;
+
+function isWorthKeeping(block: Block, node: Node, lasts: boolean): boolean {
+  if (isOutlined(node)) return true;
+  if (!isCostly(node) || (node.kind === "typed" && !emitDefaults(block.module, node.to, node))) return false;
+  return lasts || node.uses > 1 || block.repeats(node);
+}
+
 /**
- * Computes a costly node at most once: for each anchored state if it reads nothing else, and otherwise for each
- * value of the loop variables in it. That still happens where it is first needed, so no error moves or is skipped.
+ * Computes a node at most once: for each anchored state if it reads nothing else, and otherwise for each value of
+ * the loop variables in it. That still happens where it is first needed, so no error moves or is skipped.
  */
 export function memoize<Parts extends readonly Js[]>(
   block: Block,
@@ -14,22 +37,37 @@ export function memoize<Parts extends readonly Js[]>(
   compute: (block: Block) => Parts,
 ): Parts {
   const { graph, stateSlot } = block.frame;
-  const fillsNothing = node.kind === "typed" && !emitDefaults(block.module, node.to, node);
-  if (!graph.optimize || fillsNothing) return compute(block);
-  const lasting = stateSlot && node.free.size === 0 && readsOnly(node, "state");
-  if (!lasting && node.uses < 2 && !block.repeats(node)) return compute(block);
+  const lasts = stateSlot !== undefined && node.free.size === 0 && readsOnly(node, "state");
+  if (!graph.optimize || !isWorthKeeping(block, node, lasts)) return compute(block);
 
+  const home = block.home(node);
   const slot = (part: number | string, hint: string): Js =>
-    lasting ? stateSlot(`${form}${node.id} ${part}`, hint) : block.home(node).slot(`${form}${node.id} ${part}`, hint);
+    lasts ? stateSlot(`${form}${node.id} ${part}`, hint) : home.slot(`${form}${node.id} ${part}`, hint);
+  const fillSlots = (body: Block): { slots: Js[]; sign: Js } => {
+    const slots = compute(body).map((part, position) => {
+      const kept = slot(position, node.kind);
+      body.add(js`${kept} = ${part};`);
+      return kept;
+    });
+    // An empty slot is the sign that nothing is there yet, unless the value itself may be missing.
+    const sign = node.optional && node.kind !== "lookup" ? slot("done", "done") : (slots[0] as Js);
+    if (sign !== slots[0]) body.add(js`${sign} = true;`);
+    return { slots, sign };
+  };
+
   const first = block.child();
-  const slots = compute(first).map((part, position) => {
-    const kept = slot(position, node.kind);
-    first.add(js`${kept} = ${part};`);
-    return kept;
-  });
-  // An empty slot is the sign that nothing is there yet, unless the value itself may be missing.
-  const sign = node.optional && node.kind !== "lookup" ? slot("done", "done") : (slots[0] as Js);
-  if (sign !== slots[0]) first.add(js`${sign} = true;`);
+  const callOutlined = (): ReturnType<typeof fillSlots> => {
+    const { name, filled } = home.once(node, `outlined${form}`, () => {
+      const body = home.child((cause) => js`return ${cause()};`);
+      const outlined = { name: block.module.fresh("compute"), filled: fillSlots(body) };
+      home.nest(js`function ${outlined.name}()`, body);
+      return outlined;
+    });
+    const cause = first.constant("cause", js`${name}()`);
+    first.failIf(js`${cause} !== undefined`, () => cause);
+    return filled;
+  };
+  const { slots, sign } = isOutlined(node) ? callOutlined() : fillSlots(first);
   block.nest(js`if (${sign} === undefined)`, first);
   return slots as readonly Js[] as Parts;
 }

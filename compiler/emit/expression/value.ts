@@ -12,7 +12,8 @@ import { emitCompare } from "./compare.ts";
 import { emitForErrors } from "./estimate.ts";
 import { emitExpect, kindTest } from "./kinds.ts";
 import { emitIteration } from "./loops.ts";
-import { memoize } from "./memo.ts";
+import { isOutlined, memoize } from "./memo.ts";
+import { emitRounding } from "./rounding.ts";
 
 const EXACT: Readonly<Record<Operator, RuntimeName>> = {
   "+": "add",
@@ -32,7 +33,9 @@ const MAX_CHAIN = 8;
 export function emitValue(block: Block, node: Node): Js {
   if (node.kind === "literal" || node.kind === "input") return compute(block, node);
   return block.once(node, "", () =>
-    isCostly(node) ? memoize(block, node, "", (inner): [Js] => [compute(inner, node)])[0] : compute(block, node),
+    isCostly(node) || isOutlined(node)
+      ? memoize(block, node, "", (inner): [Js] => [compute(inner, node)])[0]
+      : compute(block, node),
   );
 }
 
@@ -60,6 +63,12 @@ function emitField(block: Block, node: NodeOf<"field">): Js {
 const isPlainSlice = ({ name, args }: NodeOf<"builtin">): boolean =>
   name === "slice" &&
   args.slice(1).every((position) => position.kind === "literal" && Number.isInteger(position.value));
+
+function emitBuiltin(block: Block, node: NodeOf<"builtin">): Js {
+  const { code, fallible }: Builtin = BUILTINS[node.name];
+  const result = js`${block.module.runtime(code)}(${join(node.args.map((arg) => emitValue(block, arg)))})`;
+  return fallible && !isPlainSlice(node) ? block.attempt(node.name, result, node) : block.constant(node.name, result);
+}
 
 function compute(block: Block, node: Node): Js {
   const { module, frame } = block;
@@ -174,13 +183,8 @@ function compute(block: Block, node: Node): Js {
       return block.attempt("exact", call(EXACT[node.operator], node.left, node.right), node);
     case "join":
       return block.constant("joined", js`${value(node.left)} + ${value(node.right)}`);
-    case "builtin": {
-      const { code, fallible }: Builtin = BUILTINS[node.name];
-      const result = call(code, ...node.args);
-      return fallible && !isPlainSlice(node)
-        ? block.attempt(node.name, result, node)
-        : block.constant(node.name, result);
-    }
+    case "builtin":
+      return emitRounding(block, node, (inner) => emitBuiltin(inner, node));
     case "iterate":
       return emitIteration(block, node);
     case "method":
@@ -188,7 +192,7 @@ function compute(block: Block, node: Node): Js {
     case "extern":
       return block.attempt(
         node.name,
-        js`${module.runtime("callExtern")}(${frame.externs}, ${node.name}, [${values(node.args)}])`,
+        js`${module.runtime("callExtern")}(${frame.externs}, ${node.name}, [${values(node.args)}], ${node.reads.has("state")})`,
         node,
       );
     case "run":

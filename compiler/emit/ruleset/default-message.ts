@@ -8,8 +8,9 @@ const MAX_VALUES = 6;
 
 function isPath(node: Node): boolean {
   if (node.kind === "input" || node.kind === "variable") return true;
+  if (node.kind === "sequence") return isPath(node.result);
   return (
-    ["field", "index", "expect", "typed", "sequence"].includes(node.kind) &&
+    ["field", "index", "expect", "typed"].includes(node.kind) &&
     operands(node).every((part) => part.kind === "literal" || isPath(part))
   );
 }
@@ -19,7 +20,7 @@ function proposalValues({ require, loop }: RuleStep): Node[] {
   const found: Node[] = [];
   const visited = new Set<Node>();
   const visit = (each: Node): void => {
-    const node = each.kind === "conditional" ? (each.alias ?? each) : each;
+    const node = each.alias ?? each;
     if (visited.has(node) || !node.reads.has("proposal")) return;
     visited.add(node);
     const inScope = [...node.free].every((variable) => variable === loop?.item || variable === loop?.index);

@@ -1,0 +1,28 @@
+import { type Input, type Node, operands } from "./node.ts";
+
+/** The operands whose contents can end up in the node's value, as opposed to those that only choose among them. */
+function sources(node: Node): readonly Node[] {
+  if (node.kind === "index") return [node.of];
+  if (node.kind === "conditional") return [node.ifTrue, node.ifFalse];
+  if (node.kind === "sequence") return [node.result];
+  if (node.kind === "builtin" && node.name === "slice") return node.args.slice(0, 1);
+  if (node.kind === "iterate" && (node.name === "find" || node.name === "filter")) return [node.list];
+  return operands(node);
+}
+
+/** Whose data the value is. `state.orders[proposal.id]` reads both inputs, but is a part of the state. */
+export function originOf(root: Node): ReadonlySet<Input> {
+  const origin = new Set<Input>();
+  const reached = new Set([root]);
+  for (const node of reached) {
+    if (node.kind === "input" || node.kind === "variable") for (const input of node.reads) origin.add(input);
+    for (const source of sources(node)) reached.add(source);
+  }
+  return origin;
+}
+
+/** Only a part of the state may have keys that its contract does not name. */
+export function isOfState(node: Node): boolean {
+  const origin = originOf(node);
+  return origin.has("state") && !origin.has("proposal");
+}
