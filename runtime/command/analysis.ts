@@ -18,6 +18,9 @@ export interface Obstacle {
   readonly extent: Extent;
 }
 
+/** Each path is matched against many patterns, so it counts as this many more characters. */
+const PATH_COST = 64;
+
 function addTexts(value: unknown, into: string[], budget: Budget): string[] {
   if (Array.isArray(value)) for (const item of value) addTexts(item, into, budget);
   else {
@@ -40,6 +43,8 @@ export class Analysis {
   readonly obstacles: Obstacle[] = [];
   /** What the line has written so far, by path. */
   files: Map<string, Stream> | undefined;
+  /** Variables whose attributes keep an assignment from meaning what it says. */
+  untracked: readonly string[] = NONE;
   readonly #state: unknown;
   readonly #externs: Externs;
 
@@ -60,8 +65,7 @@ export class Analysis {
     try {
       return expression(cmd, this.#state, this.#externs);
     } catch (error) {
-      if (error instanceof Fault) return error;
-      throw error;
+      return error instanceof Fault ? error : new Fault("a value could not be read");
     }
   }
 
@@ -112,7 +116,7 @@ export class Analysis {
     for (const path of paths) {
       if (path === "") continue;
       for (const folder of folders) {
-        this.budget.spend(folder.length + path.length);
+        this.budget.spend(folder.length + path.length + PATH_COST);
         resolved.push(resolvePath(folder, path));
         if (path[0] === "/") break;
       }

@@ -1,17 +1,19 @@
 import { Names } from "./glob.ts";
+import { LimitError } from "./limits.ts";
 import { memoize } from "./memo.ts";
 import { expandHome } from "./paths.ts";
 import { quoteArgv } from "./quote.ts";
 import { UNKNOWN } from "./unknown.ts";
 
 const TOKEN =
-  /\b(?:[fFrRbB]{1,2})(?=['"])|"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|(['"`])(?:(?!\1)[^\\\n]|\\.){0,4096}\1|[\w$]+|[^ \t\r]/g;
+  /\b(?:[fFrRbB]{1,2})(?=['"])|"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|(['"`])(?:(?!\1)[^\\\n]|\\.)*\1|\\.|[\w$]+|[^ \t\r]/g;
 const HOME =
   /(?:require\(['"](?:node:)?os['"]\)|os)\.homedir\(\)|(?:pathlib\.)?Path\.home\(\)|Dir\.home|process\.env\.HOME|(?:os\.)?(?:environ(?:\.get)?|getenv|\$?ENV)[[({]['"]?HOME['"]?[\])}]/g;
 /** Names and signs that pass a path or a command line on unchanged. */
 const TRANSPARENT =
   /^(?:os|path|pathlib|Path|File|Dir|str|join|resolve|expanduser|expand_path|abspath|glob|shlex|split|[frbFRB]{1,2}|[.+()[\]\n])$/;
-const MAX_ARGUMENT_TOKENS = 256;
+const MAX_TOKENS = 20_000;
+const MAX_ARGUMENT_TOKENS = 128;
 
 const isString = (token = ""): boolean => token.length > 1 && `'"\``.includes(token[0] as string);
 
@@ -34,6 +36,7 @@ export class Code {
   constructor(text: string) {
     const tokens = text.replace(HOME, "'~'").match(TOKEN) ?? [];
     this.#tokens = tokens;
+    if (tokens.length > MAX_TOKENS) throw new LimitError(`has interpreted code of more than ${MAX_TOKENS} tokens`);
     tokens.forEach((name, index) => {
       const next = tokens[index + 1];
       if (name[0] === "`" && isString(name)) this.#callSites.push([index, ["`"]]);

@@ -38,9 +38,13 @@ export function fitWord(names: Names, word: string): Fit {
 
 export const either = (a: Fit, b: Fit): Fit => (a === "yes" || b === "no" ? a : b);
 
+/** How many operands may be passed over as values of options that are not declared. */
+const MAX_SKIPPED = 32;
+
 function fitOperands(pattern: ArgumentPattern, args: Arguments, at: number, index: number): Fit {
   if (at === pattern.operands.length) return "yes";
   const names = pattern.operands[at];
+  const isAfterGap = at > 0 && !pattern.operands[at - 1];
   let fit: Fit = "no";
   for (let next = index; next < args.operands.length && fit !== "yes"; next++) {
     if (!names) {
@@ -55,7 +59,8 @@ function fitOperands(pattern: ArgumentPattern, args: Arguments, at: number, inde
       subcommand === undefined ? fitWord(names, word) : names.has(subcommand) || names.has(word) ? "yes" : "no";
     const rest = here === "no" ? here : fitOperands(pattern, args, at + 1, next + 1);
     fit = either(fit, here === "yes" || rest === "no" ? rest : "maybe");
-    if (next < args.subcommands.length || !args.possibleValues?.has(next)) break;
+    if (next < args.subcommands.length || !args.possibleValues?.has(next) || isAfterGap) break;
+    if (next > MAX_SKIPPED) return either(fit, "maybe");
   }
   return fit;
 }

@@ -1,7 +1,7 @@
 import type { Analysis } from "./analysis.ts";
 import { declaredOutput, findEffects, reportUnknownCode } from "./effects.ts";
 import { Invocation, type Site } from "./invocation.ts";
-import { LimitError, MAX_NESTING } from "./limits.ts";
+import { LimitError, MAX_NESTING, MAX_WORDS } from "./limits.ts";
 import { builtinOutput } from "./shell/output.ts";
 import { itemsOf, NONE, type Stream, UNKNOWN_STREAM, union } from "./stream.ts";
 import { isUnknown, UNKNOWN } from "./unknown.ts";
@@ -12,8 +12,12 @@ export interface Runner {
 }
 
 /** Puts each item in place of the placeholder. */
-const fill = (words: readonly string[], placeholder: string, item: string): string[] =>
-  words.map((word) => word.replaceAll(placeholder, () => item));
+const fill = (words: readonly string[], placeholder: string, item: string, { budget }: Analysis): string[] =>
+  words.map((word) => {
+    const pieces = word.split(placeholder);
+    budget.spend(word.length + 8 + (pieces.length - 1) * item.length);
+    return pieces.join(item);
+  });
 
 /** The commands that a program such as `xargs` builds from a template and its input. */
 function substituted(call: Invocation, template: readonly string[], analysis: Analysis): (readonly string[])[] {
@@ -25,8 +29,7 @@ function substituted(call: Invocation, template: readonly string[], analysis: An
   if (words.length === 0) return [];
   const placeholder = placeholders.find((text) => text !== "" && words.some((word) => word.includes(text)));
   if (placeholder === undefined) return [[...words, ...items]];
-  analysis.budget.spend(items.join().length * words.join().length);
-  return items.map((item) => fill(words, placeholder, item));
+  return items.map((item) => fill(words, placeholder, item, analysis));
 }
 
 function runWords(words: readonly string[], site: Site, analysis: Analysis, runner: Runner): void {
@@ -65,8 +68,7 @@ function open(call: Invocation, analysis: Analysis, runner: Runner): boolean {
   };
   for (const command of commands) {
     for (const path of command.join().includes("{}") ? operands : [""]) {
-      analysis.budget.spend(path.length * command.join().length);
-      runWords(fill(command, "{}", path), site, analysis, runner);
+      runWords(fill(command, "{}", path, analysis), site, analysis, runner);
     }
   }
   for (const template of analysis.each(call, "runs")) {
@@ -93,6 +95,7 @@ function open(call: Invocation, analysis: Analysis, runner: Runner): boolean {
 /** Records one simple command, with its effects and all that it runs in turn. */
 export function invoke(words: readonly string[], site: Site, analysis: Analysis, runner: Runner): Invocation {
   if (site.depth > MAX_NESTING) throw new LimitError(`nests more than ${MAX_NESTING} commands`);
+  if (words.length > MAX_WORDS) throw new LimitError(`has a command of more than ${MAX_WORDS} words`);
   analysis.budget.spendCommand();
   for (const word of words) analysis.budget.spend(word.length + 1);
   const call = new Invocation(words, site, analysis.programs);
@@ -105,7 +108,7 @@ export function invoke(words: readonly string[], site: Site, analysis: Analysis,
   const wraps = open(call, analysis, runner);
   if (site.output && words.length > 0 && (!wraps || call.code.length > 0)) {
     const { text, paths }: Omit<Stream, "feeders"> = builtinOutput(call) ?? declaredOutput(call, analysis);
-    analysis.budget.spend(text.length);
+    analysis.budget.spend(text.length + call.feeders.length * 8 + (paths?.length ?? 0));
     site.output.push({ text, paths, feeders: union(call.feeders, [call.program]) });
   }
   return call;

@@ -1,11 +1,13 @@
-/** Characters in a line. */
-export const MAX_LINE = 256 * 1024;
+/** Characters in a line: as many as Linux passes to `bash -c`. */
+export const MAX_LINE = 128 * 1024;
+/** Words in one command. */
+export const MAX_WORDS = 10_000;
 /** Wrappers, substitutions and function calls inside one another. */
 export const MAX_NESTING = 100;
 /** Commands looked at, counting each pass through a loop. */
 const MAX_COMMANDS = 10_000;
 /** Characters looked at, once variables and braces are expanded. */
-const MAX_EXPANDED = 4 * 1024 * 1024;
+const MAX_EXPANDED = 2 * 1024 * 1024;
 
 export class LimitError extends Error {}
 

@@ -31,6 +31,11 @@ test.each([
   expect(findings(body)).toEqual([expect.stringContaining(expected)]);
 });
 
+test("a top-level program is checked even in a file with no policy", () => {
+  const { diagnostics } = analyze({ path: "tools.shield", text: "program x { bogus 1 }" }, shippedResolver);
+  expect(diagnostics).toMatchObject([{ code: "invalid-commands" }]);
+});
+
 test("an allow that is wider than a deny is not hidden", () => {
   expect(findings('allow "git push" deny "git push --force"')).toEqual([]);
 });

@@ -24,10 +24,13 @@ function forget(state: State, names: readonly string[]): State {
   return names.reduce((next, name) => assign(next, name.split(/[[=+]/)[0] as string, UNKNOWN), state);
 }
 
-function declare(call: Invocation, state: State): State {
+function declare(call: Invocation, state: State, analysis: Analysis): State {
   const { options, operands } = call.parsed;
-  // A name reference, a change of case or a read-only variable makes later assignments mean something else.
-  if (call.program === "readonly" || options.some(({ name }) => !/^-[xgp]$/.test(name))) return forget(state, operands);
+  // A change of case, an array or a read-only variable makes later assignments mean something else.
+  if (call.program === "readonly" || options.some(({ name }) => !/^-[xgp]$/.test(name))) {
+    analysis.untracked = analysis.untracked.concat(operands.map((word) => word.split("=")[0] as string));
+    return forget(state, operands);
+  }
   return operands.reduce((next, word) => {
     const [, name, value] = /^(\w+)=(.*)$/s.exec(word) ?? [];
     if (name !== undefined) return assign(next, name, value as string);
@@ -57,7 +60,7 @@ export function applyBuiltin(call: Invocation, state: State, analysis: Analysis)
     case "typeset":
     case "local":
     case "readonly":
-      return { state: declare(call, state) };
+      return { state: declare(call, state, analysis) };
     case "read":
       return { state: read(call, state) };
     case "unset":

@@ -16,8 +16,9 @@ export class Functions {
   readonly traps: (() => void)[] = [];
   readonly #byName = new Map<string, Definition[]>();
 
-  define(node: FunctionNode, frame: Frame): void {
+  define(node: FunctionNode, { frame, budget }: Shell): void {
     const definitions = this.#byName.get(node.name.value) ?? [];
+    budget.spend(definitions.length * 8);
     if (definitions.some((known) => known.node === node)) return;
     this.#byName.set(node.name.value, [...definitions, { node, frame, called: false, running: false }]);
   }

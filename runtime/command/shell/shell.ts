@@ -158,7 +158,7 @@ export class Shell implements Surroundings, Runner {
     else if (node.type === "CompoundList") this.list(node);
     else if (node.type === "AndOr") runAndOr(node, this);
     else if (node.type === "Pipeline") this.#pipeline(node);
-    else if (node.type === "Function") this.functions.define(node, this.frame);
+    else if (node.type === "Function") this.functions.define(node, this);
     else if (node.type === "Redirected") runRedirected(node, node.redirects, this, () => this.run(node.command));
     else if (node.type !== "Coproc") runCompound(node, this);
     else this.fork({ forked: true, input: UNKNOWN_STREAM }).run(node.body);

@@ -19,6 +19,7 @@ function assignedValue(node: Assignment, shell: Shell): string {
   }
   const value = expandText(node.value, shell);
   if (hidesSubstitution(value)) shell.obstruct(node);
+  if (shell.analysis.untracked.includes(node.name)) return UNKNOWN;
   return node.append ? (shell.state.variables.get(node.name) ?? UNKNOWN) + value : value;
 }
 
