@@ -6,6 +6,27 @@ export interface Node {
   readonly span: Span;
 }
 
+export type AnyNode =
+  | Declaration
+  | CommandsMember
+  | Clause
+  | Type
+  | Argument
+  | Name
+  | ImportedName
+  | Parameter
+  | Expect
+  | Include
+  | Else
+  | Message
+  | ProgramClause
+  | Field
+  | Rest
+  | Annotation
+  | Regex
+  | Spread
+  | Entry;
+
 export interface SourceFile {
   readonly path: string;
   /** Without a byte order mark and with `\n` line ends. Every span counts in this text. */

@@ -15,12 +15,12 @@ import { checkUnique } from "./unique.ts";
 
 type Method = Syntax.ExprOf<"method">;
 
-function hostMethods(receiver: Shape, { types }: Scope): HostObject["methods"] {
+export function hostMethods(receiver: Shape, { types }: Pick<Scope, "types">): HostObject["methods"] {
   return types.options(receiver).find((option): option is HostObject => "methods" in option)?.methods ?? {};
 }
 
 /** The methods that a value of this type may have. */
-export function methodNames(receiver: Shape, scope: Scope): string[] {
+export function methodNames(receiver: Shape, scope: Pick<Scope, "types">): string[] {
   const { types } = scope;
   return [
     ...Object.keys(hostMethods(receiver, scope)),

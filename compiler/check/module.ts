@@ -48,6 +48,7 @@ export class Module {
     compilation.modules.set(path, module);
     compilation.sources.set(path, file.text);
     compilation.tables.files.set(path, file);
+    compilation.tables.fileScopes.set(path, module.scope);
     for (const problem of problems) compilation.report(syntaxError(problem));
     compilation.loading.push(path);
     module.#check();

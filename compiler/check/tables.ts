@@ -20,6 +20,8 @@ export interface Definition {
 /** What the checker learnt, for editors. It is filled in as far as possible even when there are errors. */
 export class Tables {
   readonly files = new Map<string, Syntax.SourceFile>();
+  /** What is visible at the top level of each file. */
+  readonly fileScopes = new Map<string, Scope>();
   /** What each name stands for, where it is declared and where it is used. */
   readonly symbols = new Map<Syntax.Node, Definition>();
   /** The type of each expression, after narrowing. */

@@ -53,7 +53,7 @@ function printField({ optional, type, default: fallback }: Syntax.Field, cursor:
   return fallback ? [typed, " ", cursor.words(), printExpr(fallback, cursor)] : typed;
 }
 
-const hasNot = (node: Syntax.Node): boolean => ("kind" in node && node.kind === "not") || childrenOf(node).some(hasNot);
+const hasNot = (node: Syntax.AnyNode): boolean => node.kind === "not" || childrenOf(node).some(hasNot);
 
 /** Without its comma, `= not x` would read a next field called `in` as an operator. */
 const mayRunOn = (member: Syntax.Field | Syntax.Rest): boolean =>

@@ -40,7 +40,17 @@ const EXPECTATIONS: IParserErrorMessageProvider = {
   buildNotAllInputParsedMessage: () => "",
 };
 
-const TOP_LEVEL_ONLY = new Set(["import", "const", "fn", "extern", "type", "contract", "ruleset", "commands", "test"]);
+export const TOP_LEVEL_ONLY = new Set([
+  "import",
+  "const",
+  "fn",
+  "extern",
+  "type",
+  "contract",
+  "ruleset",
+  "commands",
+  "test",
+]);
 
 /**
  * Spans, names, limits and error recovery. Recovery is by whole declarations, members and clauses: Chevrotain's own

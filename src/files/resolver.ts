@@ -22,7 +22,7 @@ export function readSource(path: string): Source {
   return { text: readText(path), path: realpathSync(path) };
 }
 
-function locate(specifier: string, fromPath: string): string {
+export function locate(specifier: string, fromPath: string): string {
   if (isShipped(specifier)) return posix.normalize(specifier);
   if (isAbsolute(specifier)) return specifier;
   if (isRelative(specifier)) {
