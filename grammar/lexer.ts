@@ -1,5 +1,5 @@
 import { type IToken, Lexer, type TokenType } from "chevrotain";
-import { Keyword, PlainWord, TOKEN_TYPES } from "./tokens.ts";
+import { Keyword, PlainWord, Sign, TOKEN_TYPES } from "./tokens.ts";
 
 export interface Lexed {
   readonly tokens: IToken[];
@@ -19,12 +19,23 @@ export function tokenize(text: string, base = 0): Lexed {
     token.startOffset += base;
     // One look-up per word is much quicker than one pattern per keyword.
     const keyword = token.tokenType === PlainWord ? KEYWORDS.get(token.image) : undefined;
-    if (keyword) {
-      token.tokenType = keyword;
-      token.tokenTypeIdx = keyword.tokenTypeIdx as number;
-    }
+    if (keyword) retype(token, keyword);
   }
   return { tokens, comments: groups.comments ?? [] };
+}
+
+function retype(token: IToken, type: TokenType): void {
+  token.tokenType = type;
+  token.tokenTypeIdx = type.tokenTypeIdx as number;
+}
+
+/** In `map<int>= {}` the type ends inside a `>=`. If the token is one, this takes its `>` and leaves it as `=`. */
+export function takeAngle(token: IToken): boolean {
+  if (token.image !== ">=") return false;
+  token.image = "=";
+  token.startOffset++;
+  retype(token, Sign["="]);
+  return true;
 }
 
 /** Whether only white space stands before the offset on its line. */

@@ -10,7 +10,7 @@ import { methodNames } from "./methods.ts";
 import { currentType, mayBeAbsent } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
 import { failed, type Typed, type Value } from "./typed.ts";
-import { ANY, unionOf } from "./types.ts";
+import { ANY, type Types, unionOf } from "./types.ts";
 
 // Throughout, `guarded` means that the path is under `has`, `present` or `??`, where it may be absent.
 
@@ -25,13 +25,13 @@ export function checkReference(node: Syntax.ExprOf<"reference">, scope: Scope, g
   compilation.tables.symbols.set(node, definition);
   compilation.reach(height, span);
   for (const read of reads) {
-    const isTested = guarded && value.path.startsWith(fieldPath(read.parent, read.field));
+    const isTested = guarded && value.path.startsWith(fieldPath(read.parent.path, read.field));
     if (!isTested && !isKnownPresent(read, scope)) scope.reportUnguarded(read);
   }
   // Spelled out, since spreading an object here is the slowest step of the whole check.
   const { declared = value.type, path, parent, uncertain, scalar, items, ifTrue, ifFalse } = value;
   const expr: Expr = { kind: "variable", name, span };
-  return { type: currentType(value, scope), declared, path, parent, uncertain, scalar, items, ifTrue, ifFalse, expr };
+  return { type: typeWhereUsed(value, scope), declared, path, parent, uncertain, scalar, items, ifTrue, ifFalse, expr };
 }
 
 function checkConstant(node: Syntax.ExprOf<"reference">, scope: Scope): Typed {
@@ -72,9 +72,28 @@ function causeOfAbsence({ fields, lacking }: Lookup): "optional" | "union" | und
 }
 
 function isKnownPresent({ parent, field }: Omit<Read, "diagnostic">, scope: Scope): boolean {
-  const narrowed = scope.facts.get(parent);
-  if (narrowed && !causeOfAbsence(lookUp(narrowed, field, scope))) return true;
-  return scope.facts.has(fieldPath(parent, field));
+  const narrowed = typeWhereUsed(parent, scope);
+  if (narrowed !== parent.type && !causeOfAbsence(lookUp(narrowed, field, scope))) return true;
+  return scope.facts.has(fieldPath(parent.path, field));
+}
+
+/** The type of a value that a `let` read earlier. Any step of its path may have been narrowed since. */
+function typeWhereUsed(value: Value, scope: Scope): Shape {
+  const { facts, types } = scope;
+  const { parent } = value;
+  const known = currentType(value, scope);
+  if (known !== value.type || !parent || facts.size === 0) return known;
+  const owner = typeWhereUsed(parent.value, scope);
+  if (owner === parent.value.type) return known;
+  const type =
+    parent.field === undefined ? elementOf(owner, types) : unionOf(lookUp(owner, parent.field, scope).shapes);
+  return type === ANY ? known : type;
+}
+
+/** What indexing a list or an object gives. */
+function elementOf(owner: Shape, types: Types): Shape {
+  const items = types.mayBe(owner, ["list"]) ? [types.item(owner)] : [];
+  return unionOf(types.mayBe(owner, ["object"]) ? [...items, types.value(owner)] : items);
 }
 
 const namesIn = (objects: readonly ObjectShape[]): string[] => [
@@ -101,7 +120,8 @@ export function checkField(node: Syntax.Expr, owner: Typed, name: Syntax.Name, s
 
   const cause = found.shapes.length > 0 ? causeOfAbsence(found) : undefined;
   // Without a path no guard could be written, so the read is left to be checked when it runs.
-  const read = cause && owner.path !== undefined ? { parent: owner.path, field: name.text } : undefined;
+  const read =
+    cause && owner.path !== undefined ? { parent: { ...owner, path: owner.path }, field: name.text } : undefined;
   const isUnproven = read !== undefined && !isKnownPresent(read, scope);
   if (cause && isUnproven && !guarded) {
     scope.reportUnguarded({ ...read, diagnostic: unguardedRead(sourceAt(span, scope), span, cause, definition?.span) });
@@ -143,7 +163,7 @@ export function checkIndex(node: Syntax.ExprOf<"index">, scope: Scope, guarded: 
   if (!isList && !isObject) expectKind(owner, ["list", "object"], scope);
   else expectKind(index, isList && isObject ? ["number", "string"] : [isList ? "number" : "string"], scope);
 
-  const type = unionOf([...(isList ? [types.item(owner.type)] : []), ...(isObject ? [types.value(owner.type)] : [])]);
+  const type = elementOf(owner.type, types);
   const step = index.path ?? (index.scalar === undefined ? undefined : JSON.stringify(index.scalar));
   const path = owner.path === undefined || step === undefined ? undefined : `${owner.path}.[${step}]`;
   return {

@@ -1,5 +1,6 @@
 import type { Diagnostic } from "../../grammar/diagnostic.ts";
 import type { Shape } from "../../runtime/shape.ts";
+import type { Value } from "./typed.ts";
 import { unionOf } from "./types.ts";
 
 /** The paths that are known to lead to a value, each with its narrowed type if it has one. */
@@ -9,7 +10,7 @@ export const NO_FACTS: Facts = new Map();
 
 /** The read of a field that may be absent. */
 export interface Read {
-  readonly parent: string;
+  readonly parent: Value & { readonly path: string };
   readonly field: string;
   readonly diagnostic: Diagnostic;
 }

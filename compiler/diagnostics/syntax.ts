@@ -65,11 +65,12 @@ export function syntaxError(problem: SyntaxProblem): Diagnostic {
 function unexpected({ span, expected, found, reserved }: SyntaxProblem & { kind: "unexpected" }): Diagnostic {
   if (found === undefined) return diagnostic("syntax", `expected ${expected}, but the file ends`, [{ span }]);
   const shown = /^["`]/.test(found) ? "a string" : quote(found);
-  const help = reserved ? `${shown} is a reserved word; choose another name` : hintFor(found);
+  const help = reserved ? `${shown} is a reserved word; choose another name` : hintFor(found, expected);
   return diagnostic("syntax", `expected ${expected}, found ${shown}`, [{ span, text: `expected ${expected}` }], help);
 }
 
-function hintFor(found: string): string | undefined {
+function hintFor(found: string, expected: string): string | undefined {
+  if (found === ":" && expected === "`=`") return "remove this type; that of a value or of a result is inferred";
   if (/^(?![a-z])\p{L}/iu.test(found)) return 'names are ASCII; quote any other field, as in `a["größe"]`';
   const mayBeSlip = /^\w{3,}$/.test(found) && !OPENING_WORDS.includes(found);
   return HINTS.get(found) ?? (mayBeSlip ? didYouMean(found, OPENING_WORDS) : undefined);

@@ -1,6 +1,6 @@
 import type { IToken } from "chevrotain";
 import { builders } from "prettier/doc";
-import { endOf, startsLine, tokenize } from "../lexer.ts";
+import { endOf, startsLine, takeAngle, tokenize } from "../lexer.ts";
 
 export type Doc = builders.Doc;
 
@@ -38,13 +38,18 @@ export class Cursor {
     return this.#tokens[this.#nextToken]?.image;
   }
 
-  /** The next token. After a comment where no line would end, it continues on an indented line. */
   token(): Doc {
-    const before = this.#comment() ? indent(this.gap("")) : "";
+    const before = this.#strayComments();
     const token = this.#tokens[this.#nextToken++] as IToken;
     this.#offset = endOf(token);
     this.#afterComment = false;
     return [before, join(literallineWithoutBreakParent, token.image.split("\n"))];
+  }
+
+  /** The `>` that ends a `map<…>`. */
+  closingAngle(): Doc {
+    const before = this.#strayComments();
+    return [before, takeAngle(this.#tokens[this.#nextToken] as IToken) ? ">" : this.token()];
   }
 
   /** The next tokens, with nothing between them. */
@@ -70,6 +75,11 @@ export class Cursor {
   /** The comments before a closing bracket or the end of the file. */
   lastComments(): Doc | undefined {
     return this.#comment() && [this.#trailingComment(), this.#commentLines("kept")];
+  }
+
+  /** After a comment where no line would end, the code continues on an indented line. */
+  #strayComments(): Doc {
+    return this.#comment() ? indent(this.gap("")) : "";
   }
 
   #tokenStart(): number {

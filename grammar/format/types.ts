@@ -16,7 +16,7 @@ export function printType(node: Syntax.Type, cursor: Cursor): Doc {
     case "list-type":
       return [printType(node.item, cursor), cursor.joined(2)];
     case "map-type":
-      return [cursor.token(), enclosed(cursor, "", () => printType(node.item, cursor))];
+      return [cursor.joined(2), printType(node.item, cursor), cursor.closingAngle()];
     case "group-type":
       return enclosed(cursor, "", () => printType(node.inner, cursor));
     case "union-type": {

@@ -1,3 +1,4 @@
+import { takeAngle } from "../lexer.ts";
 import type * as Syntax from "../syntax.ts";
 import { Keyword, NumberLiteral, RegexLiteral, Sign, Word } from "../tokens.ts";
 import { ExpressionParser, Level } from "./expressions.ts";
@@ -41,7 +42,7 @@ export abstract class TypeParser extends ExpressionParser {
             this.CONSUME(Keyword.map);
             this.CONSUME(Sign["<"]);
             const item = this.type();
-            this.CONSUME(Sign[">"]);
+            if (!takeAngle(this.LA(1))) this.CONSUME(Sign[">"]);
             return this.node(start, { kind: "map-type", item });
           },
         },

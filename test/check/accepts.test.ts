@@ -116,3 +116,19 @@ test("a default may call a function whose types are declared later", () => {
   const source = "contract C { n: int = f({ a: { b: 1 } }) } fn f(x: A) = 1 contract A { a: B } contract B { b: int }";
   expect(codesOf(source)).toEqual([]);
 });
+
+describe("a tag narrows what a let read below it", () => {
+  const CALL =
+    'type Call = { k: "a" args: { x: int } all: { x: int }[] } | { k: "b" args: { y: int } all: { y: int }[] }';
+  const inRule = (body: string): string[] => codesOf(`${CALL} ruleset r(c: Call) { rule a { ${body} } }`);
+
+  test.each([
+    'let x = c.args.x when c.k == "TAG" require x > 1',
+    'let args = c.args when c.k == "TAG" require args.x > 1',
+    'let args = c.args let x = args.x when c.k == "TAG" require x > 1',
+    'let x = c.all[0].x when c.k == "TAG" require x > 1',
+  ])("%s", (body) => {
+    expect(inRule(body.replace("TAG", "a"))).toEqual([]);
+    expect(inRule(body.replace("TAG", "b"))).toHaveLength(1);
+  });
+});

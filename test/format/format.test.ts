@@ -19,6 +19,11 @@ test.each([
   ["a comment before a comma", "const A = [a // c\n, b]", "const A = [\n  a, // c\n  b,\n]\n"],
   ["a comment in an empty block", "test `t` {\n// c\n}", "test `t` {\n  // c\n}\n"],
   ["a comment in a union", "type A = 1 // c\n| 2", "type A =\n  | 1 // c\n  | 2\n"],
+  [
+    "a type that ends inside `>=`",
+    "type A=map<int>contract B{m:map<int>={}}",
+    "type A = map<int>\n\ncontract B {\n  m: map<int> = {}\n}\n",
+  ],
   ["a comment marker in a string", 'const A="// no"', 'const A = "// no"\n'],
   ["spaces in a raw string", "const A=`a  \n  b`", "const A = `a  \n  b`\n"],
   ["a byte order mark and CRLF", "\uFEFFconst A=`a\r\nb` // c\r\n", "\uFEFFconst A = `a\r\nb` // c\r\n"],
