@@ -22,7 +22,8 @@ export interface Part {
 const STANDARD = "shieldlang/rulesets/commands.shield";
 const MODES = ["strict", "balanced", "loose"];
 
-const compileFile = (path: string): Program => compileProgram(readSource(path), fileResolver, { fixtures: true }).program;
+const compileFile = (path: string): Program =>
+  compileProgram(readSource(path), fileResolver, { fixtures: true }).program;
 
 const part = (name: string, program: Program, requests: readonly Request[]): Part => ({
   name,
@@ -76,17 +77,27 @@ function testBlocks(name: string, paths: readonly string[]): Part {
     const calls = callsInTests(compileFile(path));
     return { path, calls, names: [...new Set(calls.map(({ call }) => call.split(".")[0]))] };
   });
-  const text = files.flatMap(({ path, names }) => names.map((called) => `import { ${called} } from "${path}"`)).join("\n");
+  const text = files
+    .flatMap(({ path, names }) => names.map((called) => `import { ${called} } from "${path}"`))
+    .join("\n");
   const { program } = compileProgram({ path: `${name}.shield`, text }, fileResolver);
   const called = program.declarations.filter(({ name, span }) =>
     files.some(({ path, names }) => path === span.file && names.includes(name)),
   );
-  return part(name, { ...program, exports: called.map(({ id }) => id) }, files.flatMap(({ calls }) => calls));
+  return part(
+    name,
+    { ...program, exports: called.map(({ id }) => id) },
+    files.flatMap(({ calls }) => calls),
+  );
 }
 
 function commandCorpus(): Part {
   const requests = corpus<{ command: string }>("commands").flatMap(({ command }) =>
-    MODES.map((mode) => ({ call: "standard.decide", input: command, options: { mode, cwd: "/srv/app", home: "/home/dev" } })),
+    MODES.map((mode) => ({
+      call: "standard.decide",
+      input: command,
+      options: { mode, cwd: "/srv/app", home: "/home/dev" },
+    })),
   );
   return part("command-corpus", compileFile(STANDARD), requests);
 }
@@ -102,7 +113,10 @@ function repairCorpus(): Part {
 }
 
 export const conformanceSuite = (): Part[] => [
-  testBlocks("shipped-tests", Object.keys(SHIPPED).filter((path) => path.endsWith(".shield"))),
+  testBlocks(
+    "shipped-tests",
+    Object.keys(SHIPPED).filter((path) => path.endsWith(".shield")),
+  ),
   testBlocks("engine-differences", [join(import.meta.dirname, "fixtures/engines.shield")]),
   commandCorpus(),
   repairCorpus(),
