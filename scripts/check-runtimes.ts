@@ -23,6 +23,8 @@ function writeProject(): void {
   for (const name of ["package.json", "dist"]) {
     cpSync(join(CHECKOUT, name), join(project, "node_modules/shieldlang", name), { recursive: true });
   }
+  const fraction = "node_modules/fraction.js";
+  cpSync(join(CHECKOUT, fraction), join(project, fraction), { recursive: true });
   write("package.json", JSON.stringify({ type: "module", dependencies: { shieldlang: "*" } }));
   for (const { name, program } of parts) write(`${name}.js`, asEsm(emitModule(program)).code);
   write("replay.js", transformSync(readFileSync(join(CHECKOUT, "test/conformance/replay.ts")), { loader: "ts" }).code);
@@ -42,7 +44,17 @@ async function runOnWasmer(): Promise<string> {
   let replies = "";
   for (const { program, requests } of parts) {
     write("policy.wasm", await buildWasm(program, { repair: true }));
-    run(project, ["wasm-merge", "policy.wasm", "policy", driver, "driver", "-o", "command.wasm"]);
+    run(project, [
+      "wasm-merge",
+      "--enable-bulk-memory",
+      "--enable-bulk-memory-opt",
+      "policy.wasm",
+      "policy",
+      driver,
+      "driver",
+      "-o",
+      "command.wasm",
+    ]);
     replies += run(project, ["wasmer", "run", "command.wasm"], requests.join("\n"));
   }
   return replies;
