@@ -18,16 +18,13 @@ const identical: SameName = (a, b) => a === b;
 const sameOnWindows: SameName = (a, b) =>
   a.length === b.length && a.toLowerCase() === b.toLowerCase() && a.toUpperCase() === b.toUpperCase();
 
+const INVISIBLE = /\p{Cf}/gu;
+
 /** Without all that some file system ignores: case, Unicode form, a stream name, and final dots and spaces. */
 function fold(name: string): string {
   let end = name.includes(":") ? name.indexOf(":") : name.length;
   while (end > 0 && ". ".includes(name.charAt(end - 1))) end--;
-  return name
-    .slice(0, end)
-    .normalize("NFKC")
-    .replace(/\p{Cf}/gu, "")
-    .toUpperCase()
-    .toLowerCase();
+  return name.slice(0, end).normalize("NFKC").replace(INVISIBLE, "").toUpperCase().toLowerCase();
 }
 
 const sameSomewhere: SameName = (a, b) => a === b || SHORT_NAME.test(a) || SHORT_NAME.test(b) || fold(a) === fold(b);

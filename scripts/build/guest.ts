@@ -39,7 +39,7 @@ export async function buildGuest(): Promise<void> {
         globalName: "guest",
         inject: ["src/wasm/guest/text-decoder.ts"],
         plugins: [guestSha256],
-        // Compiled ahead, each `\p{L}` would take 5 KB.
+        // Compiled ahead, each `\p{L}` would take 5 KB. So keep such patterns out of functions, which would recompile them.
         supported: { "regexp-unicode-property-escapes": false },
         bundle: true,
         minify: true,

@@ -1,13 +1,11 @@
 import { MAX_NAME_LENGTH, remember } from "./remember.ts";
 import { lists, NOT_TYPOS, SHORT_FORMS } from "./vocabulary.ts";
 
+const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|[^\s_.()-]/gu;
 const SEPARATOR = /(?<=\p{L})[\s_.-]+(?=\p{L})|(?<=\p{L})[\s_-](?=\d)|(?<=\d)[\s_-](?=\p{L})/gu;
 
 /** The lower-case words of a name in any style. Symbols such as `%` and `!` carry meaning, so they are words too. */
-export const wordsOf = (name: string): string[] =>
-  (name.match(/\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|[^\s_.()-]/gu) ?? []).map((word) =>
-    word.toLowerCase(),
-  );
+export const wordsOf = (name: string): string[] => (name.match(WORD) ?? []).map((word) => word.toLowerCase());
 
 /** A name without its case and separators. Those that may be a sign or a decimal point stay: `A-`, `-1`, `1.5`. */
 export const fold = /* @__PURE__ */ remember((name) =>
