@@ -50,13 +50,13 @@ export class Command {
     return texts;
   }
 
-  #paths(paths: readonly Path[], patterns?: readonly unknown[]): Texts {
+  #paths(paths: readonly Path[], patterns?: readonly unknown[], withContents = false): Texts {
     if (paths.length === 0) return NONE;
     const texts = patterns && textsOf(patterns);
     const found: string[] = [];
     for (const path of paths) {
       this.#look(path.text);
-      if (!texts || fitsPathPatterns(path, texts, this.#analysis.places)) found.push(path.text);
+      if (!texts || fitsPathPatterns(path, texts, this.#analysis.places, withContents)) found.push(path.text);
     }
     return found;
   }
@@ -221,7 +221,7 @@ export class Command {
     return this.#paths(this.#call.writes, patterns);
   }
   deleting(...patterns: unknown[]): Texts {
-    return this.#paths(this.#call.deletes, patterns);
+    return this.#paths(this.#call.deletes, patterns, true);
   }
   altering(...patterns: unknown[]): Texts {
     return this.#paths(this.#call.alters, patterns);

@@ -1,6 +1,6 @@
 import { isGlob, mayExpandTo, Names } from "./glob.ts";
 import { memoizeList } from "./memo.ts";
-import { isInside, type Path, type Places } from "./paths.ts";
+import { isInside, Path, type Places } from "./paths.ts";
 import { UNKNOWN } from "./unknown.ts";
 
 /** `undefined` is `**`, any number of segments. */
@@ -11,6 +11,8 @@ interface PathPattern {
   readonly anchor: "root" | "home" | "project" | "anywhere";
   readonly steps: readonly Step[];
 }
+
+const ROOT = /* @__PURE__ */ new Path("/");
 
 function parsePattern(text: string): PathPattern {
   const excludes = text[0] === "!";
@@ -71,14 +73,32 @@ function fitsSteps(pattern: PathPattern, segments: readonly string[], start: num
 export const mayStartWith = (segments: readonly string[], folder: readonly string[]): boolean =>
   folder.every((name, index) => segments[index] === name || mayExpandTo(segments[index] ?? "", name));
 
+const baseOf = ({ anchor }: PathPattern, { home, cwd }: Places): Path =>
+  anchor === "home" ? home : anchor === "project" ? cwd : ROOT;
+
+/** Whether a path may be a folder above the one place that a pattern names. */
+function mayHold(pattern: PathPattern, path: Path, places: Places): boolean {
+  const { steps } = pattern;
+  if (path.text[0] === UNKNOWN || pattern.anchor === "anywhere" || steps.slice(0, -1).includes(undefined)) return false;
+  const base = baseOf(pattern, places).segments;
+  return path.segments.every((segment, index) => {
+    const step = steps[index - base.length];
+    if (step) return fitsSegment(pattern, step, segment, path.isGlob);
+    return (
+      index < base.length && (segment === base[index] || (path.isGlob && mayExpandTo(segment, base[index] as string)))
+    );
+  });
+}
+
 function fitsPattern(pattern: PathPattern, path: Path, places: Places): boolean {
   const globbed = path.isGlob;
   const { anchor, excludes } = pattern;
   if (path.text[0] === UNKNOWN && anchor !== "anywhere") return false;
   let start = 0;
   if (anchor === "home" || anchor === "project") {
-    const base = places[anchor];
-    if (!base) return false;
+    // Run from the home folder or above it, `!./**` would excuse everything.
+    if (anchor === "project" && excludes && !places.project && pattern.steps.every((step) => !step)) return false;
+    const base = baseOf(pattern, places);
     if (!(globbed && !excludes ? mayStartWith(path.segments, base.segments) : isInside(path.text, base.text)))
       return false;
     start = base.segments.length;
@@ -94,11 +114,20 @@ function fitsPattern(pattern: PathPattern, path: Path, places: Places): boolean 
 const isPersonal = ({ text }: Path, { home, project }: Places): boolean =>
   isInside(text, home.text) || isInside(home.text, text) || (project !== undefined && isInside(project.text, text));
 
-/** Whether a path may fit one of the patterns, and surely fits none of those that start with `!`. */
-export function fitsPathPatterns(path: Path, patterns: readonly string[], places: Places): boolean {
+/**
+ * Whether a path may fit one of the patterns, and surely fits none of those that start with `!`. `withContents` is
+ * for a deletion, which takes with it all that is below.
+ */
+export function fitsPathPatterns(
+  path: Path,
+  patterns: readonly string[],
+  places: Places,
+  withContents: boolean,
+): boolean {
   let fits = false;
   for (const pattern of parsePatterns(patterns)) {
-    if (!pattern.excludes) fits ||= fitsPattern(pattern, path, places);
+    if (!pattern.excludes)
+      fits ||= fitsPattern(pattern, path, places) || (withContents && mayHold(pattern, path, places));
     else if (!fits) break;
     else if (fitsPattern(pattern, path, places) && (pattern.anchor !== "root" || !isPersonal(path, places)))
       return false;

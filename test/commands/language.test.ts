@@ -221,6 +221,17 @@ describe("rules", () => {
   });
 });
 
+describe("path patterns", () => {
+  const policy = policyOf('rule keep { for path in cmd.deleting("./db/migrations/**", "!**/*.bak") deny "No" }');
+  const expected = {
+    deny: ["rm db/migrations/1.sql", "rm -r db", "rm -r d*", "cd db && mv migrations old", "rm db/migrations/*"],
+    confirm: ["rm db/$X"],
+    allow: ["rm db/schema.sql", "rm db/migrations/*.bak", "rm -r src"],
+  };
+  decides(policy, expected);
+  decides(policy, expected, { cwd: HERE.home });
+});
+
 describe("a user's own programs", () => {
   const policy = compile<{ team: CommandPolicy }>(`
     import { standard } from "shieldlang/rulesets/commands.shield"

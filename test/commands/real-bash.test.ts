@@ -126,6 +126,7 @@ test.skipIf(wrapperPaths.includes(undefined))(
       const { reasons } = watcher.decide(text, { cwd: folder, home: folder });
       if (reasons.some(({ rule }) => UNKNOWABLE.includes(rule))) continue;
       writeFileSync(log, "");
+      writeFileSync(join(folder, "script"), "");
       spawnSync(join(bin, "bash"), ["--norc", "-c", text], {
         cwd: folder,
         env: { PATH: bin, HOME: folder, LOG: log },

@@ -45,11 +45,12 @@ describe("wherever the project and the home folder are", () => {
   test.each([
     ["rm -rf ~/Documents", { cwd: "/tmp/x/home/app", home: "/tmp/x/home" }, "confirm"],
     ["rm -rf ~", { cwd: "/tmp/x/app", home: "/tmp/x/home" }, "deny"],
-    ["rm -rf ..", { cwd: "/tmp/x/app", home: "/home/dev" }, "confirm"],
+    ["rm -rf ..", { cwd: "/tmp/x/app", home: "/home/dev" }, "deny"],
     ["rm -rf src", { cwd: "/tmp/x/app", home: "/home/dev" }, "confirm"],
     ["rm -rf dist; echo x > a.txt", { cwd: "/var/www/app", home: "/root" }, "allow"],
     ["rm -rf dist", { cwd: "/app", home: "/root" }, "allow"],
     ["rm notes.txt", { cwd: "/home/dev", home: "/home/dev" }, "confirm"],
+    ["rm -rf notes", { cwd: "/home/dev", home: "/home/dev" }, "confirm"],
     ["rm -rf *", { cwd: "/", home: "/home/dev" }, "deny"],
     ["rm -rf dist", { cwd: "/home/dev/app [old]", home: "/home/dev" }, "allow"],
     ["rm a.txt", { cwd: "/home/dev/app [old]", home: "/home/dev" }, "allow"],

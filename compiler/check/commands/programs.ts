@@ -40,6 +40,7 @@ const EFFECTS: Readonly<Record<Effect, readonly Kind[]>> = {
 };
 /** The clauses that say how arguments are read, and so cannot depend on them. */
 const DECLARATIONS = ["takes", "flag", "alias", "style"];
+export const CLAUSE_WORDS: readonly string[] = [...DECLARATIONS, ...Object.keys(EFFECTS)];
 const STYLES = ["words", "shell", "tar", "find", "ordered"] as const satisfies readonly (Style | "ordered")[];
 
 const isEffect = (word: string): word is Effect => Object.hasOwn(EFFECTS, word);
@@ -103,8 +104,7 @@ export function checkProgram(node: Syntax.Program, scope: Scope): ProgramFacts {
         else if (chosen === "ordered") stops = 0;
         else style = chosen;
       }
-    } else
-      scope.report(unknownChoice(clause.word, "a clause of `program`", [...DECLARATIONS, ...Object.keys(EFFECTS)]));
+    } else scope.report(unknownChoice(clause.word, "a clause of `program`", CLAUSE_WORDS));
   }
   stops ??= clauses.map(commandStart).find((start) => start !== undefined);
   const declared = Object.entries(lists).flatMap(([key, words]) => (words.length > 0 ? [[key, words.join(" ")]] : []));
