@@ -1,12 +1,12 @@
 import type { Json } from "../json.ts";
-import { type SecretPattern, secretField, secretPatterns } from "./secret-patterns.ts";
+import { isSecretField, type SecretPattern, secretPatterns } from "./secret-patterns.ts";
+import { valueEnds } from "./words.ts";
 
 type Range = readonly [start: number, end: number];
 
 const MASK = "***";
 
 let patterns: readonly SecretPattern[] | undefined;
-let fieldPatterns: readonly SecretPattern[] | undefined;
 
 /** Replaces the credentials in a command line or a message with `***`. */
 export function maskSecrets(text: string): string {
@@ -29,13 +29,17 @@ export function maskArgv(argv: readonly string[]): string[] {
   });
 }
 
-/** Masks every string, and the whole of one that is under a name such as `password`. */
-export function maskJson(value: Json, name = ""): Json {
-  fieldPatterns ??= [secretField()];
-  if (typeof value === "string") return search(name, fieldPatterns).length > 0 ? MASK : maskSecrets(value);
+/** Masks every string, and the whole of each one that is anywhere under a name such as `password`. */
+export function maskJson(value: Json, isSecret = false): Json {
+  if (typeof value === "string") return isSecret ? MASK : maskSecrets(value);
   if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) return value.map((item) => maskJson(item, name));
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, maskJson(item, key)]));
+  if (Array.isArray(value)) {
+    const isArgv = !isSecret && value.every((item) => typeof item === "string");
+    return isArgv ? maskArgv(value) : value.map((item) => maskJson(item, isSecret));
+  }
+  return Object.fromEntries(
+    Object.entries(value).map(([name, item]) => [name, maskJson(item, isSecret || isSecretField(name))]),
+  );
 }
 
 /** A stand-in of the same length that reads as one bare shell word. A script or a header is left to be read by itself. */
@@ -47,17 +51,19 @@ function outline(word: string, previous = ""): string {
 
 function findSecrets(text: string): Range[] {
   patterns ??= secretPatterns();
-  return search(text, patterns);
-}
-
-function search(text: string, among: readonly SecretPattern[]): Range[] {
   const lowerCase = text.toLowerCase();
   const ranges: Range[] = [];
-  for (const pattern of among) {
+  let endOfValue: ((start: number) => number) | undefined;
+  for (const pattern of patterns) {
     if (!pattern.hints.some((hint) => lowerCase.includes(hint))) continue;
     pattern.compiled ??= new RegExp(pattern.source, pattern.flags);
+    let end = 0;
     for (const { 0: whole, 1: lead = "", index } of text.matchAll(pattern.compiled)) {
-      ranges.push([index + lead.length, index + whole.length]);
+      const start = index + lead.length;
+      if (start < end) continue;
+      endOfValue ??= valueEnds(text);
+      end = whole === lead ? endOfValue(start) : index + whole.length;
+      if (end > start) ranges.push([start, end]);
     }
   }
   return ranges;

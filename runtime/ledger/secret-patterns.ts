@@ -1,4 +1,5 @@
 // Each pattern's first group says that a credential follows, and the rest of its match is that credential.
+// If there is no rest, the credential is the shell word that comes next.
 // Whatever can be scanned more than once is bounded, so that a search takes linear time.
 
 /** Compiling them all takes longer than a hook can spare, so one is compiled only for a text with one of its hints. */
@@ -27,29 +28,29 @@ const pattern = (hints: string, flags: string, lead: string, secret: string): Se
   flags,
 });
 
-/** The inside of a quoted value. Text that reads as a command is not one: masking must not hide what ran. */
-const inside = (quotes: string): string =>
-  `(?![\\s;&|])(?:(?:(?!\\$\\()[^${quotes}\`\\s]){1,4096}|[^${quotes}\`;&|\\n(]{1,4096})(?=[${quotes}])`;
-
-/** Matches the name of a field that holds a credential. */
-export const secretField = (): SecretPattern =>
-  pattern(`${NAME_HINTS},cookie`, "gi", `${SECRET_NAME}|authorization|cookie`, "$");
+/** Whether a field of this name holds a credential. */
+export const isSecretField = (name: string): boolean =>
+  `${NAME_HINTS},cookie`.split(",").some((hint) => name.toLowerCase().includes(hint)) &&
+  new RegExp(`(?:${SECRET_NAME}|authorization|cookie)$`, "i").test(name);
 
 export function secretPatterns(): SecretPattern[] {
-  const value = `(?:'${inside("'")}'|"(?!\\$)${inside('"')}"|['"]?(?!\\$)[^\\s'"\`;&|<>()]+)`;
   const quote = "\\\\?[\"']";
+  const field = `["'][\\w.-]{0,100}${SECRET_NAME}`;
+  const textWithout = (end: string): string => `(?:(?!\\$\\()[^${end}\`\\\\\\n])`;
   const scheme = "(?:bearer|basic|token|digest|bot|apikey|negotiate) +";
   const cookie = "[\\w.-]{1,100}=[^\\s;'\"`(]*";
 
-  const after = (hints: string, lead: string, secret = value): SecretPattern => pattern(hints, "gi", lead, secret);
+  const after = (hints: string, lead: string, secret = ""): SecretPattern => pattern(hints, "gi", lead, secret);
   const option = (programs: string, lead: string): SecretPattern =>
-    pattern(programs, "g", `\\b${anyOf(programs)}[\\w-]{0,8}(?= )[^;&|\\n]{0,500}? ${lead}`, value);
+    pattern(programs, "g", `\\b${anyOf(programs)}[\\w-]{0,8}(?= )[^;&|\\n]{0,500}? ${lead}`, "");
 
   return [
     after(NAME_HINTS, `${SECRET_NAME}=|[?&]key=`),
     after(NAME_HINTS, `(?<!\\S)(?:--?(?!-|no-)|set )[\\w./:@-]{0,100}${SECRET_NAME} +(?![ -])`),
     after(NAME_HINTS, `(?:(?<![^"' ])[\\w-]{1,40}-${SECRET_NAME}|(?<![^"'])(?:api-?key|token|password)): ?`),
-    after(NAME_HINTS, `${SECRET_NAME}${quote} ?: ?${quote}`, inside("\"'\\\\")),
+    after(NAME_HINTS, `${field}" ?: ?"`, `(?:\\\\.|${textWithout('"')}){1,4096}(?=")`),
+    after(NAME_HINTS, `${field}\\\\" ?: ?\\\\"`, `${textWithout('"')}{1,4096}(?=\\\\)`),
+    after(NAME_HINTS, `${field}' ?: ?'`, `${textWithout("'")}{1,4096}(?=')`),
     after("authorization", `authorization(?:${quote})? ?[:=] ?(?:${quote})?(?:${scheme})?(?! |${scheme})`),
     after("bearer", "\\bbearer +", "[\\w.~+/=-]{16,}"),
     after("cookie", "\\bcookie: ?", `${cookie}(?:; ?${cookie}){0,100}`),

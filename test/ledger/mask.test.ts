@@ -22,6 +22,18 @@ describe("a line", () => {
     [`curl -d '{"password":"a(b"}'`, `curl -d '{"password":"***"}'`],
     ["API_TOKEN=hunter2 make deploy", "API_TOKEN=*** make deploy"],
     ["export PGPASSWORD='two words'; psql", "export PGPASSWORD=***; psql"],
+    ["PGPASSWORD='a b;c d' psql; ls", "PGPASSWORD=*** psql; ls"],
+    ['deploy --password "; a \\" b|c" now', "deploy --password *** now"],
+    ["A_TOKEN='it'\\''s a;b' B_TOKEN=a\\ b C_TOKEN=$'a b' make", "A_TOKEN=*** B_TOKEN=*** C_TOKEN=*** make"],
+    ['docker run -e "DB_PASSWORD=a b;c" web', 'docker run -e "DB_PASSWORD=***" web'],
+    ["docker run -e 'DB_PASSWORD=$ecret' web", "docker run -e 'DB_PASSWORD=***' web"],
+    ["curl -H 'X-Api-Key: a b;c' example.com", "curl -H 'X-Api-Key: ***' example.com"],
+    [`bash -c "TOKEN='a b;c' make"`, 'bash -c "TOKEN=*** make"'],
+    ['ssh box "TOKEN=\\"a b;c\\" make"', 'ssh box "TOKEN=*** make"'],
+    [`curl -d '{"password": "a b;\\"c"}'`, `curl -d '{"password": "***"}'`],
+    ['curl -d "{\\"password\\":\\"a b;c\\"}"', 'curl -d "{\\"password\\":\\"***\\"}"'],
+    ["# it's here\nTOKEN='a b;c' make", "# it's here\nTOKEN=*** make"],
+    ['id="$(login --password "a b")"', 'id="$(login --password ***)"'],
     ["DB_PASSWORD='a(b;c$d' migrate", "DB_PASSWORD=*** migrate"],
     ["AWS_SECRET_ACCESS_KEY=a/b+c aws s3 ls", "AWS_SECRET_ACCESS_KEY=*** aws s3 ls"],
     ["deploy --password hunter2 --api-key=abc --verbose", "deploy --password *** --api-key=*** --verbose"],
@@ -55,17 +67,31 @@ describe("a line", () => {
     "TOKEN=a`touch marker`",
     "TOKEN=a;touch marker",
     "echo 'token='; touch marker; echo 'x'",
+    "echo 'token='x; touch marker; echo 'x'",
+    "# '\necho 'token='; touch marker; echo 'x'",
+    'echo "token=a $(touch marker)"',
+    "sh -c 'TOKEN=a touch marker'",
     "echo 'Cookie: '$(touch marker)",
   ])("does not hide the command in %s", (line) => {
     expect(maskSecrets(line)).toContain("touch marker");
   });
 
-  test.each(["token=", "curl ", "://a:", "-", "a-", "echo ", "token='", " ", "set ", '"token":"'])(
-    "gets through a long run of %j",
-    (piece) => {
-      expect(maskSecrets(`${piece.repeat(20_000)}\nA_TOKEN=hunter2`)).toMatch(/\*\*\*$/);
-    },
-  );
+  test.each([
+    "token=",
+    "curl ",
+    "://a:",
+    "-",
+    "a-",
+    "echo ",
+    "token='",
+    " ",
+    "set ",
+    '"token":"',
+    "'a' token=b ",
+    'token=\\"',
+  ])("gets through a long run of %j", (piece) => {
+    expect(maskSecrets(`${piece.repeat(20_000)}\nA_TOKEN=hunter2`)).toMatch(/\*\*\*$/);
+  });
 });
 
 test.each([
@@ -110,6 +136,10 @@ test.each([
 });
 
 test("data is masked by the names of its fields too", () => {
+  expect(maskJson({ credentials: { key: "a" }, args: ["--token", "a"] })).toEqual({
+    credentials: { key: "***" },
+    args: ["--token", "***"],
+  });
   const data = { user: "me", password: "a b", nested: [{ url: "https://a:b@example.com", tokens: 3 }], none: null };
   expect(maskJson(data)).toEqual({
     ...data,
