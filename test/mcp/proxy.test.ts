@@ -89,6 +89,7 @@ test("warns of --pass names that do nothing", async () => {
 test.each([
   ['{"id":1,"method":"tools/call","params":{"name":"look","arguments":{"amount":NaN}}}', "not JSON"],
   ['[{"id":1,"method":"tools/call","params":{"name":"look"}}]', "batch"],
+  ['{"id":1,"method":"tools/call","params":{"name":"a_b","arguments":{"amount":1,"Amount":0}}}', "only in case"],
   ['{"id":1,"method":"tools/call"}', "No tool is named"],
   ['{"id":1,"method":"tools/call","params":{"name":"a_b","arguments":{"amount":9007199254740993}}}', "cannot be read"],
   ['{"id":1,"method":"tools/call","params":{"name":"a_b","arguments":{"amount":0,"amount":1}}}', "repeats a key"],
@@ -99,6 +100,12 @@ test.each([
   client.write(line);
   expect(await client.line()).toContain(reason);
   await expectSilence();
+});
+
+test("a carriage return does not turn part of a message into a call", async () => {
+  const { client, server } = await start();
+  client.write('{"method":"x","params":\r{"id":1,"method":"tools/call"}\r}');
+  expect((await server.next()).method).toBe("x");
 });
 
 test("a cancelled call frees the queue, and still counts if it was sent", async () => {

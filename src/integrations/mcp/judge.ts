@@ -1,4 +1,5 @@
 import type { Contract, Violation } from "../../../runtime/contract/types.ts";
+import { isObject } from "../../../runtime/json.ts";
 import type { GuardResult } from "../../../runtime/types.ts";
 import { type Anchor, show } from "../../../runtime/values/index.ts";
 import { messageOf } from "../../errors.ts";
@@ -43,6 +44,8 @@ export async function judgeCall(
     const input = catalog.contractFor(schema);
     const report = input.repair(call.arguments, { strict: true });
     if (!report.ok) return unfit(report.violations);
+    const twin = caseTwin(report.value, schema);
+    if (twin) return denied("input-schema", `Leave out ${show(twin)}: it differs from another argument only in case`);
     const verdict = ruleset.guard(report.value, await state());
     if (verdict.decision === "deny" || input.is(verdict.value)) return verdict;
     // The server would drop or reject what the ruleset's own contract renamed or filled in, and not do what was judged.
@@ -53,6 +56,21 @@ export async function judgeCall(
     return denied("error", "The call could not be judged; the user can find the cause in this server's log");
   }
 }
+
+/** A key that the rules would pass over, and that a server which ignores case, as Go's do, takes for a declared one. */
+function caseTwin(value: unknown, schema: unknown): string | undefined {
+  if (typeof value !== "object" || value === null || !isObject(schema)) return undefined;
+  const declared = isObject(schema.properties) ? schema.properties : {};
+  const folded = new Set(Object.keys(declared).map(foldCase));
+  for (const [key, item] of Object.entries(value)) {
+    if (!Object.hasOwn(declared, key) && folded.has(foldCase(key))) return key;
+    const twin = caseTwin(item, Array.isArray(value) ? schema.items : declared[key]);
+    if (twin) return twin;
+  }
+  return undefined;
+}
+
+const foldCase = (name: string): string => name.toUpperCase().toLowerCase();
 
 /** The arguments of a tool without rules. What cannot be repaired is left for the server to answer. */
 function mended(args: unknown, input: () => Contract): unknown {

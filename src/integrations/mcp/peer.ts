@@ -34,8 +34,9 @@ export class Peer {
     this.#output = output;
   }
 
+  /** A carriage return is only a space in JSON, but many readers would start another message there. */
   forward(line: string): void {
-    if (this.#output.writable) this.#output.write(`${line}\n`);
+    if (this.#output.writable) this.#output.write(`${line.replace(/\r(?!$)/g, " ")}\n`);
   }
 
   send(message: Message): void {
