@@ -1,4 +1,5 @@
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
@@ -102,6 +103,13 @@ describe("the shell", () => {
     await type("touch after");
     expect(told()).toMatch(/rate limit.*cancelled/s);
     expect(made("after")).toEqual(["after"]);
+  });
+
+  test("follows a change to the configuration", async () => {
+    const { type, made } = await session([]);
+    writeFileSync(join(homedir(), "work/.shield.toml"), 'safety.deny_prefixes = ["touch late"]');
+    await type("touch late", "touch fine");
+    expect(made("late", "fine")).toEqual(["fine"]);
   });
 
   test("cd carries over, and brings in that folder's configuration", async () => {

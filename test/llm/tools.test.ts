@@ -3,9 +3,11 @@ import { setImmediate as tick } from "node:timers/promises";
 import { generateText, jsonSchema, Output, stepCountIs, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, test, vi } from "vitest";
+import { anchor } from "../../runtime/values/index.ts";
 import { load } from "../../src/compile.ts";
 import { readJson } from "../../src/files/read.ts";
 import { type ToolGuardOptions, toolGuard } from "../../src/llm/index.ts";
+import { sessionAnchors } from "../../src/llm/tools/session-anchors.ts";
 import { ROOT } from "../support/index.ts";
 
 const policy = await load(join(ROOT, "rulesets/examples/support.shield"));
@@ -34,6 +36,21 @@ describe("toolGuard", () => {
     const results = await Promise.all([refund({ ...small, amount: 999 }), refund(small), refund(small)]);
     expect(results).toEqual([refused("At most 59.9"), "paid", refused("already been refunded")]);
     expect(pay).toHaveBeenCalledOnce();
+  });
+
+  test("a yes does not cover arguments that have changed since", async () => {
+    const args = { ...large };
+    const asked: unknown[] = [];
+    const { pay, refund } = agent({
+      approve({ verdict }) {
+        asked.push(structuredClone(verdict.value));
+        args.amount = 301;
+        return asked.length === 1;
+      },
+    });
+    await refund(args);
+    expect(asked).toEqual([large, { ...large, amount: 301 }]);
+    expect(pay).not.toHaveBeenCalled();
   });
 
   test("a passed tool is in the history from its start, and holds nothing up", async () => {
@@ -155,4 +172,18 @@ describe("with the ai package", () => {
     expect((await ask(small)).output).toEqual(small);
     await expect(ask({ ...small, amount: -1 })).rejects.toThrow(/did not match schema/);
   });
+});
+
+test("a session's states hash as any other state does, whatever changes between them", () => {
+  const next = sessionAnchors();
+  const [a, b, c] = anchor([{ tool: "é" }, { tool: "b" }, { tool: "c" }]).value;
+  const states = [
+    { history: [] },
+    { history: [a], now: 1 },
+    { history: [a, b], now: 2, historyx: 1 },
+    { history: [a, b, c], now: 3, balance: 1, 10: 1, 9: 1 },
+    { history: [a, c, b], now: 4, balance: 1, 10: 1, 9: 1 },
+    { history: [a], now: 5, balance: 1, 10: 1, 9: 1 },
+  ];
+  expect(states.map((state) => next(state).hash)).toEqual(states.map((state) => anchor(state).hash));
 });

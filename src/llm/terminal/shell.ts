@@ -72,7 +72,11 @@ export class Shell {
     if (exit) {
       this.hasEnded = true;
       this.status = Number(exit[1] ?? this.status) % 256;
-    } else if (line.startsWith("?")) await this.#wish(line.slice(1).trim());
+      return;
+    }
+    // The last line may have changed the configuration, or a script that was trusted.
+    await this.#configureFor(this.#runner.guard.cwd);
+    if (line.startsWith("?")) await this.#wish(line.slice(1).trim());
     else if (!this.#inPlainWords) await this.#command(line);
     else if (line.startsWith("!")) await this.#command(line.slice(1).trim());
     else await this.#wish(line);
@@ -107,7 +111,7 @@ export class Shell {
 
   // Bash works out where `cd` leads, so quoting and expansion need no second reading here.
   async #changeFolder(line: string, options: DispatchOptions): Promise<void> {
-    const { cwd, notices } = this.#runner.guard;
+    const { cwd } = this.#runner.guard;
     const asked = `${line} && pwd`;
     const env = { OLDPWD: this.#previousFolder ?? cwd };
     const result = await this.#runner.run(asked, { ...options, env, output: "capture" });
@@ -116,9 +120,14 @@ export class Shell {
     const printed = result.stdout?.text ?? "";
     if (this.status !== 0 || !result.line.endsWith("&& pwd")) return void process.stdout.write(printed);
 
-    const guard = await loadGuard({ ...this.#options, cwd: printed.split("\n").at(-2) });
-    printNotices({ notices: guard.notices.filter((notice) => !notices.includes(notice)) });
-    this.#runner = new Runner(guard, this.#keyboard);
+    await this.#configureFor(printed.split("\n").at(-2));
     this.#previousFolder = cwd;
+  }
+
+  async #configureFor(cwd: string | undefined): Promise<void> {
+    const told = this.#runner.guard.notices;
+    const guard = await loadGuard({ ...this.#options, cwd });
+    printNotices({ notices: guard.notices.filter((notice) => !told.includes(notice)) });
+    this.#runner = new Runner(guard, this.#keyboard);
   }
 }

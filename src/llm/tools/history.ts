@@ -1,5 +1,6 @@
 import { isObject, type Json } from "../../../runtime/json.ts";
 import { type Anchor, anchor } from "../../../runtime/values/index.ts";
+import { sessionAnchors } from "./session-anchors.ts";
 
 /** `unknown`: the call started, and has not been seen to end. Only `refused` means that it did nothing. */
 export type CallOutcome = "succeeded" | "failed" | "refused" | "unknown";
@@ -15,6 +16,7 @@ export interface PastCall {
 /** The calls so far. Each is anchored once, so that a long session does not copy them again for every call. */
 export class History {
   readonly #calls: PastCall[] = [];
+  readonly #anchor = sessionAnchors();
 
   get calls(): readonly PastCall[] {
     return [...this.#calls];
@@ -35,7 +37,7 @@ export class History {
     if (!isObject(value)) throw new TypeError("the state must be an object, so that `now` and `history` can be added");
     const { history: earlier = [] } = value;
     if (!Array.isArray(earlier)) throw new TypeError("`history` in the state must be a list of earlier tool calls");
-    return anchor({ ...value, now, history: [...earlier, ...this.#calls] });
+    return this.#anchor({ ...value, now, history: [...earlier, ...this.#calls] });
   }
 }
 

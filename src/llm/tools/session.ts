@@ -72,6 +72,7 @@ export class ToolSession {
   }
 
   // A person can take minutes to answer, so an approved call is judged again on the state as it is by then.
+  // A yes covers the rules and the arguments that were shown.
   async #decide<Ruling extends Judgement>(
     call: ToolCall<unknown, Ruling>,
   ): Promise<{ ruling: Ruling; cleared: boolean }> {
@@ -79,9 +80,10 @@ export class ToolSession {
     for (;;) {
       const ruling = await call.judge(async () => this.history.addTo(await this.#state(), this.#now()));
       if (ruling.decision !== "confirm") return { ruling, cleared: ruling.decision === "allow" };
-      if (approved.size > 0 && ruling.failed.every((rule) => approved.has(rule))) return { ruling, cleared: true };
+      const questions = ruling.failed.map((rule) => JSON.stringify([rule, ruling.value]));
+      if (approved.size > 0 && questions.every((question) => approved.has(question))) return { ruling, cleared: true };
       if ((await call.approve?.(ruling)) !== true) return { ruling, cleared: false };
-      for (const rule of ruling.failed) approved.add(rule);
+      for (const question of questions) approved.add(question);
     }
   }
 }
