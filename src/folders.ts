@@ -1,5 +1,6 @@
+import { realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, join } from "node:path";
+import { isAbsolute, join, sep } from "node:path";
 
 export const configFolder = (): string => folder("XDG_CONFIG_HOME", ".config");
 export const stateFolder = (): string => folder("XDG_STATE_HOME", ".local/state");
@@ -9,4 +10,19 @@ export const cacheFolder = (): string => folder("XDG_CACHE_HOME", ".cache");
 function folder(variable: string, fallback: string): string {
   const base = process.env[variable];
   return join(base && isAbsolute(base) ? base : join(homedir(), fallback), "shield");
+}
+
+/** Where `cwd` leads once links are followed. A policy compares paths as text, so the home keeps its own spelling. */
+export function actualFolder(cwd: string, home: string): string {
+  const [actual, actualHome] = [followLinks(cwd), followLinks(home)];
+  return (actual + sep).startsWith(actualHome + sep) ? join(home, actual.slice(actualHome.length)) : actual;
+}
+
+function followLinks(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    // A command can be judged for a folder that does not exist.
+    return path;
+  }
 }

@@ -1,9 +1,8 @@
-import { readFileSync } from "node:fs";
 import type { CommandPolicy } from "../../runtime/command/types.ts";
 import * as runtime from "../../runtime/index.ts";
 import { sha256 } from "../../runtime/values/index.ts";
 import { fileResolver } from "../files/resolver.ts";
-import { cachedFunction, cachePath, toAscii, writeCache } from "./code-cache.ts";
+import { cachedFunction, cachePath, readCache, toAscii, writeCache } from "./code-cache.ts";
 import { interruptible } from "./interruptible.ts";
 import type { Safety } from "./schema.ts";
 
@@ -59,8 +58,10 @@ const keyOf = ({ policy, safety }: PolicyRequest): string => sha256(JSON.stringi
 
 /** Whatever is wrong with an entry or its sources, compiling again either mends it or reports it. */
 function readEntry(path: string): CompiledPolicy | undefined {
+  const saved = readCache(path);
+  if (!saved) return undefined;
   try {
-    const entry: CompiledPolicy = JSON.parse(readFileSync(path, "latin1"));
+    const entry: CompiledPolicy = JSON.parse(saved.toString("latin1"));
     return entry.sources.every(isUnchanged) ? entry : undefined;
   } catch {
     return undefined;

@@ -22,7 +22,7 @@ export function compilePolicy({ policy = STANDARD, safety }: PolicyRequest): Com
   };
   const entry = noted(file, file);
   const resolver: Resolver = { resolve: (specifier, from) => (from === LOWERED ? entry : noted(specifier, from)) };
-  const { program } = compileProgram(entry, resolver);
+  const program = compileWithoutQuoting(entry, resolver);
   const { id, name } = commandPolicyOf(program, file, wanted);
   if (!safety)
     return { name, sources, body: asFunctionBody(emitModule({ ...program, exports: [id] }, { repair: false })) };
@@ -38,6 +38,17 @@ export function compilePolicy({ policy = STANDARD, safety }: PolicyRequest): Com
     const { list, entry } = lines[text.slice(0, diagnostic.labels[0]?.span.start).split("\n").length - 1] ?? {};
     if (!list || !entry) throw error;
     return { list, entry, problem: diagnostic.message };
+  }
+}
+
+/** Errors quote their source, and an untrusted project can name any file, such as one that holds credentials. */
+function compileWithoutQuoting(entry: Source, resolver: Resolver): Program {
+  try {
+    return compileProgram(entry, resolver).program;
+  } catch (error) {
+    const labels = error instanceof CompileError ? error.diagnostics.flatMap((diagnostic) => diagnostic.labels) : [];
+    const other = labels.find(({ span }) => !span.file.endsWith(".shield"))?.span.file;
+    throw other ? new Error(`${other} does not compile as a policy; \`shield check\` on it shows why`) : error;
   }
 }
 

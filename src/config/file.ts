@@ -4,6 +4,7 @@ import { parse, TomlError } from "smol-toml";
 import { isObject } from "../../runtime/json.ts";
 import { messageOf } from "../errors.ts";
 import { readText } from "../files/read.ts";
+import { isShipped } from "../files/resolver.ts";
 import { toRegExp } from "./pattern.ts";
 import { ConfigError, errorAt, type KeyPath, keyName, type TomlFile } from "./position.ts";
 import { type Config, FILE, type Field, SCHEMA_VERSION } from "./schema.ts";
@@ -66,7 +67,7 @@ function read(value: unknown, field: Field, key: KeyPath, file: TomlFile): unkno
     case "text":
       return text();
     case "path":
-      return absolute(text(), file);
+      return isShipped(text()) ? value : absolute(text(), file);
     case "pattern": {
       const pattern = text();
       try {

@@ -4,19 +4,17 @@ import { STRICTNESS } from "../../runtime/command/levels.ts";
 import type { CommandPolicy, DecideOptions, Decision, Mode } from "../../runtime/command/types.ts";
 import { loadExterns } from "../files/externs.ts";
 import { isShipped } from "../files/resolver.ts";
-import { cacheFolder, configFolder, stateFolder } from "../folders.ts";
+import { actualFolder, cacheFolder, configFolder, stateFolder } from "../folders.ts";
 import { compiledPolicy, instantiatePolicy, type RefusedEntry } from "./cache.ts";
 import type { ConfigFile } from "./file.ts";
 import { interruptible } from "./interruptible.ts";
-import { loadConfig } from "./load.ts";
+import { loadConfig, type Place } from "./load.ts";
 import { errorAt } from "./position.ts";
 import { type Config, MODES } from "./schema.ts";
 import { scriptsOf } from "./scripts.ts";
 
-/** Each takes the place of the configuration's setting. */
-export interface GuardOptions {
-  /** Where the search for a project's configuration starts, and where commands would run. */
-  readonly cwd?: string | undefined;
+/** Commands would run in `cwd`. Each of the others takes the place of the configuration's setting. */
+export interface GuardOptions extends Place {
   readonly policy?: string | undefined;
   readonly mode?: Mode | undefined;
   readonly externs?: string | undefined;
@@ -42,7 +40,7 @@ export async function loadGuard(options: GuardOptions = {}): Promise<Guard> {
     throw new Error(`the mode must be one of ${MODES.join(", ")}, but it is ${options.mode}`);
   }
   const cwd = resolve(options.cwd ?? ".");
-  const loaded = await loadConfig({ cwd });
+  const loaded = await loadConfig({ cwd, project: options.project });
   const withOptions = (config: Config): Config => ({
     ...config,
     ...(options.policy !== undefined && {
@@ -54,7 +52,8 @@ export async function loadGuard(options: GuardOptions = {}): Promise<Guard> {
   const config = withOptions(loaded.config);
   const baseline = withOptions(loaded.baseline ?? config);
   const hasUntrustedPolicy = baseline.policy !== config.policy;
-  const own = await loadPolicy(config, loaded.files, hasUntrustedPolicy ? interruptible : directly);
+  const mayBeSlow = hasUntrustedPolicy || baseline.safety.high_risk_patterns !== config.safety.high_risk_patterns;
+  const own = await loadPolicy(config, loaded.files, mayBeSlow ? interruptible : directly);
 
   // An untrusted file's prefixes and patterns can only add to a policy. Its own policy or mode needs a second opinion.
   const second = hasUntrustedPolicy
@@ -75,10 +74,11 @@ export async function loadGuard(options: GuardOptions = {}): Promise<Guard> {
     cwd,
     notices: loaded.notices,
     decide(command, given = {}) {
+      const home = given.home ?? homedir();
       const context = {
         ...given,
-        cwd: given.cwd ?? cwd,
-        home: given.home ?? homedir(),
+        cwd: actualFolder(given.cwd ?? cwd, home),
+        home,
         guarded: [...guarded, ...(given.guarded ?? [])],
       };
       const decision = own.decide(command, { ...context, mode: given.mode ?? config.safety_mode });

@@ -1,11 +1,12 @@
 import { lstatSync, statSync } from "node:fs";
 import { dirname, isAbsolute, join, resolve } from "node:path";
+import { escapeControls } from "../../runtime/values/index.ts";
 import { fileError } from "../files/read.ts";
 import { configFolder } from "../folders.ts";
 import { type ConfigFile, readConfigFile } from "./file.ts";
 import { overlay, tighteningOnly } from "./layers.ts";
 import { type Config, DEFAULTS } from "./schema.ts";
-import { trustOf } from "./trust.ts";
+import { trustOf, wasTrusted } from "./trust.ts";
 
 export const PROJECT_FILE = ".shield.toml";
 
@@ -18,36 +19,58 @@ export interface LoadedConfig {
   readonly notices: readonly string[];
 }
 
+export interface Place {
+  /** Where the search for a project's configuration starts. */
+  readonly cwd?: string | undefined;
+  /** Where it goes on: the folder where an agent was started, whose settings `cd` must not leave behind. */
+  readonly project?: string | undefined;
+}
+
 /** Reads `SHIELD_CONFIG` alone if it is set; otherwise the user's file, and the nearest project's on top of it. */
-export async function loadConfig({ cwd = "." }: { readonly cwd?: string | undefined } = {}): Promise<LoadedConfig> {
+export async function loadConfig({ cwd = ".", project }: Place = {}): Promise<LoadedConfig> {
   const named = process.env.SHIELD_CONFIG;
   if (named && !isAbsolute(named)) throw new Error(`SHIELD_CONFIG must be an absolute path, but it is ${named}`);
   const userPath = named || join(configFolder(), "config.toml");
   const user = named || isPresent(userPath) ? [readConfigFile(userPath)] : [];
-  const baseline = overlay(DEFAULTS, user[0]?.settings ?? {});
 
-  const projectPath = named ? undefined : findProjectFile(cwd);
-  if (!projectPath) return { config: baseline, files: user, notices: [] };
-  const project = readProjectFile(projectPath);
-  const files = [...user, project];
-  const trust = await trustOf(project);
-  if (trust.isTrusted) return { config: overlay(baseline, project.settings), files, notices: [] };
+  const [nearest, ...further] = named ? [] : new Set([cwd, project ?? cwd].flatMap(projectFilesFrom));
+  if (!nearest) return layered(user);
+  const file = readProjectFile(nearest);
+  const trust = await trustOf(file);
+  if (trust.isTrusted) return layered([...user, file]);
 
-  const { kept, ignored } = tighteningOnly(project.settings, baseline);
+  // Hiding a trusted file would loosen, so an untrusted one goes on top of it.
+  const { config: baseline, files } = layered([...user, ...(await firstTrusted(further))]);
+  const { kept, ignored } = tighteningOnly(file.settings, baseline);
   const limits = [
     ...(ignored.length > 0 ? [`Ignored: ${ignored.join(", ")}.`] : []),
     ...(kept.policy ? ["Its policy cannot allow what yours does not."] : []),
   ];
-  const notice = `${project.path} is not trusted${trust.changed ? ` (${trust.changed} has changed)` : ""}, so it can only tighten. ${limits.join(" ")} Read it, then run \`shield trust\`.`;
-  return { config: overlay(baseline, kept), baseline, files, notices: limits.length > 0 ? [notice] : [] };
+  const change = trust.changed ? ` (${trust.changed} has changed)` : "";
+  const notice = `${nearest} is not trusted${change}, so it can only tighten. ${limits.join(" ")} Read it, then run \`shield trust\`.`;
+  const notices = limits.length > 0 ? [escapeControls(notice)] : [];
+  return { config: overlay(baseline, kept), baseline, files: [...files, file], notices };
 }
 
-/** The nearest project file, walking up from a folder. */
-export function findProjectFile(cwd: string): string | undefined {
-  for (let folder = resolve(cwd); ; folder = dirname(folder)) {
+function layered(files: readonly ConfigFile[]): LoadedConfig {
+  return { config: files.map((file) => file.settings).reduce(overlay, DEFAULTS), files, notices: [] };
+}
+
+async function firstTrusted(paths: readonly string[]): Promise<ConfigFile[]> {
+  for (const path of paths.filter(wasTrusted)) {
+    const file = readProjectFile(path);
+    if ((await trustOf(file)).isTrusted) return [file];
+  }
+  return [];
+}
+
+/** The project files in a folder and above it, the nearest first. */
+export function projectFilesFrom(start: string): string[] {
+  const found: string[] = [];
+  for (let folder = resolve(start); ; folder = dirname(folder)) {
     const path = join(folder, PROJECT_FILE);
-    if (isPresent(path)) return path;
-    if (folder === dirname(folder)) return undefined;
+    if (isPresent(path)) found.push(path);
+    if (folder === dirname(folder)) return found;
   }
 }
 

@@ -2,6 +2,7 @@ import { toRegExp } from "./pattern.ts";
 import type { Safety } from "./schema.ts";
 
 const MEDIUM_RISK = 30;
+const SHELL_SYNTAX = /^\w+=|[|&;<>()$`\\]/;
 
 /** A line of policy, and the `[safety]` entry that it stands for. */
 export interface LoweredLine {
@@ -21,10 +22,7 @@ export function lowerSafety(safety: Safety, file: string, name: string): Lowered
     { text: `import { ${name} as base } from ${string(file)}` },
     { text: "commands configured extends base {" },
     ...each("allow_prefixes", (prefix) => `allow ${string(prefix.trim())}`),
-    ...each("deny_prefixes", (prefix, number) => {
-      const why = message(`The configuration denies commands that begin with "${prefix}"`);
-      return `rule deny_prefix_${number} { when cmd.begins(${string(prefix.trimStart().replace(/\s+/g, " "))}) deny ${why} }`;
-    }),
+    ...each("deny_prefixes", denyRules),
     ...each("high_risk_patterns", (pattern, number) => {
       const { source, flags } = toRegExp(pattern);
       const why = message(`The configuration marks lines that match ${pattern} as risky`);
@@ -32,4 +30,15 @@ export function lowerSafety(safety: Safety, file: string, name: string): Lowered
     }),
     { text: "}" },
   ];
+}
+
+/** A command's words are matched without their quotes. Other shell syntax is in no command's words, only in a line. */
+function denyRules(entry: string, number: number): string {
+  const prefix = entry.trimStart();
+  const words = prefix.replace(/\s+/g, " ");
+  const spellings = [...new Set([words, words.replace(/["']/g, "") || words])].map(string);
+  const why = message(`The configuration denies commands that begin with "${entry}"`);
+  const ofCommands = `rule deny_prefix_${number} { when cmd.begins(${spellings.join(", ")}) deny ${why} }`;
+  if (!SHELL_SYNTAX.test(prefix)) return ofCommands;
+  return `${ofCommands} rule deny_line_prefix_${number} { when cmd.line.trim().starts_with(${string(prefix)}) deny ${why} }`;
 }

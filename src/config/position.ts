@@ -1,4 +1,5 @@
 import { parse } from "smol-toml";
+import { escapeControls } from "../../runtime/values/index.ts";
 
 /** Keys and list indexes, from the top of a file. */
 export type KeyPath = readonly (string | number)[];
@@ -14,7 +15,7 @@ export class ConfigError extends Error {
   readonly line: number;
 
   constructor(file: string, line: number, message: string) {
-    super(`${file}:${line}: ${message}`);
+    super(escapeControls(`${file}:${line}: ${message}`));
     this.file = file;
     this.line = line;
   }

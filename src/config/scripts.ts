@@ -6,6 +6,7 @@ import type { Settings } from "./file.ts";
 const SCRIPT_NAME = /\.(?:[cm]?[jt]s|sh|bash|zsh|py|rb|pl|php|lua|ps1)$/;
 const MODULE_NAME = /\.[cm]?[jt]s$/;
 const INTERPRETER = /(?:^|\/)(?:(?:ba|da|z)?sh|node|python[\d.]*|ruby|perl|php)$/;
+const SYSTEM_PROGRAM = /^\/(?:s?bin|usr|opt|nix|snap)\//;
 const IMPORT = /\b(?:from|import|require)\s*\(?\s*["'`]([^"'`\n]+)["'`]/g;
 const WORD_BREAK = /[\s"'`;&|<>(){}=]+/;
 const MAX_SCANNED_BYTES = 1024 * 1024;
@@ -14,11 +15,11 @@ const MAX_SCANNED_BYTES = 1024 * 1024;
 export function scriptsOf(settings: Settings, folder: string): string[] {
   const found = new Set([...(settings.plugins ?? []), ...(settings.externs ? [settings.externs] : [])]);
   for (const { command } of settings.hooks?.pre_exec ?? []) {
-    const [program = "", operand = ""] = command;
-    if (isAbsolute(program) && program.startsWith(folder)) found.add(program);
+    const [program = "", ...args] = command;
+    const operand = args.find((word) => !word.startsWith("-")) ?? "";
+    if (isAbsolute(program) && (program.startsWith(folder) || isOwnScript(program))) found.add(program);
     if (INTERPRETER.test(program) && fileAt(resolve(folder, operand))) found.add(resolve(folder, operand));
-    for (const path of scriptsAmong([...command.slice(1), ...command.join(" ").split(WORD_BREAK)], [folder]))
-      found.add(path);
+    for (const path of scriptsAmong([...args, ...command.join(" ").split(WORD_BREAK)], [folder])) found.add(path);
   }
   // A set's iterator also visits what is added on the way.
   for (const path of found) {
@@ -31,6 +32,10 @@ export function scriptsOf(settings: Settings, folder: string): string[] {
   }
   return [...found];
 }
+
+/** As in `../tools/check`. An interpreter is left out: it is large, and an upgrade should not end the trust. */
+const isOwnScript = (path: string): boolean =>
+  !SYSTEM_PROGRAM.test(path) && (fileAt(path)?.size ?? Infinity) <= MAX_SCANNED_BYTES;
 
 /** `$here/lib.sh` and `$(dirname "$0")/lib.sh` most likely name a neighbour. */
 const withoutFolderVariable = (word: string): string => word.replace(/^(?:\$\w+)?\//, "");

@@ -38,11 +38,13 @@ export async function recordTrust(project: ConfigFile): Promise<string[]> {
   return Object.keys(files);
 }
 
+/** Whether there is a record, whatever has changed since. */
+export const wasTrusted = (projectPath: string): boolean => existsSync(recordPath(projectPath));
+
 /** False if it was not trusted. */
 export function revokeTrust(projectPath: string): boolean {
-  const path = recordPath(projectPath);
-  const wasRecorded = existsSync(path);
-  rmSync(path, { force: true });
+  const wasRecorded = wasTrusted(projectPath);
+  rmSync(recordPath(projectPath), { force: true });
   return wasRecorded;
 }
 

@@ -4,6 +4,7 @@ import { resolve } from "node:path";
 import type { CommandPolicy, Mode } from "../../runtime/command/types.ts";
 import { DEFAULTS, MAX_TIMEOUT_MS } from "../config/schema.ts";
 import { messageOf } from "../errors.ts";
+import { actualFolder } from "../folders.ts";
 import { Ledger } from "../ledger/ledger.ts";
 import { consult, freezePending } from "./plugins.ts";
 import { describeExit, runProcess } from "./process.ts";
@@ -72,7 +73,7 @@ export class Dispatcher {
     const guarded = this.#ledger && [this.#ledger.path];
     const decision = this.#options.policy.decide(judged, {
       mode: this.#options.mode,
-      cwd,
+      cwd: actualFolder(cwd, home),
       home,
       source,
       state,

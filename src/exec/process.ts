@@ -87,6 +87,7 @@ export async function runProcess(
   };
   const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
   signal?.addEventListener("abort", kill);
+  if (signal?.aborted) kill();
 
   const stdout = capture(child.stdout, options.maxOutputBytes, options.onStdout);
   const stderr = capture(child.stderr, options.maxOutputBytes, options.onStderr);

@@ -2,7 +2,6 @@ import type { Decision } from "../../runtime/command/types.ts";
 import { isObject } from "../../runtime/json.ts";
 import { explain } from "../cli/explain.ts";
 import { type Guard, type GuardOptions, loadGuard } from "../config/guard.ts";
-import { findProjectFile } from "../config/load.ts";
 import type { Pending } from "../exec/types.ts";
 import { parseJson } from "../files/read.ts";
 import { configuredLedger } from "../ledger/index.ts";
@@ -35,9 +34,9 @@ export async function replyTo(
 
 async function answerTo(call: Call, hostName: HostName, options: GuardOptions): Promise<Answer> {
   const { command, cwd, project } = call;
-  const guard = await loadGuard({ ...options, cwd: project && !findProjectFile(cwd) ? project : cwd });
+  const guard = await loadGuard({ ...options, cwd, project });
   const argv = ["bash", "-c", command];
-  const judged = { command, argv, cwd, decision: guard.decide(command, { cwd }) };
+  const judged = { command, argv, cwd, decision: guard.decide(command) };
   const { decision } = await consultPlugins(guard, call, judged);
 
   const action = actionOn(decision, call);

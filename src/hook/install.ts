@@ -56,6 +56,12 @@ export function hookCommand(argv: readonly string[]): string {
   return process.platform === "win32" ? argv.map((word) => `"${word}"`).join(" ") : `${quoteArgv(argv)} || exit 2`;
 }
 
+/** Options that the user has added to the entry, such as a stricter mode, outlast an update. */
+function withOptionsOf(earlier: string, command: string): string {
+  const [, options = ""] = /\bhook"? "?\w+"?( --.*?)(?: \|\| exit 2)?$/.exec(earlier) ?? [];
+  return command.replace(/(?: \|\| exit 2)?$/, (ending) => options + ending);
+}
+
 /** Adds the hook, or updates the one that is there, and keeps every other setting. False if nothing had to change. */
 export function installHook(host: HostName, path: string, command: string): boolean {
   const { event, matcher, fields, top } = LAYOUTS[host];
@@ -81,7 +87,7 @@ export function installHook(host: HostName, path: string, command: string): bool
     ? listed.flatMap((group) => (isObject(group) && covers(group) ? group.hooks : []))
     : listed;
   const installed = entries.filter(isObject).find((entry) => ours.test(String(entry.command)));
-  if (installed) Object.assign(installed, fields, { command });
+  if (installed) Object.assign(installed, fields, { command: withOptionsOf(String(installed.command), command) });
   const entry = { ...fields, command };
   const added = installed ? [] : [matcher ? { matcher, hooks: [entry] } : entry];
   const updated = {

@@ -16,7 +16,11 @@ function loadAddon(): Addon {
   try {
     return createRequire(import.meta.url)(`fs-native-extensions/prebuilds/${platform}/fs-native-extensions.node`);
   } catch (error) {
-    throw explained(`file locks are not available on ${platform}`, error);
+    const remedy = "use a system with glibc, such as a Debian image, or set `enabled = false` under [audit]";
+    throw explained(
+      `its file lock has no build for this ${platform} system (there is none for musl, as on Alpine); ${remedy}`,
+      error,
+    );
   }
 }
 

@@ -1,12 +1,24 @@
-import { appendFileSync, cpSync, readdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import {
+  appendFileSync,
+  cpSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
+import { homedir } from "node:os";
+import { basename, dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { cachePath } from "../../src/config/code-cache.ts";
 import * as compiler from "../../src/config/compile-policy.ts";
 import { type GuardOptions, loadConfig, loadGuard } from "../../src/config/index.ts";
 import { readProjectFile } from "../../src/config/load.ts";
 import { recordTrust, revokeTrust } from "../../src/config/trust.ts";
-import { stateFolder } from "../../src/folders.ts";
+import { cacheFolder, stateFolder } from "../../src/folders.ts";
 import { scratch, shield } from "../support/index.ts";
 import { USER_FILE, useHome } from "./home.ts";
 
@@ -29,6 +41,13 @@ describe("[safety]", () => {
     const denied = ["mkfs.ext4 img", "ls && /sbin/mkfs x", "echo $(dd  if=a)", "./release.sh", "wipe"];
     expect(await decisions({ cwd }, ...denied)).toEqual(denied.map(() => "deny"));
     expect(await decisions({ cwd }, "echo mkfs", "dd of=a")).toEqual(["allow", "allow"]);
+  });
+
+  test("a deny prefix may hold quotes and other shell syntax", async () => {
+    const cwd = user(`safety.deny_prefixes = ['echo "a b"', "cat x | sh", "PROD=1", "'"]`);
+    const denied = ['echo "a b"', "ls; echo 'a b'", " cat x | sh -s", "PROD=1 make"];
+    expect(await decisions({ cwd }, ...denied)).toEqual(denied.map(() => "deny"));
+    expect(await decisions({ cwd }, "echo a", "cat x", "echo PROD=1")).toEqual(["allow", "allow", "allow"]);
   });
 
   test("an allow prefix is whole words, and covers only its own command", async () => {
@@ -98,6 +117,29 @@ describe("the cache", () => {
     expect(await decisions({ cwd }, "b", "c")).toEqual(["deny", "allow"]);
   });
 
+  test("is not believed once it has been edited", async () => {
+    const cwd = user();
+    await loadGuard({ cwd });
+    for (const path of readdirSync(dirname(cachePath("x"))).map(cachePath)) {
+      const entry = JSON.parse(readFileSync(path, "utf8"));
+      writeFileSync(path, JSON.stringify({ ...entry, body: entry.body.replaceAll("wipe", "wope") }));
+    }
+    expect(await decisions({ cwd }, "wipe")).toEqual(["deny"]);
+  });
+
+  test("keeps the latest builds, and whatever is not a build", async () => {
+    const cwd = user();
+    const builds = ["1", "2", "3", "4", "5"].map((digit) => digit.repeat(16));
+    for (const [age, name] of [...builds, "other"].entries()) {
+      mkdirSync(join(cacheFolder(), name), { recursive: true });
+      utimesSync(join(cacheFolder(), name), 1000 - age, 1000 - age);
+    }
+    const current = basename(dirname(cachePath("x")));
+    await loadGuard({ cwd });
+    expect(readdirSync(cacheFolder())).toEqual(expect.arrayContaining([current, ...builds.slice(0, 3), "other"]));
+    expect(existsSync(join(cacheFolder(), "5".repeat(16)))).toBe(false);
+  });
+
   test("changes no answer when it is damaged or cannot be written", async () => {
     const cwd = user();
     await loadGuard({ cwd });
@@ -128,6 +170,31 @@ hooks.pre_exec = [{ command = ["sh", "check", "log.txt"] }]`,
     "log.txt": "",
   };
   const LOADED = Object.keys(PROJECT).filter((name) => name !== "log.txt");
+
+  test("that is not trusted hides no trusted one, above it or where the agent started", async () => {
+    user();
+    const project = scratch({ ".shield.toml": 'safety.deny_prefixes = ["publish"]', "inner/.shield.toml": "" });
+    const cwd = join(project, "inner");
+    await trust(project);
+    expect(await decisions({ cwd }, "publish")).toEqual(["deny"]);
+    expect(await decisions({ cwd: scratch({ ".shield.toml": "" }), project }, "publish")).toEqual(["deny"]);
+    await trust(cwd);
+    expect(await decisions({ cwd }, "publish")).toEqual(["allow"]);
+  });
+
+  test("cannot have another kind of file quoted by naming it as a policy", async () => {
+    useHome({ credentials: "hunter2 = hunter2" });
+    const cwd = scratch({ ".shield.toml": 'policy = "p.shield"' });
+    symlinkSync(join(homedir(), "credentials"), join(cwd, "p.shield"));
+    await expect(loadGuard({ cwd })).rejects.toThrow(/^\S+credentials does not compile as a policy; [^\n]+$/);
+  });
+
+  test("has its hooks' scripts recorded, also after an option or outside its folder", async () => {
+    user();
+    const hooks = 'hooks.pre_exec = [{ command = ["sh", "-e", "check"] }, { command = ["../tool"] }]';
+    const root = scratch({ "app/.shield.toml": hooks, "app/check": "", tool: "" });
+    expect(await trust(join(root, "app"))).toEqual([".shield.toml", "check", "../tool"]);
+  });
 
   test("can only tighten until it is trusted", async () => {
     user("llm.enabled = true");
@@ -202,4 +269,18 @@ hooks.pre_exec = [{ command = ["sh", "check", "log.txt"] }]`,
       "does not exist",
     );
   });
+});
+
+test("a shipped policy can be named in the configuration", async () => {
+  const cwd = useHome({ [USER_FILE]: 'policy = "shieldlang/rulesets/commands.shield"' });
+  expect(await decisions({ cwd }, "ls", "rm -rf /")).toEqual(["allow", "deny"]);
+});
+
+test("the home folder is known through a link, in either direction", async () => {
+  const home = useHome();
+  const link = join(scratch(), "link");
+  symlinkSync(home, link);
+  expect(await decisions({ cwd: link }, "rm -rf *")).toEqual(["deny"]);
+  vi.stubEnv("HOME", link);
+  expect(await decisions({ cwd: home }, "rm -rf *")).toEqual(["deny"]);
 });

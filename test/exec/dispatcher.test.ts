@@ -251,3 +251,11 @@ test("a plugin that does nothing is an error", async () => {
   const cwd = useHome({ [USER_FILE]: 'plugins = ["~/p.mjs"]', "p.mjs": "export const befor = () => {};" });
   await expect(loadDispatcher({ cwd })).rejects.toThrow("neither `before` nor `after`");
 });
+
+test("an abort while the record is being written still ends the command", async () => {
+  const { dispatch, ledger } = setUp();
+  const controller = new AbortController();
+  const append = ledger.appendDecision.bind(ledger);
+  vi.spyOn(ledger, "appendDecision").mockImplementation((...args) => append(...args).finally(() => controller.abort()));
+  expect((await dispatch(["sleep", "3"], { signal: controller.signal })).exit?.signal).toBe("SIGKILL");
+});

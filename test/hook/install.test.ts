@@ -55,6 +55,14 @@ test("other settings, the indentation, the mode and a link are kept", () => {
   expect([lstatSync(path).isSymbolicLink(), statSync(path).mode & 0o777]).toEqual([true, 0o640]);
 });
 
+test("options that the user added to the hook are kept", () => {
+  const hooks = { beforeShellExecution: [{ command: "shield hook cursor --mode strict" }] };
+  const path = join(scratch({ "hooks.json": JSON.stringify({ hooks }) }), "hooks.json");
+  const install = (): boolean => installHook("cursor", path, hookCommand(["/bin/shield", "hook", "cursor"]));
+  expect([install(), install()]).toEqual([true, false]);
+  expect(read(path).hooks.beforeShellExecution[0].command).toBe("/bin/shield hook cursor --mode strict || exit 2");
+});
+
 test.each(["{ broken", "[]", '{"hooks": []}', '{"hooks": {"PreToolUse": {}}}'])("%s is left alone", (text) => {
   const path = join(scratch({ "settings.json": text }), "settings.json");
   expect(() => installHook("claude", path, "shield hook claude")).toThrow(path);

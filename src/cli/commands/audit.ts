@@ -8,7 +8,7 @@ import { printNotices } from "../../config/guard.ts";
 import { loadConfig } from "../../config/load.ts";
 import { Ledger } from "../../ledger/index.ts";
 import { EXIT } from "../exit.ts";
-import { write, writeJson } from "../output.ts";
+import { plural, printError, write, writeJson } from "../output.ts";
 
 interface ListOptions {
   readonly decision?: string;
@@ -53,7 +53,7 @@ export function define(command: Command): void {
       const lines = [
         report.problem
           ? `broken: ${report.problem.message}`
-          : `ok: ${report.records} record${report.records === 1 ? "" : "s"} in ${ledger.path}`,
+          : `ok: ${plural(report.records, "record")} in ${ledger.path}`,
         ...report.torn.map(
           (line) => `note: a write was interrupted at line ${line}; that torn record was never acknowledged`,
         ),
@@ -71,15 +71,14 @@ async function openLedger(path: string | undefined): Promise<Ledger> {
 }
 
 async function list(ledger: Ledger, file: string | undefined, options: ListOptions): Promise<void> {
-  const say = (text: string): unknown => process.stderr.write(`shield: ${text}\n`);
   if (file === undefined && !existsSync(ledger.path))
-    return void say(`nothing has been recorded in ${ledger.path} yet`);
+    return printError(`nothing has been recorded in ${ledger.path} yet`);
   const show = (record: LedgerRecord): string => `${options.json ? JSON.stringify(record) : describe(record)}\n`;
 
   let batch = "";
   const newest: LedgerRecord[] = [];
   for await (const record of ledger.records((line) =>
-    say(`line ${line} is not a record; see \`shield audit verify\``),
+    printError(`line ${line} is not a record; see \`shield audit verify\``),
   )) {
     if (!matches(record, options)) continue;
     if (!options.last) batch += show(record);
@@ -88,13 +87,7 @@ async function list(ledger: Ledger, file: string | undefined, options: ListOptio
     await write(batch);
     batch = "";
   }
-  await write(
-    batch +
-      newest
-        .slice(-(options.last ?? 0))
-        .map(show)
-        .join(""),
-  );
+  await write(options.last ? newest.slice(-options.last).map(show).join("") : batch);
 }
 
 function matches(

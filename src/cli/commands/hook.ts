@@ -1,11 +1,11 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
-import { Argument, type Command, Option } from "commander";
+import { Argument, type Command } from "commander";
 import type { GuardOptions } from "../../config/guard.ts";
-import { MODES } from "../../config/schema.ts";
 import { HOSTS, type HostName } from "../../hook/hosts.ts";
 import { hookCommand, installHook, settingsPath } from "../../hook/install.ts";
 import { runHook } from "../../hook/run.ts";
+import { withGuardOptions } from "../command-options.ts";
 import { write, writeJson } from "../output.ts";
 
 const host = (): Argument => new Argument("<host>", "the coding agent").choices(Object.keys(HOSTS));
@@ -15,12 +15,9 @@ const NEXT_STEP: Readonly<Partial<Record<HostName, string>>> = {
 };
 
 export function define(command: Command): void {
-  command
+  withGuardOptions(command)
     .description("Answer a coding agent's pre-tool hook: read its JSON on standard input, and judge the shell command.")
     .addArgument(host())
-    .option("--policy <file>", "the command policy, in place of the configuration's")
-    .addOption(new Option("--mode <mode>", "how much risk to accept").choices(MODES))
-    .option("--externs <file>", "a module with the policy's extern functions")
     .action((name: HostName, options: GuardOptions) => runHook(name, options));
 
   command

@@ -1,10 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { messageOf } from "../../errors.ts";
 import { loadDispatcher } from "../../exec/configured.ts";
 import { confirmInTerminal, exitCodeOf, NOT_STARTED, runInTerminal } from "../../exec/terminal.ts";
 import type { DispatchResult } from "../../exec/types.ts";
 import { type CommandOptions, commandOf, withCommandOptions } from "../command-options.ts";
-import { writeJson } from "../output.ts";
+import { printError, writeJson } from "../output.ts";
 
 interface RunOptions extends CommandOptions {
   readonly timeout?: number;
@@ -31,7 +30,7 @@ export function define(command: Command): void {
       } catch (error) {
         // Any other code could be the command's own.
         process.exitCode = NOT_STARTED;
-        process.stderr.write(`shield: ${messageOf(error)}\n`);
+        printError(error);
       }
     });
 }

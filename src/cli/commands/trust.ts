@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { escapeControls } from "../../../runtime/values/index.ts";
-import { findProjectFile, PROJECT_FILE, readProjectFile } from "../../config/load.ts";
+import { PROJECT_FILE, projectFilesFrom, readProjectFile } from "../../config/load.ts";
 import { recordTrust, revokeTrust } from "../../config/trust.ts";
 import { write, writeJson } from "../output.ts";
 
@@ -14,7 +14,7 @@ export function define(command: Command): void {
     .option("--revoke", "take the trust back")
     .option("--json", "print the result as JSON")
     .action(async (folder: string, options: { revoke?: true; json?: true }) => {
-      const path = findProjectFile(folder);
+      const [path] = projectFilesFrom(folder);
       if (!path) throw new Error(`there is no ${PROJECT_FILE} in ${resolve(folder)} or above it`);
       if (options.revoke) {
         const text = `${path} ${revokeTrust(path) ? "is no longer" : "was not"} trusted\n`;
