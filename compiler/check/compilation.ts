@@ -1,5 +1,5 @@
 import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
-import { normalizeSource } from "../../grammar/parse.ts";
+import { normalizeSource, type parse } from "../../grammar/parse.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Json } from "../../runtime/json.ts";
 import { invalidJson, tooDeep, tooManyErrors, unresolvedImport } from "../diagnostics/names.ts";
@@ -23,6 +23,7 @@ export class Compilation {
   readonly sources = new Map<string, string>();
   readonly modules = new Map<string, Module>();
   readonly readsFixtures: boolean;
+  readonly parse: typeof parse;
   readonly tables = new Tables();
   /** Each comes after the values and functions that it uses. */
   readonly declarations: Declaration[] = [];
@@ -41,7 +42,8 @@ export class Compilation {
   #deepest = 0;
   #tooDeep = false;
 
-  constructor(resolver: Resolver, readsFixtures: boolean) {
+  constructor(resolver: Resolver, readsFixtures: boolean, parser: typeof parse) {
+    this.parse = parser;
     this.readsFixtures = readsFixtures;
     this.#resolver = resolver;
   }

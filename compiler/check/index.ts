@@ -1,4 +1,5 @@
 import type { Diagnostic } from "../../grammar/diagnostic.ts";
+import { parse } from "../../grammar/parse.ts";
 import type { Sources } from "../diagnostics/render.ts";
 import type { Program } from "../ir/program.ts";
 import { topLevelPrograms } from "./commands/index.ts";
@@ -23,11 +24,14 @@ export interface Analysis {
 export interface AnalyzeOptions {
   /** With `false`, tests are checked but their `json(…)` files are not read, and the program has no tests. */
   readonly fixtures?: boolean;
+  /** Lets a caller that checks again and again keep the trees of files that have not changed. */
+  readonly parse?: typeof parse;
 }
 
 /** Parses and checks a file with all that it imports, and lowers it to the IR. */
-export function analyze(entry: Source, resolver: Resolver, { fixtures = true }: AnalyzeOptions = {}): Analysis {
-  const compilation = new Compilation(resolver, fixtures);
+export function analyze(entry: Source, resolver: Resolver, options: AnalyzeOptions = {}): Analysis {
+  const { fixtures = true } = options;
+  const compilation = new Compilation(resolver, fixtures, options.parse ?? parse);
   const module = Module.load(entry, compilation);
   const tests = module.syntax.declarations.flatMap((node) =>
     node.kind === "test" ? [compilation.within(node, () => checkTest(node, module.scope))] : [],

@@ -1,5 +1,4 @@
 import type { Span } from "../../grammar/diagnostic.ts";
-import { parse } from "../../grammar/parse.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import { duplicateName, importCycle, importsTooDeep, notDeclaredThere, reservedName } from "../diagnostics/names.ts";
@@ -43,7 +42,7 @@ export class Module {
 
   /** Parses a file and checks all but its tests. */
   static load({ path, text }: Source, compilation: Compilation): Module {
-    const { file, problems } = parse(path, text);
+    const { file, problems } = compilation.parse(path, text);
     const module = new Module(file, compilation);
     compilation.modules.set(path, module);
     compilation.sources.set(path, file.text);

@@ -67,16 +67,23 @@ export class Scope {
     else this.report(read.diagnostic);
   }
 
+  /** Spelled out, so that every state has one layout, which keeps the whole check quick. */
+  #but(changes: Partial<State>): Scope {
+    const old = this.#state;
+    const { variables = old.variables, facts = old.facts, inTest = old.inTest, reads = old.reads } = changes;
+    return new Scope({ module: old.module, variables, facts, inTest, reads });
+  }
+
   forTest(): Scope {
-    return new Scope({ ...this.#state, inTest: true });
+    return this.#but({ inTest: true });
   }
 
   collecting(reads: Set<Read>): Scope {
-    return new Scope({ ...this.#state, reads });
+    return this.#but({ reads });
   }
 
   assuming(facts: Facts | undefined): Scope {
-    return facts?.size ? new Scope({ ...this.#state, facts: both(this.facts, facts) }) : this;
+    return facts?.size ? this.#but({ facts: both(this.facts, facts) }) : this;
   }
 
   /** Adds a parameter or a loop variable; with a plain string, one that the language supplies. */
@@ -90,7 +97,7 @@ export class Scope {
   }
 
   bind(variable: Variable): Scope {
-    return new Scope({ ...this.#state, variables: { ...variable, outer: this.#state.variables } });
+    return this.#but({ variables: { ...variable, outer: this.#state.variables } });
   }
 
   variable(name: string): Variable | undefined {

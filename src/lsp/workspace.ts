@@ -6,7 +6,7 @@ import type { Location, TextDocuments } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import { type Analysis, analyze, type Source } from "../../compiler/check/index.ts";
 import type { Span } from "../../grammar/diagnostic.ts";
-import { normalizeSource } from "../../grammar/parse.ts";
+import { normalizeSource, type Parsed, parse } from "../../grammar/parse.ts";
 import type { SourceFile } from "../../grammar/syntax.ts";
 import { isShipped, locate, readSource } from "../files/resolver.ts";
 
@@ -41,6 +41,7 @@ const uriOf = (path: string): string => pathToFileURL(isShipped(path) ? installe
 export class Workspace {
   readonly #documents: TextDocuments<TextDocument>;
   readonly #views = new Map<string, View>();
+  readonly #trees = new Map<string, { readonly text: string; readonly parsed: Parsed }>();
 
   constructor(documents: TextDocuments<TextDocument>) {
     this.#documents = documents;
@@ -58,6 +59,13 @@ export class Workspace {
     for (const [uri, { sources }] of this.#views) if (path === undefined || sources.has(path)) this.#views.delete(uri);
   }
 
+  readonly #parse = (path: string, text: string): Parsed => {
+    const known = this.#trees.get(path);
+    const parsed = known?.text === text ? known.parsed : parse(path, text);
+    this.#trees.set(path, { text, parsed });
+    return parsed;
+  };
+
   /** The document as it would be with another text. */
   draft(document: TextDocument, text: string): View {
     const entry = pathOf(document);
@@ -73,7 +81,7 @@ export class Workspace {
       if (!ledBy.has(path)) ledBy.set(path, fromPath === entry ? specifier : (ledBy.get(fromPath) ?? specifier));
       return source;
     };
-    const analysis = analyze({ path: entry, text }, { resolve });
+    const analysis = analyze({ path: entry, text }, { resolve }, { parse: this.#parse });
     const file = analysis.tables.files.get(entry) as SourceFile;
     return {
       ...analysis,

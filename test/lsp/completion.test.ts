@@ -48,6 +48,8 @@ test.each([
   ["require false else ‸", ["confirm", "warn"]],
   ["require p is ‸", ["string", "number", "int", "bool", "null", "list", "object"]],
   ["// p.‸", []],
+  ['require p.route == "air"‸', []],
+  ["require top > 1‸", []],
   ['require false else "p.‸"', []],
   ["require p.route matches /p.‸", []],
   ["let ‸", []],

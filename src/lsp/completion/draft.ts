@@ -30,7 +30,7 @@ export interface Draft {
   readonly quoted: boolean;
 }
 
-/** Absent in a comment. */
+/** Absent where no word can start: in a comment, in a number, or against a closing quote. */
 export function draftAt(text: string, offset: number): Draft | undefined {
   let start = offset;
   while (/\w/.test(text.charAt(start - 1))) start--;
@@ -39,6 +39,9 @@ export function draftAt(text: string, offset: number): Draft | undefined {
   const { tokens } = tokenize(before.slice(from), from);
   const last = tokens.at(-1);
   if (!last || endOf(last) < before.length) return undefined;
+
+  const isInLiteral = /^\d/.test(text.slice(start, offset)) || /["`]/.test(text.charAt(start - 1));
+  if (isInLiteral && last.image === PLACEHOLDER) return undefined;
 
   const quote = last.tokenType === StringLiteral ? last.image.charAt(0) : "";
   const hole = quote ? openHole(last) : [];
