@@ -1,7 +1,9 @@
 import assert from "node:assert/strict";
+import { writeFileSync } from "node:fs";
 import { anchor, compile, type Ruleset } from "../dist/index.js";
 import { type Contender, compare, table } from "./measure.ts";
 import { agent } from "./rules/agent.ts";
+import { chart } from "./rules/chart.ts";
 import { healthcare } from "./rules/healthcare.ts";
 import { lineItems } from "./rules/line-items.ts";
 import { manyRules } from "./rules/many-rules.ts";
@@ -72,3 +74,11 @@ console.log(
     results.map(({ name, paths }) => [name, ...Object.values(paths)]),
   ),
 );
+
+if (process.env.CHART) {
+  const groups = results.map(({ name, ours, limit, peerNs }) => ({ name, times: [ours, limit, Math.min(...peerNs)] }));
+  writeFileSync(
+    process.env.CHART,
+    chart("Time per check (shorter is better)", ["shieldlang", "hand-written", "best peer"], groups),
+  );
+}
