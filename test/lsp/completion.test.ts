@@ -76,6 +76,7 @@ test.each([
   ["commands c {\n  mode ‸", ["strict"], ["deny"]],
   ["commands c {\n  default ‸", ["confirm"], ["strict"]],
   ["commands c {\n  rule a { when cmd.‸", ["program", "flag", "option"], ["lower"]],
+  ["program tool {\n  ‸", ["takes", "deletes"], ["rule"]],
   ['import { ‸ } from "./lib.shield"', ["SHARED", "base"], ["LIMIT"]],
   ['import { SHARED as MINE } from "./lib.shield"\nconst A = ‸', ["MINE"], ["SHARED"]],
   ['test "t" {\n  expect ‸', ["other", "Order", "json"], []],

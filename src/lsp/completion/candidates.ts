@@ -1,4 +1,5 @@
 import { CompletionItemKind as Kind } from "vscode-languageserver";
+import { CLAUSE_WORDS } from "../../../compiler/check/commands/programs.ts";
 import type { Scope } from "../../../compiler/check/scope.ts";
 import type { Definition, Tables } from "../../../compiler/check/tables.ts";
 import { ANY, PRIMITIVES, SHAPE_OF_KIND } from "../../../compiler/check/types.ts";
@@ -31,7 +32,7 @@ const BLOCK_WORDS: Readonly<Partial<Record<Syntax.AnyNode["kind"], readonly stri
   ruleset: ["rule", "gate", "let", "include"],
   rule: ["require", "else", "when", "for", "let", "deny", "confirm", "warn", "allow", "risk", ...OPERATORS],
   commands: ["allow", "confirm", "deny", "because", "rule", "let", "disable", "mode", "default", "program"],
-  program: ["when"],
+  program: [...CLAUSE_WORDS, "when"],
   test: ["expect", "let", ...OPERATORS],
   broken: [...TOP_LEVEL_ONLY, "program"],
 };
