@@ -101,7 +101,8 @@ class Attempt {
     const plain = await this.#ask(query);
     if (typeof plain !== "object") return plain;
     const isReal = this.#search.shows(plain.solution);
-    if (isReal && isTidy(plain.solution) && isShort(plain.solution, items)) return plain;
+    const isReadable = isTidy(plain.solution) && isShort(plain.solution, items);
+    if (isReal && (isReadable || query.isLarge)) return plain;
     for (const preferred of preferences(query)) {
       const nicer = await this.#ask(query, preferred);
       if (typeof nicer === "object" && this.#search.shows(nicer.solution)) return nicer;

@@ -2,7 +2,7 @@ import type { Json } from "../../../runtime/json.ts";
 import { type Input, placesOf, scalarsOf } from "./input.ts";
 
 /** Bounds the work on a large input: the number of tries times the number of its values. */
-const MAX_WORK = 400_000;
+const MAX_WORK = 50_000;
 
 const MAX_TEXT = 40;
 

@@ -17,12 +17,11 @@ import {
   ZERO,
 } from "../smt/numbers.ts";
 import type { Query } from "../smt/query.ts";
-import { spelling } from "../smt/spelling.ts";
-import { and, anyOf, apply, FALSE, ite, not, or, type Term, TRUE } from "../smt/term.ts";
+import { and, anyOf, FALSE, ite, not, or, type Term, TRUE } from "../smt/term.ts";
 import { extreme, filter, keysOf, lengthOf, slice, someItem, total } from "./collections.ts";
 import { areSame } from "./equality.ts";
 import { callOpaque, type Opaque } from "./opaque.ts";
-import { lengthOfText } from "./strings.ts";
+import { hasPart, lengthOfText } from "./strings.ts";
 import { type Items, ofItems, ofNumber, ofTruth, type Result, type Value } from "./value.ts";
 
 /** Up to here, a power of ten is exactly a double. */
@@ -103,11 +102,9 @@ export function callBuiltin(name: BuiltinName, args: readonly Value[]): Result {
     case "round":
       return round(first.number(), others[0]?.number());
     case "contains":
-      return safe(ofTruth(apply("Bool", "str.contains", ...texts().map(spelling))));
     case "starts_with":
-      return safe(ofTruth(apply("Bool", "str.prefixof", ...texts().map(spelling).reverse())));
     case "ends_with":
-      return safe(ofTruth(apply("Bool", "str.suffixof", ...texts().map(spelling).reverse())));
+      return safe(ofTruth(hasPart(name, ...(texts() as [Term, Term]))));
     case "word_count":
       return opaque(name, texts(), describeCount);
     case "time":

@@ -41,7 +41,8 @@ function textReader(query: Query, model: Model): (term: string) => string {
 /** The JSON that a model gives each of the `unknown` values. It holds only the parts that the query looks at. */
 export function readBack(query: Query, model: Model, wholes: readonly Term[]): (Json | undefined)[] {
   const uses = groupBy(query.terms, ({ operator, args }) => `${operator} ${args[0]?.key}`);
-  const lastArgument = (term: Term): string => query.nameOf(term.args[1] as Term);
+  const placeOf = <Place>({ args: [, place] }: Term, evaluate: (name: string) => Place): Place =>
+    (place?.constant as Place | undefined) ?? evaluate(query.nameOf(place as Term));
 
   const textOf = textReader(query, model);
 
@@ -62,7 +63,7 @@ export function readBack(query: Query, model: Model, wholes: readonly Term[]): (
       case "a_string":
         return part("text_of", textOf, "a");
       case "a_list": {
-        const items = groupBy(parts("item_of"), (item) => model.number(lastArgument(item)));
+        const items = groupBy(parts("item_of"), (item) => placeOf(item, model.number));
         const length = Math.max(0, Math.min(part("length_of", model.number, 0), MAX_LENGTH));
         let item: Json = null;
         return Array.from({ length }, (_, position) => {
@@ -72,7 +73,7 @@ export function readBack(query: Query, model: Model, wholes: readonly Term[]): (
         });
       }
       case "a_object": {
-        const fields = groupBy(parts("field_of"), (field) => textOf(lastArgument(field)));
+        const fields = groupBy(parts("field_of"), (field) => placeOf(field, textOf));
         const entries = [...fields].map(([key, known]) => [key, read(known)] as const);
         return Object.fromEntries(entries.filter(([, value]) => value !== undefined)) as Json;
       }

@@ -126,3 +126,16 @@ export class Language {
     return units(set);
   }
 }
+
+/** A short text that the pattern is likely to match. */
+export function specimenOf(pattern: Pattern): string {
+  const spell = (part: AST.Pattern | AST.Element): string => {
+    if (part.type === "Assertion" || part.type === "Backreference") return "";
+    if (part.type === "Quantifier") return spell(part.element).repeat(part.min);
+    if ("alternatives" in part) return part.alternatives[0]?.elements.map(spell).join("") ?? "";
+    const set = charactersOf(part, pattern.flags);
+    const [first] = [...between(set, 0x61, 0x7a), ...between(set, 0x30, 0x7e), ...between(set, 0x20, 0x2f), ...set];
+    return first ? String.fromCodePoint(first[0]) : "";
+  };
+  return spell(parsePattern(pattern));
+}

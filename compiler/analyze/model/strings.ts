@@ -4,32 +4,88 @@ import { compilePattern } from "../../regex/index.ts";
 import { atMost, fromInt, isInteger, real, times, ZERO } from "../smt/numbers.ts";
 import type { Query } from "../smt/query.ts";
 import { spelling } from "../smt/spelling.ts";
-import { and, apply, bool, equal, implies, not, or, symbol, type Term, text } from "../smt/term.ts";
+import { and, anyOf, apply, bool, equal, implies, nameFor, not, or, symbol, type Term, text } from "../smt/term.ts";
 import { callOpaque } from "./opaque.ts";
-import { Language } from "./regex.ts";
+import { Language, specimenOf } from "./regex.ts";
 import type { Value } from "./value.ts";
 
-const isIn = (subject: Term, language: Term): Term => apply("Bool", "str.in_re", spelling(subject), language);
+/** The solver slows down steeply with the number of texts that it spells. Those of the changed rules come first. */
+const roomForSpellings = (query: Query): number => (query.isLarge && query.bounds ? 0 : 8);
+
+/** A test of one text's characters. */
+interface TextTest {
+  readonly name: string;
+  readonly compute: (text: string) => boolean;
+  /** A text that is likely to pass. */
+  readonly specimen: () => string;
+  /** Tells the solver what the result means for the text's spelling. */
+  readonly spellOut: (query: Query, passes: Term) => void;
+}
+
+const isSpelledOut = (query: Query, subject: Term): boolean => query.mentions(spelling(subject));
+
+/** Gives the results for a few likely texts, and has an example choose among them. */
+function tabulate(query: Query, subject: Term): void {
+  const tests = query.group<[TextTest, Term]>(`tests of ${subject.key}`);
+  const specimens = tests.map(([test]) => test.specimen());
+  const compared = query
+    .comparedWith(subject)
+    .flatMap(({ constant }) => (typeof constant === "string" ? constant : []));
+  const candidates = [
+    ...new Set([...specimens, specimens.join(""), ...compared, ...(query.bounds?.texts.slice(0, 4) ?? []), "a"]),
+  ];
+  for (const candidate of candidates) {
+    const results = tests.map(([test, passes]) => (test.compute(candidate) ? passes : not(passes)));
+    query.know(implies(equal(subject, text(candidate)), and(...results)));
+  }
+  query.assume(anyOf(candidates.map((candidate) => equal(subject, text(candidate)))));
+}
+
+function testText(subject: Term, test: TextTest): Term {
+  if (typeof subject.constant === "string") return bool(test.compute(subject.constant));
+  return symbol("Bool", nameFor("passes", test.name), [subject], (query, passes) => {
+    const isFirst = query.join(`tests of ${subject.key}`, [test, passes]).length === 0;
+    const hasRoom = isFirst && query.join("tested texts", subject).length < roomForSpellings(query);
+    if (hasRoom || query.bounds?.isThorough || isSpelledOut(query, subject)) test.spellOut(query, passes);
+    else if (isFirst) query.later(() => tabulate(query, subject), "first");
+  });
+}
 
 /** Whether some character of the text takes two code units. */
 const hasPairs = (subject: Term): Term => symbol("Bool", "has_pairs", [subject]);
 
 export function matches(subject: Term, pattern: Pattern): Term {
-  const compute = (it: string): boolean => compilePattern(pattern).test(it);
-  if (typeof subject.constant === "string") return bool(compute(subject.constant));
-  const { term, isExact, allowsPairs } = new Language(pattern);
-  const define: Term["define"] = (query, match) => query.know(implies(match, not(hasPairs(subject))));
-  if (isExact) return allowsPairs ? isIn(subject, term) : { ...isIn(subject, term), define };
-  const describe = (query: Query, result: Value): boolean => {
-    query.assume(equal(result.truth(), isIn(subject, term)));
-    return true;
-  };
-  return callOpaque({ name: JSON.stringify(pattern), compute, describe }, [subject]).truth();
+  return testText(subject, {
+    name: JSON.stringify(pattern),
+    compute: (it) => compilePattern(pattern).test(it),
+    specimen: () => specimenOf(pattern),
+    spellOut(query, passes) {
+      const { term, isExact, allowsPairs } = new Language(pattern);
+      const meaning = equal(passes, apply("Bool", "str.in_re", spelling(subject), term));
+      if (isExact) query.know(allowsPairs ? meaning : and(meaning, implies(passes, not(hasPairs(subject)))));
+      else query.assume(meaning);
+    },
+  });
 }
 
-/** Whether the query looks at the characters of the text, and does not only compare it. */
-const isSpelledOut = (query: Query, subject: Term): boolean =>
-  query.terms.some(({ operator, args }) => operator === "spelling" && args[0]?.key === subject.key);
+const SEARCHES = {
+  contains: [(whole: string, part: string) => whole.includes(part), "str.contains"],
+  starts_with: [(whole: string, part: string) => whole.startsWith(part), "str.prefixof"],
+  ends_with: [(whole: string, part: string) => whole.endsWith(part), "str.suffixof"],
+} as const;
+
+export function hasPart(name: keyof typeof SEARCHES, whole: Term, part: Term): Term {
+  const [compute, operator] = SEARCHES[name];
+  const spelled = apply("Bool", operator, ...(name === "contains" ? [whole, part] : [part, whole]).map(spelling));
+  const { constant } = part;
+  if (typeof constant !== "string") return spelled;
+  return testText(whole, {
+    name: `${name} ${constant}`,
+    compute: (it) => compute(it, constant),
+    specimen: () => constant,
+    spellOut: (query, passes) => query.know(equal(passes, spelled)),
+  });
+}
 
 /** Code points in a text. The solver is slow to build a long text, so it is spared that where it can be. */
 export function lengthOfText(subject: Term): Term {
@@ -39,8 +95,8 @@ export function lengthOfText(subject: Term): Term {
     if (!isSpelledOut(query, subject)) return false;
     const units = fromInt(apply("Int", "str.len", spelling(subject)));
     query.know(and(atMost(points, units), atMost(units, times(real(2), points))));
-    query.assume(equal(points, units));
     query.know(or(hasPairs(subject), equal(points, units)));
+    query.assume(equal(points, units));
     return true;
   };
   return callOpaque({ name: "len", compute: length, describe }, [subject]).number();

@@ -3,7 +3,9 @@ import { subterms, type Term, TRUE } from "./term.ts";
 
 /** Stating a fact at one position can bring up new positions. These limits only cost proofs, never soundness. */
 const MAX_ROUNDS = 5;
-const MAX_ADDED_TERMS = 40_000;
+const MAX_ADDED_TERMS = { proof: 6_000, example: 40_000 };
+
+const LARGE_GOAL = 2_000;
 
 const KIND_NAMES = ["missing", "null", "bool", "number", "string", "list", "object"] as const;
 
@@ -14,7 +16,7 @@ const PRELUDE = [
 ];
 
 /** The samples are the arguments at which the solver is told the results of functions that it does not know. */
-const STAGES = ["before samples", "samples", "after samples"] as const;
+const STAGES = ["first", "samples", "last"] as const;
 
 type Stage = (typeof STAGES)[number];
 
@@ -42,10 +44,13 @@ interface Universal {
  */
 export class Query {
   readonly bounds: Bounds | undefined;
+  /** The goal holds some hundred rules or more. */
+  readonly isLarge: boolean;
   /** Parts first. */
   readonly terms: Term[] = [];
-  /** Those of the goal and the facts about it, in order of appearance. Complete once `later` comes. */
+  /** In order of appearance. They are gathered before each stage. */
   readonly constants = { texts: [] as string[], numbers: [] as number[] };
+  readonly #compared = new Map<string, Term[]>();
   readonly #seen = new Set<string>();
   readonly #assertions: Term[] = [];
   readonly #universals: Universal[] = [];
@@ -53,19 +58,20 @@ export class Query {
   readonly #groups = new Map<string, unknown[]>();
   readonly #deferred: { readonly stage: Stage; readonly finish: () => void }[] = [];
   #defined = 0;
+  #surveyed = 0;
   readonly #maxTerms: number;
 
   constructor(goal: Term, bounds?: Bounds) {
     this.bounds = bounds;
     this.know(goal);
-    this.#maxTerms = 2 * this.terms.length + MAX_ADDED_TERMS;
+    this.isLarge = this.terms.length > LARGE_GOAL;
+    this.#maxTerms = 2 * this.terms.length + MAX_ADDED_TERMS[bounds ? "example" : "proof"];
     for (let round = 0; round < MAX_ROUNDS; round++) this.#instantiate();
     this.#define();
-    for (const { constant } of this.terms) {
-      if (typeof constant === "string") this.constants.texts.push(constant);
-      if (typeof constant === "number") this.constants.numbers.push(constant);
+    for (const stage of STAGES) {
+      this.#surveyTerms();
+      for (const task of this.#deferred) if (task.stage === stage) task.finish();
     }
-    for (const stage of STAGES) for (const task of this.#deferred) if (task.stage === stage) task.finish();
   }
 
   know(fact: Term): void {
@@ -89,9 +95,22 @@ export class Query {
     this.#members.set(domain.key, members.set(member.key, member));
   }
 
+  mentions(term: Term): boolean {
+    return this.#seen.has(term.key);
+  }
+
+  /** The texts that a text is tested for equality with, as of this stage. */
+  comparedWith(term: Term): readonly Term[] {
+    return this.#compared.get(term.key) ?? [];
+  }
+
+  group<Member>(name: string): readonly Member[] {
+    return (this.#groups.get(name) ?? []) as Member[];
+  }
+
   /** Adds to a named group, and gives those that were in it already. */
   join<Member>(group: string, member: Member): readonly Member[] {
-    const earlier = (this.#groups.get(group) ?? []) as Member[];
+    const earlier = this.group<Member>(group);
     this.#groups.set(group, [...earlier, member]);
     return earlier;
   }
@@ -128,6 +147,17 @@ export class Query {
     if (this.texts.length > 1) lines.add(`(assert (distinct ${this.texts.map(this.nameOf).join(" ")}))`);
     for (const fact of [...this.#assertions, ...extra]) lines.add(`(assert ${this.nameOf(fact)})`);
     return [...lines];
+  }
+
+  #surveyTerms(): void {
+    for (const { constant, operator, args } of this.terms.slice(this.#surveyed)) {
+      if (typeof constant === "string") this.constants.texts.push(constant);
+      if (typeof constant === "number") this.constants.numbers.push(constant);
+      const [a, b] = args as [Term, Term];
+      if (operator !== "=" || a.sort !== "Text") continue;
+      this.#compared.set(a.key, [...this.comparedWith(a), b]).set(b.key, [...this.comparedWith(b), a]);
+    }
+    this.#surveyed = this.terms.length;
   }
 
   #define(): void {

@@ -3,7 +3,7 @@ import { apply, equal, implies, symbol, type Term } from "./term.ts";
 
 /** A longer text is not spelled out for the solver, which would work through it character by character. */
 const MAX_SPELLED = 200;
-const MAX_PAIRED = 12;
+const MAX_CONSTANTS = 100;
 
 /** A character of the solver's strings is one UTF-16 code unit. */
 export function stringLiteral(value: string): Term {
@@ -13,19 +13,20 @@ export function stringLiteral(value: string): Term {
 
 /** Two texts are equal if their spellings are. That is slow to solve, so it is said only where it may matter. */
 function knowIdentity(query: Query, subject: Term): void {
-  const compared = query.terms.flatMap(({ operator, args }) =>
-    operator === "=" && args.some(({ key }) => key === subject.key) ? args : [],
-  );
-  const constants = compared.filter(({ constant }) => typeof constant === "string" && constant.length <= MAX_SPELLED);
-  for (const other of [...constants, ...query.join("spelled", subject).slice(0, MAX_PAIRED)]) {
-    query.know(implies(equal(spelling(subject), spelling(other)), equal(subject, other)));
+  for (const other of query.comparedWith(subject)) {
+    const { constant } = other;
+    const isSpelled = typeof constant === "string" ? constant.length <= MAX_SPELLED : query.mentions(spelling(other));
+    if (isSpelled) query.know(implies(equal(spelling(subject), spelling(other)), equal(subject, other)));
   }
 }
 
+/** Spells the constants that a spelled text may turn out to be. In a small query that is all of them. */
 function knowConstants(query: Query): void {
-  for (const term of query.texts) {
-    const value = term.constant as string;
-    if (value.length <= MAX_SPELLED) query.know(equal(symbol("String", "spelling", [term]), stringLiteral(value)));
+  const compared = query.group<Term>("spelled").flatMap((subject) => query.comparedWith(subject));
+  for (const term of [...compared, ...query.texts.slice(0, MAX_CONSTANTS)]) {
+    const { constant } = term;
+    if (typeof constant !== "string" || constant.length > MAX_SPELLED) continue;
+    query.know(equal(symbol("String", "spelling", [term]), stringLiteral(constant)));
   }
 }
 
@@ -36,8 +37,8 @@ function knowConstants(query: Query): void {
 export function spelling(subject: Term): Term {
   if (typeof subject.constant === "string") return stringLiteral(subject.constant);
   return symbol("String", "spelling", [subject], (query) => {
-    query.later(() => knowIdentity(query, subject), "before samples");
-    if (query.join("spellings", subject).length === 0) query.later(() => knowConstants(query), "after samples");
+    query.later(() => knowIdentity(query, subject), "first");
+    if (query.join("spelled", subject).length === 0) query.later(() => knowConstants(query), "last");
   });
 }
 
