@@ -35,13 +35,16 @@ const rows = [1, 100].map((count) => {
   const tenants = Array.from({ length: count }, (_, n) => tenant(n));
   const at = (i: number) => tenants[i % count] as (typeof tenants)[number];
   const input = (i: number): number => Math.floor(i / count) % 64;
-  const times = compare({
-    peer: (i) => at(i).peer(at(i).inputs[input(i)]),
-    check: (i) => at(i).policy.check(at(i).inputs[input(i)], at(i).state),
-    validate: (i) => at(i).policy.validate(at(i).inputs[input(i)], at(i).state),
-    guard: (i) => at(i).policy.guard(at(i).texts[input(i)], at(i).state),
-    parse: (i) => JSON.parse(at(i).texts[input(i)] as string),
-  });
+  const times = compare(
+    {
+      peer: (i) => at(i).peer(at(i).inputs[input(i)]),
+      check: (i) => at(i).policy.check(at(i).inputs[input(i)], at(i).state),
+      validate: (i) => at(i).policy.validate(at(i).inputs[input(i)], at(i).state),
+      guard: (i) => at(i).policy.guard(at(i).texts[input(i)], at(i).state),
+      parse: (i) => JSON.parse(at(i).texts[input(i)] as string),
+    },
+    2000,
+  );
   return [count, ...Object.values(times)];
 });
 

@@ -7,7 +7,6 @@ type Loop = (contender: Contender, from: number, to: number) => unknown;
 
 const BATCH_MS = 1.5;
 const ROUNDS = 61;
-const WARM_UP_MS = 300;
 
 const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
@@ -24,7 +23,10 @@ const newLoop = (): Loop =>
   ) as Loop;
 
 /** Nanoseconds per call: the median of batches that take turns, so that noise falls on all contenders alike. */
-export function compare<Name extends string>(contenders: Record<Name, Contender>): Record<Name, number> {
+export function compare<Name extends string>(
+  contenders: Record<Name, Contender>,
+  warmUpMs = 300,
+): Record<Name, number> {
   const runners = Object.entries<Contender>(contenders).map(([name, contender]) => {
     const loop = newLoop();
     let [done, calls] = [0, 1];
@@ -37,7 +39,7 @@ export function compare<Name extends string>(contenders: Record<Name, Contender>
       calls = Math.max(1, Math.min(calls * 4, Math.round((calls * BATCH_MS) / elapsed)));
       return perCall;
     };
-    for (const start = performance.now(); performance.now() - start < WARM_UP_MS; ) batch();
+    for (const start = performance.now(); performance.now() - start < warmUpMs; ) batch();
     return { name, batch, times: [] as number[] };
   });
   for (let round = 0; round < ROUNDS; round++) for (const { batch, times } of runners) times.push(batch());
