@@ -95,7 +95,8 @@ export class Z3Solver implements Solver {
   ): Promise<Answer<Solution>> {
     if (!this.#started) {
       const peer = await importPeer("z3-solver", "shield diff", () => import("z3-solver"));
-      this.#started = { peer, api: await peer.init() };
+      // A thread that is ended just after its last answer would complain on standard error.
+      this.#started = { peer, api: await peer.init({ printErr: () => {} }) };
     }
     const question = new Question(this.#started.api.Z3, script, timeoutMs);
     let stopping: Promise<void> | undefined;

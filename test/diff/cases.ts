@@ -54,6 +54,7 @@ export const TYPED: readonly Case[] = [
   ["p.s matches /^a$/m", "p.s matches /^b$/m", "changed"],
   ['p.s.lower() == "yes"', 'p.s == "yes"', "stricter"],
   ['p.s.trim().lower() in ["a", "b"]', 'p.s.trim().lower() in ["a", "b", "c"]', "looser"],
+  ["p.s.lower() == p.t.lower()", "p.s == p.t.lower()", "stricter"],
   ["p.s.word_count() <= 100", "p.s.word_count() < 100", "stricter"],
   ['len(p.s.split(",")) <= 3', 'len(p.s.split(",")) <= 2', "stricter"],
   ['p.s.host() in ["a.com"]', 'p.s.host() in ["a.com", "b.com"]', "looser"],

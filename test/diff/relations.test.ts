@@ -122,3 +122,15 @@ test("mutants of the shipped examples get no wrong claim, and nine in ten are de
   expect(outcomes.flatMap(({ wrong }) => wrong)).toEqual([]);
   expect(outcomes.filter(({ isDecided }) => isDecided).length / outcomes.length).toBeGreaterThanOrEqual(0.9);
 });
+
+test("a solver that is stopped in the middle of a question leaves it undecided, and starts again", async () => {
+  const own = new Z3Solver();
+  const cubes = ["x", "y", "z"].map((name) => `(declare-const ${name} Int)`);
+  const isSolved = (): boolean => true;
+  await own.solve([], 10_000, isSolved);
+  const endless = own.solve([...cubes, "(assert (= (+ (* x x x) (* y y y) (* z z z)) 33))"], 60_000, isSolved);
+  await own.close();
+  expect(await endless).toBe("undecided");
+  expect(await own.solve(["(assert false)"], 10_000, isSolved)).toBe("impossible");
+  await own.close();
+});

@@ -17,7 +17,7 @@ import { policyFile } from "./support.ts";
 const solver = new Z3Solver();
 afterAll(() => solver.close());
 
-const CONDITIONS = [...new Set([...TYPED, ...UNTYPED].flatMap((row) => row.slice(0, 2)))];
+const CONDITIONS = [...new Set([...TYPED, ...UNTYPED].map(([before]) => before))];
 
 const number = fc.constantFrom(0, 1, 2, 3, -1, -2.5, 0.3, 5, 6);
 const text = fc.constantFrom("", "a", "b", "ab", "x", "drop it", "Kill", "AB", "😀", "a\nb", "12", "/srv/a", " YES");

@@ -1,4 +1,4 @@
-import type { Json } from "../../../runtime/json.ts";
+import { isObject, type Json } from "../../../runtime/json.ts";
 import { type Input, placesOf, scalarsOf } from "./input.ts";
 
 /** Bounds the work on a large input: the number of tries times the number of its values. */
@@ -33,6 +33,8 @@ function withPlainTexts(start: Input, keeps: (input: Input) => boolean): Input {
 function simpler(value: Json): (Json | undefined)[] {
   if (typeof value === "number") return [undefined, ...[0, 1, 2].map((places) => Number(value.toFixed(places)))];
   if (typeof value === "string" && value.length > MAX_TEXT) return [undefined, "a"];
+  // `x in y` holds of an object's keys too, but a list is what its author had in mind.
+  if (isObject(value)) return [undefined, Object.keys(value)];
   return Array.isArray(value) && value.length > 1 ? [undefined, [], value.slice(0, 1)] : [undefined];
 }
 

@@ -53,11 +53,11 @@ function best(direction: "min" | "max", first: Value, others: readonly Value[]):
   };
 }
 
-function opaque(name: BuiltinName, args: readonly Term[], describe?: Opaque["describe"]): Result {
+function opaque(name: BuiltinName, args: readonly Term[], traits?: Pick<Opaque, "describe" | "isIdempotent">): Result {
   const { code, fallible }: Builtin = BUILTINS[name];
   // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the table of built-ins names the function.
   const compute = runtime[code as keyof typeof runtime] as Opaque["compute"];
-  const value = callOpaque({ name, compute, describe }, args);
+  const value = callOpaque({ name, compute, ...traits }, args);
   return { value, error: fallible ? value.is("missing") : FALSE };
 }
 
@@ -106,11 +106,12 @@ export function callBuiltin(name: BuiltinName, args: readonly Value[]): Result {
     case "ends_with":
       return safe(ofTruth(hasPart(name, ...(texts() as [Term, Term]))));
     case "word_count":
-      return opaque(name, texts(), describeCount);
-    case "time":
+      return opaque(name, texts(), { describe: describeCount });
     case "lower":
     case "upper":
     case "trim":
+      return opaque(name, texts(), { isIdempotent: true });
+    case "time":
     case "split":
     case "within":
     case "host":

@@ -15,6 +15,8 @@ const MAX_ROWS = 400;
 export interface Opaque {
   readonly name: string;
   readonly compute: (...args: never[]) => unknown;
+  /** Applied to its own result, it changes nothing. */
+  readonly isIdempotent?: boolean;
   /** Tells the solver more about one call. True if an example then needs no argument from the samples. */
   readonly describe?: (query: Query, result: Value) => boolean;
 }
@@ -58,6 +60,7 @@ export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
     const columns = columnsFor(query, opaque.name, args);
     const table = `${name} ${args.map((arg) => (arg.constant === undefined ? "" : arg.key))}`;
     if (query.join(table, args).length === 0) tabulate(query, columns);
+    if (opaque.isIdempotent) query.know(equal(unknown(symbol("Json", name, [result.text()])).text(), result.text()));
     if (opaque.describe?.(query, result)) return;
     query.assume(allOf(args.map((arg, at) => anyOf((columns[at] as Term[]).map((sample) => equal(arg, sample))))));
   }
