@@ -56,10 +56,11 @@ function programsOf(module: ModuleBuilder, expr: Expr | undefined): string[] | u
   return patternsOf(module, expr, isEitherView)?.map((pattern) => pattern.trim().split(" ")[0] as string);
 }
 
-/** What a command must have for a rule's `for` to find anything, where finding that out cannot fail. */
-function needsOf(module: ModuleBuilder, list: Expr | undefined): number | undefined {
-  const isSafe = list?.kind === "field" || (list?.kind === "method" && literalTexts(module, list.args));
-  return isSafe && isEitherView(list.of) ? NEEDS[list.name] : undefined;
+/** What a command must have for a rule's `for` or `when` to find anything, where finding that out cannot fail. */
+function needsOf(module: ModuleBuilder, expr: Expr | undefined): number | undefined {
+  if (expr?.kind === "and") return needsOf(module, expr.operands[0]);
+  const isSafe = expr?.kind === "field" || (expr?.kind === "method" && literalTexts(module, expr.args));
+  return isSafe && isEitherView(expr.of) ? NEEDS[expr.name] : undefined;
 }
 
 function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
@@ -86,7 +87,7 @@ function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
   return record({
     name,
     ...outcome,
-    needs: mayHideCommand ? undefined : needsOf(module, loop?.list),
+    needs: mayHideCommand ? undefined : needsOf(module, loop?.list ?? when),
     programs: programs && [...new Set(programs)].join("|"),
     test: compiled({ shared, loop, bindings, when }),
   });

@@ -1,6 +1,6 @@
 import type { Arguments } from "./arguments.ts";
 import { isGlob, Names } from "./glob.ts";
-import { memoizeList } from "./memo.ts";
+import { memoize, memoizeList } from "./memo.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
 interface FlagPattern {
@@ -29,7 +29,11 @@ function parseCommandPattern(text: string): ArgumentPattern & { programs: Names 
   return { programs: Names.parse(programs), operands, flags };
 }
 
-export const parseCommandPatterns = /* @__PURE__ */ memoizeList((texts) => texts.map(parseCommandPattern));
+/** For a list of patterns, gives those that name a program. */
+export const patternsByProgram = /* @__PURE__ */ memoizeList((texts) => {
+  const patterns = texts.map(parseCommandPattern);
+  return memoize((program) => patterns.filter(({ programs }) => programs.has(program)));
+});
 
 export function fitWord(names: Names, word: string): Fit {
   if (names.has(word)) return "yes";

@@ -1,7 +1,7 @@
 import { Fault } from "../fault.ts";
 import type { Analysis } from "./analysis.ts";
 import { callsIn, commandLine, firstArgument } from "./code.ts";
-import { either, fitArguments, parseCommandPatterns } from "./command-patterns.ts";
+import { type ArgumentPattern, either, fitArguments, patternsByProgram } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
 import { fitsPathPatterns, mayStartWith } from "./path-patterns.ts";
 import { expandHome, type Path, resolvePath } from "./paths.ts";
@@ -180,12 +180,15 @@ export class Command {
     return this.#call.respawns;
   }
 
-  is(...patterns: unknown[]): boolean {
+  /** For patterns that are known to name this program. */
+  fits(patterns: readonly ArgumentPattern[]): boolean {
     let fit: Fit = "no";
-    for (const pattern of parseCommandPatterns(textsOf(patterns))) {
-      if (pattern.programs.has(this.program)) fit = either(fit, fitArguments(pattern, this.#call.parsed));
-    }
+    for (const pattern of patterns) fit = either(fit, fitArguments(pattern, this.#call.parsed));
     return fit !== "no" && !this.#isRehearsal() && this.#answer(fit);
+  }
+
+  is(...patterns: unknown[]): boolean {
+    return this.fits(patternsByProgram(textsOf(patterns))(this.program));
   }
   begins(...prefixes: unknown[]): boolean {
     let fit: Fit = "no";

@@ -3,7 +3,6 @@ import type { Invocation } from "./invocation.ts";
 import { baseName, expandHome } from "./paths.ts";
 import { statementsOf } from "./sql.ts";
 import { type Stream, union } from "./stream.ts";
-import { PATH_EFFECTS } from "./tables.ts";
 import { isUnknown, UNKNOWN } from "./unknown.ts";
 
 export function reportUnknownCode(call: Invocation, analysis: Analysis): void {
@@ -38,12 +37,16 @@ function followFiles(call: Invocation, analysis: Analysis): void {
   }
 }
 
-function findDeclaredEffects(call: Invocation, analysis: Analysis): void {
+/** What the other clauses depend on: the folder, and the code or SQL that the command is given. */
+function prepare(call: Invocation, analysis: Analysis): void {
   enterFolders(call, analysis);
   if (analysis.all(call, "code").some(isUnknown)) reportUnknownCode(call, analysis);
   for (const sql of analysis.all(call, "sql"))
     if (sql !== "") call.statements = call.statements.concat(statementsOf(sql));
-  for (const effect of PATH_EFFECTS) {
+}
+
+function findPaths(call: Invocation, analysis: Analysis): void {
+  for (const effect of call.parsed.program.pathEffects) {
     const texts = analysis.all(call, effect);
     if (texts.length === 0) continue;
     const paths = analysis.resolve(call.folders, texts.includes("-") ? texts.filter((text) => text !== "-") : texts);
@@ -56,7 +59,8 @@ function findDeclaredEffects(call: Invocation, analysis: Analysis): void {
 export function findEffects(call: Invocation, analysis: Analysis): void {
   const path = call.words[0];
   if (path && path !== call.program) call.executes = analysis.resolve(call.folders, [path]);
-  if (call.parsed.program.acts) findDeclaredEffects(call, analysis);
+  if (call.parsed.program.prepares) prepare(call, analysis);
+  findPaths(call, analysis);
   followFiles(call, analysis);
 }
 

@@ -1,7 +1,7 @@
 import { ByProgram } from "./by-program.ts";
 import { isGlob } from "./glob.ts";
 import { memoize } from "./memo.ts";
-import { type Effect, type Evaluate, PATH_EFFECTS, type ProgramTable, type Style } from "./tables.ts";
+import { type Effect, type Evaluate, PATH_EFFECTS, type PathEffect, type ProgramTable, type Style } from "./tables.ts";
 import { isUnknown } from "./unknown.ts";
 
 interface Entry {
@@ -22,8 +22,9 @@ export class Program {
   /** For each declared flag or option, all its spellings. */
   readonly spellings = new Map<string, readonly string[]>();
   readonly effects = new Map<Effect, readonly Evaluate[]>();
-  /** It has a clause about files or code, and one about other commands. */
-  readonly acts: boolean;
+  /** Which kinds of clause it has, so that the others are not looked for. */
+  readonly pathEffects: readonly PathEffect[];
+  readonly prepares: boolean;
   readonly wraps: boolean;
   readonly style: Style | undefined;
   readonly stops: number | undefined;
@@ -49,7 +50,8 @@ export class Program {
       this.#declare(table);
     }
     const has = (...effects: Effect[]): boolean => effects.some((effect) => this.effects.has(effect));
-    this.acts = has(...PATH_EFFECTS, "enters", "code", "sql");
+    this.pathEffects = PATH_EFFECTS.filter((effect) => has(effect));
+    this.prepares = has("enters", "code", "sql");
     this.wraps = has("runs", "script", "evaluates");
   }
 

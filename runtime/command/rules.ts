@@ -1,6 +1,7 @@
 import type { Analysis } from "./analysis.ts";
 import { ByProgram } from "./by-program.ts";
 import type { Command } from "./command.ts";
+import { patternsByProgram } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
 import { memoize } from "./memo.ts";
 import { baseName, expandHome } from "./paths.ts";
@@ -19,7 +20,7 @@ export interface Rule {
 
 export type Rules = (program: string) => readonly Rule[];
 
-/** For each field and method of `cmd` whose list is usually empty, the bits of `subjectsOf` that can fill it. */
+/** For each field and method of `cmd` that is usually empty or false, the bits of `subjectsOf` that change that. */
 export const NEEDS: Readonly<Record<string, number>> = {
   reads: 1,
   reading: 1,
@@ -34,6 +35,9 @@ export const NEEDS: Readonly<Record<string, number>> = {
   sends: 16,
   sending: 16,
   statements: 32,
+  assigns: 64,
+  opaque: 128,
+  respawns: 128,
 };
 
 export const subjectsOf = (call: Invocation): number =>
@@ -42,7 +46,9 @@ export const subjectsOf = (call: Invocation): number =>
   (call.deletes.length > 0 ? 4 : 0) |
   (call.alters.length > 0 ? 8 : 0) |
   (call.sends.length > 0 ? 16 : 0) |
-  (call.statements.length > 0 ? 32 : 0);
+  (call.statements.length > 0 ? 32 : 0) |
+  (call.site.env ? 64 : 0) |
+  (call.opaque || call.respawns ? 128 : 0);
 
 const programsOf = (pattern: string): string => pattern.trim().split(" ")[0] as string;
 
@@ -51,10 +57,8 @@ function prepare(table: RuleTable, program: string, programs: Programs): Rule["t
   const outcome: Rule["test"] = test ? (cmd, _, analysis) => analysis.evaluate(test, cmd) : () => message;
   if (!prefix) {
     if (!patterns) return outcome;
-    const own = new ByProgram<string>();
-    for (const pattern of patterns) own.add(programsOf(pattern), pattern);
-    const relevant = own.find(program);
-    return (cmd) => (cmd.is(relevant) ? message : undefined);
+    const relevant = patternsByProgram(patterns)(program);
+    return (cmd) => (cmd.fits(relevant) ? message : undefined);
   }
   if (table.decision === "allow") {
     return (_, { words }, { places }) =>

@@ -45,7 +45,7 @@ export interface RuleTable {
   readonly test?: Evaluate;
   /** The only programs for which `test` can apply. */
   readonly programs?: string;
-  /** From `NEEDS`, if the rule goes through a list that is empty for most commands. */
+  /** From `NEEDS`, if the rule starts from something that most commands lack. */
   readonly needs?: number;
 }
 

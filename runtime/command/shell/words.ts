@@ -19,6 +19,7 @@ export interface Surroundings {
 }
 
 const PLAIN = /^[\w./:=,%+@-]*$/;
+const QUOTED = /^('[^']*'|"[^"$`\\]*")$/;
 const PLAIN_NAMES = /^([$!?#]|RANDOM|PPID|BASHPID|E?UID|SECONDS|USER|LOGNAME|HOSTNAME)$/;
 
 function variable(name: string, { variables, parameters, folders }: State): string {
@@ -118,9 +119,11 @@ const isSplit = ({ type }: WordPart): boolean =>
 
 /** Adds the words that one written word expands to. Globs are kept as they are. */
 export function expandWord(word: Word, shell: Surroundings, into: string[]): void {
-  const isPlain = PLAIN.test(word.text);
-  if (isPlain || !word.parts) {
-    into.push(isPlain ? word.text : withHome(word, word.value, shell.state));
+  const { text } = word;
+  // Most words need no expanding, and asking the parser for their parts costs more than these tests.
+  const literal = PLAIN.test(text) ? text : QUOTED.test(text) ? text.slice(1, -1) : undefined;
+  if (literal !== undefined || !word.parts) {
+    into.push(literal ?? withHome(word, word.value, shell.state));
     return;
   }
   const { parameters, variables } = shell.state;
