@@ -1,6 +1,6 @@
 import type { Json } from "../json.ts";
 import { isSecretField, type SecretPattern, secretPatterns } from "./secret-patterns.ts";
-import { valueEnds } from "./words.ts";
+import { valueEnds, withoutQuotedOperators } from "./words.ts";
 
 type Range = readonly [start: number, end: number];
 
@@ -49,7 +49,9 @@ function outline(word: string, previous = ""): string {
   return plain.padEnd(word.length, "_");
 }
 
-function findSecrets(text: string): Range[] {
+function findSecrets(written: string): Range[] {
+  // Tabs and continued lines are only spaces to a shell.
+  const text = written.replaceAll("\\\n", "  ").replaceAll("\t", " ");
   patterns ??= secretPatterns();
   const lowerCase = text.toLowerCase();
   const ranges: Range[] = [];
@@ -57,8 +59,9 @@ function findSecrets(text: string): Range[] {
   for (const pattern of patterns) {
     if (!pattern.hints.some((hint) => lowerCase.includes(hint))) continue;
     pattern.compiled ??= new RegExp(pattern.source, pattern.flags);
+    const searched = pattern.withinCommand ? withoutQuotedOperators(text) : text;
     let end = 0;
-    for (const { 0: whole, 1: lead = "", index } of text.matchAll(pattern.compiled)) {
+    for (const { 0: whole, 1: lead = "", index } of searched.matchAll(pattern.compiled)) {
       const start = index + lead.length;
       if (start < end) continue;
       endOfValue ??= valueEnds(text);

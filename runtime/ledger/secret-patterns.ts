@@ -8,6 +8,8 @@ export interface SecretPattern {
   readonly hints: readonly string[];
   readonly source: string;
   readonly flags: string;
+  /** It stops at an operator, and must not take a quoted one for the end of a command. */
+  readonly withinCommand?: true;
   compiled?: RegExp;
 }
 
@@ -41,11 +43,15 @@ export function secretPatterns(): SecretPattern[] {
   const cookie = "[\\w.-]{1,100}=[^\\s;'\"`(]*";
 
   const after = (hints: string, lead: string, secret = ""): SecretPattern => pattern(hints, "gi", lead, secret);
-  const option = (programs: string, lead: string): SecretPattern =>
-    pattern(programs, "g", `\\b${anyOf(programs)}[\\w-]{0,8}(?= )[^;&|\\n]{0,500}? ${lead}`, "");
+  const option = (programs: string, lead: string): SecretPattern => ({
+    ...pattern(programs, "g", ` (?=${lead})(?<=\\b${anyOf(programs)}[\\w-]{0,8}(?= )[^;&|\\n]{0,2000} )${lead}`, ""),
+    withinCommand: true,
+  });
 
   return [
     after(NAME_HINTS, `${SECRET_NAME}=|[?&]key=`),
+    after(NAME_HINTS, `${SECRET_NAME}(?:: ?| = )(?=${quote}[^\\s;&|])|\\n[\\w .-]{0,60}${SECRET_NAME}(?::| =) `),
+    after(";pwd=", ";pwd="),
     after(NAME_HINTS, `(?<!\\S)(?:--?(?!-|no-)|set )[\\w./:@-]{0,100}${SECRET_NAME} +(?![ -])`),
     after(NAME_HINTS, `(?:(?<![^"' ])[\\w-]{1,40}-${SECRET_NAME}|(?<![^"'])(?:api-?key|token|password)): ?`),
     after(NAME_HINTS, `${field}" ?: ?"`, `(?:\\\\.|${textWithout('"')}){1,4096}(?=")`),
@@ -60,13 +66,14 @@ export function secretPatterns(): SecretPattern[] {
     option("curl,http,xh", "(?:-[a-zA-Z]{0,6}[uUa] ?|--(?:proxy-)?user[ =])(?=[^\\s:]{0,100}:)"),
     option("curl", "(?:-b|--cookie) (?=[^\\s=]{1,100}=)"),
     option("mysql,mariadb,7z", "-p"),
-    option("sshpass,mongo,login", "-p ?"),
+    option("mongo,login", "-p ?"),
+    after("sshpass", "\\bsshpass +(?:-v +)?-p ?"),
     option("sqlcmd,zip,unzip", "-P ?"),
     option("redis-cli", "-a "),
     option("secret set", "(?:-b|--body)[ =]"),
     option("openssl", "(?:-k |pass:)"),
 
-    after("@", "://[^\\s:/'\"]{0,200}:", "[^\\s/'\"`]{1,1000}(?=@)"),
+    after("@", "://[^\\s:/'\"]{0,200}:", "(?!\\d*/)[^\\s'\"`]{1,1000}?(?=@[^\\s/'\"`@]*(?![^\\s/'\"`]))"),
     after("@", "https?://", "[\\w.~-]{16,1000}(?=(?::|:x-oauth-basic)?@)"),
     after(WEBHOOKS, anyOf(WEBHOOKS), "[\\w/:-]+"),
     after("private key", "PRIVATE KEY-----(?=[\\r\\n\\\\]+[\\w+/]{32})", "[\\w+/=\\r\\n\\\\]+"),

@@ -17,7 +17,7 @@ const UNTIL_COMMAND = /^(?:(?!\$\()[^`])*/;
 const VARIABLE = /^"?\$[\w{(]/;
 /** A quoted text that starts so is one setting or header, spaces and all, unless a shell is to read it. */
 const SETTING = /^(?:[\w.-]+=|[\w-]+: ?(?:\w+ )?)$/;
-const BEFORE_SCRIPT = /(?:^| )(?:-[a-z]*c|--command|eval|watch|ssh [^;&|\n]*) +.$/;
+const BEFORE_SCRIPT = /(?:^| )(?:-[a-z]*c|--command|eval|watch|ssh [^;&|\n]*) +$/;
 const MAX_LOOK_BACK = 200;
 
 /** Returns a function that finds where the value that starts at a position in `text` ends. */
@@ -35,6 +35,14 @@ export function valueEnds(text: string): (start: number) => number {
   };
 }
 
+/** A text of the same length in which each operator that is left ends a command. */
+export function withoutQuotedOperators(text: string): string {
+  return text.replace(QUOTED, (found, at: number) => (opensScript(text, at) ? found : found.replace(/[;&|\n]/g, " ")));
+}
+
+const opensScript = (text: string, quote: number): boolean =>
+  BEFORE_SCRIPT.test(text.slice(Math.max(0, quote - MAX_LOOK_BACK), quote));
+
 /** Notes the innermost scope of each position. A closing quote counts as inside. */
 function markScopes(text: string, scope: Scope, scopes: Scope[]): void {
   scopes.fill(scope, scope.start, scope.end + 1);
@@ -48,7 +56,7 @@ function isSetting(text: string, scope: Scope, valueStart: number): boolean {
   return (
     valueStart - scope.start < MAX_LOOK_BACK &&
     SETTING.test(text.slice(scope.start, valueStart)) &&
-    !BEFORE_SCRIPT.test(text.slice(Math.max(0, scope.start - MAX_LOOK_BACK), scope.start))
+    !opensScript(text, scope.start - 1)
   );
 }
 

@@ -1,3 +1,4 @@
+import { MAX_LINE } from "../../runtime/command/limits.ts";
 import type { Decision } from "../../runtime/command/types.ts";
 import { isObject } from "../../runtime/json.ts";
 import { explain } from "../cli/explain.ts";
@@ -40,10 +41,12 @@ async function answerTo(call: Call, hostName: HostName, options: GuardOptions): 
   const { decision } = await consultPlugins(guard, call, judged);
 
   const action = actionOn(decision, call);
+  // Masking megabytes could outlast the host's patience, and the record would be too large to write.
+  const cut = command.length > MAX_LINE ? `; the first ${MAX_LINE} of ${command.length} characters` : "";
   await configuredLedger(guard.config)?.appendDecision(decision, {
-    argv,
+    argv: argv.map((word) => word.slice(0, MAX_LINE)),
     cwd,
-    note: `${hostName} hook: ${NOTES[action]}`,
+    note: `${hostName} hook: ${NOTES[action]}${cut}`,
   });
 
   const notice = guard.notices.map((text) => `shield: ${text}`).join("\n") || undefined;

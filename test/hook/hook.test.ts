@@ -134,3 +134,10 @@ describe("as a process", () => {
     expect(isDenied("zero")).toBe(true);
   });
 });
+
+test("a command that is too long to judge is refused, and its start is recorded", async () => {
+  const home = useHome(POLICY);
+  const { reply } = await replyTo("codex", input("codex", `echo ${"a".repeat(9_000_000)}`, home));
+  expect(reply).toEqual(preToolUse("deny"));
+  expect(JSON.parse(readFileSync(new Ledger().path, "utf8")).note).toContain("of 9000005 characters");
+});
