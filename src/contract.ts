@@ -6,7 +6,13 @@ import { policyHash } from "../compiler/ir/hash.ts";
 import type { Declaration } from "../compiler/ir/program.ts";
 import { importDescription, importSchema, type Lowered, selfContained } from "../compiler/schema/index.ts";
 import { type Contract, createContract, type Json, repairValue, type Schema } from "../runtime/index.ts";
-import { inputJsonSchema, isStandardSchema, refinementOf, withComputedDefaults } from "./standard-schema.ts";
+import {
+  inputJsonSchema,
+  isStandardSchema,
+  refinementOf,
+  stripsUnknownKeys,
+  withComputedDefaults,
+} from "./standard-schema.ts";
 
 export interface ContractOptions {
   /** The documents that a `$ref` may name, by URL. Nothing is ever fetched. */
@@ -31,12 +37,12 @@ function build(name: string, { shape, definitions }: Lowered, json?: Json): { sc
 
 const titleOf = ({ title }: Record<string, unknown>): string => (typeof title === "string" && title) || "Contract";
 
-function assemble(schema: Schema, hash: string, json: object): Contract {
+function assemble(schema: Schema, hash: string, json: object, forRepair = schema): Contract {
   return createContract({
     schema,
     policyHash: hash,
     jsonSchema: () => structuredClone({ ...json }),
-    repair: repairValue,
+    repair: (_, textOrValue, options) => repairValue(forRepair, textOrValue, options),
   });
 }
 
@@ -49,15 +55,16 @@ function fromJsonSchema(given: unknown, { schemas, name }: ContractOptions): Con
 
 function fromStandardSchema(foreign: StandardSchemaV1, { name }: ContractOptions): Contract {
   const json: Record<string, unknown> = JSON.parse(JSON.stringify(inputJsonSchema(foreign)));
-  const { schema, hash } = build(name ?? titleOf(json), importDescription(json, ID));
   const refinement = refinementOf(foreign);
-  const is = (value: unknown): boolean => schema.is(value) && refinement(value, false).length === 0;
-  const fill = schema.fill && withComputedDefaults(foreign, schema.fill);
-  return assemble(
-    { ...schema, is, fill, computesDefaults: true, refinements: new Map([[ID, refinement]]) },
-    hash,
-    json,
-  );
+  const describe = (closesObjects: boolean): { schema: Schema; hash: string } => {
+    const { schema, hash } = build(name ?? titleOf(json), importDescription(json, ID, closesObjects));
+    const is = (value: unknown): boolean => schema.is(value) && refinement(value, false).length === 0;
+    const fill = schema.fill && withComputedDefaults(foreign, schema.fill);
+    return { schema: { ...schema, is, fill, computesDefaults: true, refinements: new Map([[ID, refinement]]) }, hash };
+  };
+  const { schema, hash } = describe(false);
+  // The library accepts keys that it then throws away. To repair those are unknown: one may be a field, or a unit.
+  return assemble(schema, hash, json, stripsUnknownKeys(foreign) ? describe(true).schema : schema);
 }
 
 /** A contract from a Zod, Valibot or ArkType schema, whose own checks still apply. */

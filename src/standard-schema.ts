@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
-import { toJsonSchema } from "@valibot/to-json-schema";
+import { type ConversionConfig, toJsonSchema } from "@valibot/to-json-schema";
+import { type $ZodType, toJSONSchema as zodToJsonSchema } from "zod/v4/core";
 import type { Issue, Refinement } from "../runtime/contract/types.ts";
 import { own } from "../runtime/json.ts";
 import { show } from "../runtime/values/show.ts";
@@ -9,11 +10,19 @@ import { show } from "../runtime/values/show.ts";
 export const isStandardSchema = (schema: unknown): schema is StandardSchemaV1 =>
   typeof (schema as Partial<StandardSchemaV1> | null | undefined)?.["~standard"]?.validate === "function";
 
+/** Whether the library's plain object schema accepts other keys only to leave them out of its result. */
+export const stripsUnknownKeys = (schema: StandardSchemaV1): boolean =>
+  ["zod", "valibot"].includes(schema["~standard"].vendor);
+
+/** Valibot describes `object` and `looseObject` alike. */
+const keepLooseObjectsOpen: ConversionConfig["overrideSchema"] = ({ valibotSchema, jsonSchema }) =>
+  valibotSchema.type === "loose_object" ? { ...jsonSchema, additionalProperties: true } : undefined;
+
 /** Asks each library to describe what it can, because the schema itself still judges every value. */
 const LENIENCY: ReadonlyMap<string, Record<string, unknown>> = new Map([
   ["zod", { unrepresentable: "any" }],
   ["arktype", { fallback: ({ base }: { base: unknown }) => base }],
-  ["valibot", { errorMode: "ignore" }],
+  ["valibot", { errorMode: "ignore", overrideSchema: keepLooseObjectsOpen }],
 ]);
 
 /** What the schema takes as input. A library that cannot say is taken to allow anything. */
@@ -22,6 +31,8 @@ export function inputJsonSchema(schema: StandardSchemaV1): Record<string, unknow
   const target = "draft-2020-12";
   const libraryOptions = LENIENCY.get(vendor);
   if (jsonSchema) return jsonSchema.input({ target, libraryOptions });
+  // Zod Mini, and Zod before 4.2.
+  if ("_zod" in schema) return zodToJsonSchema(schema as $ZodType, { target, io: "input", ...libraryOptions });
   if (vendor !== "valibot") return {};
   return {
     ...toJsonSchema(schema as Parameters<typeof toJsonSchema>[0], { target, typeMode: "input", ...libraryOptions }),

@@ -19,8 +19,8 @@ export function importSchema(schema: unknown, id: string): Lowered {
 }
 
 /** The same for a library's description of one of its own schemas, which that library goes on to enforce. */
-export const importDescription = (schema: unknown, id: string): Lowered =>
-  settleDefaults(lower(normalize(schema, { trusted: true }), id, true));
+export const importDescription = (schema: unknown, id: string, closesObjects: boolean): Lowered =>
+  settleDefaults(lower(normalize(schema, { trusted: true }), id, { omitsTextRules: true, closesObjects }));
 
 /** A private copy of the schema, with the parts of other documents that it refers to brought in. */
 export function selfContained(schema: unknown, schemas?: Readonly<Record<string, unknown>>): Keywords {

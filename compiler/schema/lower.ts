@@ -55,6 +55,13 @@ function numberShape(parts: readonly Keywords[], isInteger: boolean): Shape {
   });
 }
 
+export interface LoweringOptions {
+  /** For schemas from other libraries, whose lengths, patterns and formats differ from ours. */
+  readonly omitsTextRules?: boolean;
+  /** An object that lists its properties, and says nothing of other keys, has none. */
+  readonly closesObjects?: boolean;
+}
+
 /** Finds a shape that every value valid under a normalized schema has. */
 class Lowering {
   readonly definitions = new Map<string, NamedType>();
@@ -64,15 +71,15 @@ class Lowering {
   readonly exclusive: Shape[][] = [];
   readonly #document: Keywords;
   readonly #id: string;
-  readonly #omitsTextRules: boolean;
+  readonly #options: LoweringOptions;
   /** The sets of subschemas being lowered now. Meeting one again means that merging them does not end. */
   readonly #open: (readonly Keywords[])[] = [];
   #budget = MAX_SHAPES;
 
-  constructor(document: Keywords, id: string, omitsTextRules: boolean) {
+  constructor(document: Keywords, id: string, options: LoweringOptions) {
     this.#document = document;
     this.#id = id;
-    this.#omitsTextRules = omitsTextRules;
+    this.#options = options;
   }
 
   #loosely<T>(result: T): T {
@@ -169,7 +176,7 @@ class Lowering {
   }
 
   #string(parts: readonly Keywords[]): Shape {
-    if (this.#omitsTextRules) return { kind: "string" };
+    if (this.#options.omitsTextRules) return { kind: "string" };
     const [pattern, otherPattern] = valuesOf(parts, "pattern");
     const [format, otherFormat] = valuesOf(parts, "format");
     if (otherPattern !== undefined || otherFormat !== undefined) this.isExact = false;
@@ -212,8 +219,12 @@ class Lowering {
       unevaluated.length > 0 &&
       unevaluated.every((it) => it === false) &&
       !parts.some((part) => EVALUATING.some((keyword) => keyword in part));
+    const isClosed =
+      this.#options.closesObjects &&
+      parts.some((part) => part.properties) &&
+      parts.every((part) => part.additionalProperties === undefined && !part.patternProperties);
     const others = parts.map(otherKeys);
-    if (isSealed || others.includes(false)) return { kind: "object", fields };
+    if (isSealed || isClosed || others.includes(false)) return { kind: "object", fields };
     return { kind: "object", fields, rest: this.shapeOf(others) };
   }
 
@@ -237,14 +248,13 @@ class Lowering {
   }
 }
 
-/** `omitsTextRules` is for schemas from other libraries, whose lengths, patterns and formats differ from ours. */
-export function lower(document: Keywords, id: string, omitsTextRules = false): Lowered {
-  const lowering = new Lowering(document, id, omitsTextRules);
+export function lower(document: Keywords, id: string, options: LoweringOptions = {}): Lowered {
+  const lowering = new Lowering(document, id, options);
   return { shape: lowering.shapeOf([document]), definitions: [...lowering.definitions.values()] };
 }
 
 export function isExact(document: Keywords): boolean {
-  const lowering = new Lowering(document, "", false);
+  const lowering = new Lowering(document, "", {});
   lowering.shapeOf([document]);
   const types = declarationsOf([...lowering.definitions.values()]);
   return lowering.isExact && lowering.exclusive.every((options) => areDisjoint(types, options));

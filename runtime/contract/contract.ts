@@ -1,4 +1,5 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
+import { crashed } from "../repair/report.ts";
 import type { RepairOptions, RepairReport } from "../repair/types.ts";
 import { Inspector } from "./inspector.ts";
 import type { Contract, Schema } from "./types.ts";
@@ -13,9 +14,13 @@ interface ContractParts {
 }
 
 function validate<T>(schema: Schema, value: unknown): StandardSchemaV1.Result<T> {
-  if (schema.is(value)) return { value: (schema.fill ? schema.fill(value) : value) as T };
-  const issues = new Inspector(schema, false).issues(value, schema.root);
-  return { issues: issues.map((issue) => ({ message: toViolation(issue).message, path: issue.path })) };
+  try {
+    if (schema.is(value)) return { value: (schema.fill ? schema.fill(value) : value) as T };
+    const issues = new Inspector(schema, false).issues(value, schema.root);
+    return { issues: issues.map((issue) => ({ message: toViolation(issue).message, path: issue.path })) };
+  } catch (error) {
+    return { issues: crashed(error).violations.map(({ message }) => ({ message })) };
+  }
 }
 
 export function createContract<T>({ schema, policyHash, jsonSchema, repair }: ContractParts): Contract<T> {

@@ -1,5 +1,6 @@
 export { ignoresExtraKeys, refineWithAjv, withoutRetries } from "./ajv.ts";
 export { checkOnce, hasLength, readsProto } from "./checks.ts";
+export { closestOption } from "./closest.ts";
 export { createContract } from "./contract.ts";
 export { fillEntries, fillItems } from "./fill.ts";
 export * from "./formats.ts";

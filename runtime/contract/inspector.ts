@@ -1,7 +1,7 @@
 import { isObject, MAX_DEPTH, own } from "../json.ts";
 import type { ListShape, NumberShape, ObjectShape, Shape, StringShape } from "../shape.ts";
 import { hasLength } from "./checks.ts";
-import { alternatives, describe, describeRange, patternText, resolveShape } from "./describe.ts";
+import { alternatives, describe, describeRange, patternText } from "./describe.ts";
 import { HIDDEN_KEY } from "./path.ts";
 import type { Issue, Schema } from "./types.ts";
 
@@ -115,28 +115,8 @@ export class Inspector {
     if (near.some((option) => this.#fitsOnce(value, option))) return true;
     if (!this.#issues) return false;
     if (near.length === 0) return this.#mismatch(value, options);
-    return isObject(value) ? this.#closestObject(value, near) : this.#visit(value, near[0] as Shape);
-  }
-
-  /** Explains a value by the option that its tag, or else most of its keys, point to. */
-  #closestObject(value: object, options: readonly Shape[]): boolean {
-    const objectsOf = (option: Shape) => alternatives(this.#schema, option).filter((it) => it.kind === "object");
-    const tagsOf = ({ fields }: ObjectShape) =>
-      fields.filter((field) => !field.optional && resolveShape(this.#schema, field.shape).kind === "literal");
-    const objects = options.flatMap(objectsOf);
-    for (const { name } of objects[0] ? tagsOf(objects[0]) : []) {
-      const tags = objects.flatMap((object) => tagsOf(object).find((tag) => tag.name === name)?.shape ?? []);
-      const union: Shape = { kind: "union", options: tags };
-      if (tags.length === objects.length && !this.fits(own(value, name), union)) {
-        return this.#visitAt(name, own(value, name), union);
-      }
-    }
-    const likeness = (object: ObjectShape): number =>
-      tagsOf(object).every((tag) => this.fits(own(value, tag.name), tag.shape))
-        ? object.fields.filter((field) => Object.hasOwn(value, field.name)).length
-        : -1;
-    const scores = options.map((option) => Math.max(...objectsOf(option).map(likeness)));
-    return this.#visit(value, options[scores.indexOf(Math.max(...scores))] as Shape);
+    const closest = this.#schema.closestOption?.(this.#schema, value, near, (it, shape) => this.fits(it, shape));
+    return this.#visit(value, closest ?? (near[0] as Shape));
   }
 
   #number(value: number, shape: NumberShape): boolean {

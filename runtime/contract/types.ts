@@ -2,6 +2,7 @@ import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/sp
 import type { RepairOptions, RepairReport } from "../repair/types.ts";
 import type { Shape } from "../shape.ts";
 import type { Matcher } from "../values/re2.ts";
+import type { closestOption } from "./closest.ts";
 
 export interface Violation {
   /** Such as `items[2].sku`; empty for the value itself. */
@@ -34,12 +35,14 @@ export interface Schema {
   readonly root: Shape;
   /** The target of each `named` shape. */
   readonly definitions: ReadonlyMap<string, Shape>;
-  /** Generated code, with the last word on validity. */
+  /** Generated code, with the last word on validity. A value whose getter throws is not valid. */
   readonly is: (value: unknown) => boolean;
   /** Fills a valid value's absent defaults, and returns the same value if none is absent. Only if there are any. */
   readonly fill?: (value: unknown) => unknown;
   /** Only `fill` may supply defaults: those in the shapes are samples of what another library computes. */
   readonly computesDefaults?: true;
+  /** Only where a union has several objects, so that other policies can leave it out of a bundle. */
+  readonly closestOption?: typeof closestOption;
   /** Formats by name, and patterns by `patternText`. */
   readonly matchers?: ReadonlyMap<string, Matcher>;
   /** For the definitions that came from JSON Schema or another library, what their shape cannot say. */

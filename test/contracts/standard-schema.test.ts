@@ -3,6 +3,7 @@ import { type } from "arktype";
 import * as v from "valibot";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import * as mini from "zod/mini";
 import { contract } from "../../src/contract.ts";
 import { messages, native } from "./support.ts";
 
@@ -44,6 +45,54 @@ describe.each([
   test("gives its JSON Schema", () => {
     expect(booking.jsonSchema).toMatchObject({ type: "object", properties: { mail: { type: "string" } } });
   });
+});
+
+describe.each([
+  ["Zod", z.object({ seats: z.number(), cabin: z.enum(["eco", "biz"]).default("eco") })],
+  ["Zod Mini", mini.object({ seats: mini.number(), cabin: mini._default(mini.enum(["eco", "biz"]), "eco") })],
+  ["Valibot", v.object({ seats: v.number(), cabin: v.optional(v.picklist(["eco", "biz"]), "eco") })],
+])("the keys that %s would strip", (_, schema) => {
+  const booking = contract(schema);
+
+  test("are valid, as the library says", () => {
+    expect(booking.is({ seats: 2, mood: "calm" })).toBe(true);
+  });
+
+  test("are renamed or dropped by repair", () => {
+    const report = booking.repair({ seats: "2", Cabin: "BIZ", mood: "calm" });
+    expect(report.ok && report.value).toEqual({ seats: 2, cabin: "biz" });
+  });
+
+  test("are refused where they may matter", () => {
+    expect(booking.repair({ seats: 2, class: "biz" }).ok).toBe(false);
+    expect(booking.repair({ seats: 2, unit: "rows" }).ok).toBe(false);
+    expect(booking.repair({ seats: 2, mood: "calm" }, { strict: true }).ok).toBe(false);
+  });
+});
+
+test.each([
+  ["a loose Zod object", z.looseObject({ a: z.number() })],
+  ["a Zod record", z.record(z.string(), z.number())],
+  ["a Zod intersection", z.object({ a: z.number() }).and(z.object({ b: z.number().optional() }))],
+  ["a loose Valibot object", v.looseObject({ a: v.number() })],
+  ["a Valibot record", v.record(v.string(), v.number())],
+  ["a Valibot intersection", v.intersect([v.object({ a: v.number() }), v.object({ b: v.optional(v.number()) })])],
+  ["an ArkType object", type({ a: "number" })],
+])("%s keeps the keys that its library keeps", (_, schema) => {
+  const report = contract(schema).repair({ a: "1", b: 2 }, { strict: true });
+  expect(report.ok && report.value).toEqual({ a: 1, b: 2 });
+});
+
+test("a value whose getter throws is not valid", () => {
+  const value = {
+    get a(): number {
+      throw new Error("gone");
+    },
+  };
+  for (const it of [native("contract C { a: int }"), contract(z.object({ a: z.int() }))]) {
+    expect(it.is(value)).toBe(false);
+    expect(it["~standard"].validate(value)).toEqual({ issues: [{ message: expect.stringContaining("gone") }] });
+  }
 });
 
 test("an asynchronous schema accepts nothing, and says why", () => {

@@ -225,7 +225,10 @@ cases("an enum as the answer", oneOf("spam", "not_spam"), [
   ["It is not spam.", REFUSE],
 ]);
 
-cases("a list of text as the answer", list(text), [["I cannot open [[Page]].", REFUSE]]);
+cases("a list of text as the answer", list(text), [
+  ["I cannot open [[Page]].", REFUSE],
+  ['["a "// first\n, "b"]', ["a ", "b"]],
+]);
 
 const door = object({ kind: oneOf("door"), locked: bool });
 const lamp = object({ kind: oneOf("lamp"), level: or(100, int) });

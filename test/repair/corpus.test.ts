@@ -9,16 +9,18 @@ interface Case {
   readonly schema: JsonSchema;
   readonly input: string;
   readonly expect: { readonly value: unknown } | { readonly refuse: true };
-  readonly why: string;
 }
 
 /** The cases and their answers are model-labelled. */
-const corpus: Case[] = readFileSync(join(import.meta.dirname, "fixtures/corpus.jsonl"), "utf8")
-  .trim()
-  .split("\n")
+const corpus: Case[] = ["corpus.jsonl", "other-domains.jsonl"]
+  .flatMap((name) =>
+    readFileSync(join(import.meta.dirname, "fixtures", name), "utf8")
+      .trim()
+      .split("\n"),
+  )
   .map((line) => JSON.parse(line));
 
-test.each(corpus)("$id: $why", ({ schema, input, expect: expected }) => {
+test.each(corpus)("$id", ({ schema, input, expect: expected }) => {
   const report = contract(schema).repair(input);
   expect(report.ok ? { value: report.value } : { refuse: true }, report.feedback).toEqual(expected);
   expect(report.feedback === "").toBe(report.ok);

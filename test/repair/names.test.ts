@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { SHORT_FORMS } from "../../runtime/repair/names/vocabulary.ts";
 import { contract } from "../../src/contract.ts";
 import { bool, type JsonSchema, list, number, object, oneOf, or, text } from "./schemas.ts";
 
@@ -170,4 +171,12 @@ describe("an extra key", () => {
   ])("%j is dropped beside %j", (extra, fields) => {
     expect(add(extra, fields)).toMatchObject({ value: payment });
   });
+});
+
+test("each short form names the word that it stands for", () => {
+  expect(
+    SHORT_FORMS.trim()
+      .split(" ")
+      .filter((form) => !/^[a-z]+[-:][a-z]*$/.test(form)),
+  ).toEqual([]);
 });

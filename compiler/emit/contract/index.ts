@@ -9,7 +9,7 @@ import { data, type Js, js, lines } from "../js.ts";
 import type { ModuleBuilder } from "../module.ts";
 import { emitDefaults } from "./defaults.ts";
 import { emitFormat } from "./scalars.ts";
-import { definition, reachable } from "./shapes.ts";
+import { definition, flatten, optionsOfKind, reachable } from "./shapes.ts";
 import { emitValidator } from "./validator.ts";
 
 export { emitDefaults, emitValidator };
@@ -41,6 +41,9 @@ function matchersOf(module: ModuleBuilder, shape: Shape): Entry[] {
   return entries;
 }
 
+const hasObjectUnion = (module: ModuleBuilder, shapes: readonly Shape[]): boolean =>
+  shapes.some((it) => it.kind === "union" && optionsOfKind(module, flatten(module, it), "object").length > 1);
+
 /** The name of a `Schema` constant: what `violations` and repair need to know of a shape. */
 export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): Js {
   return module.define(`schema ${JSON.stringify([name, shape])}`, `${name}_schema`, (constant) => {
@@ -60,7 +63,14 @@ export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): J
         js`definitions`,
         targets.map((target) => [target.id, module.constant(`${target.name}_shape`, shapeData(target.shape))]),
       ),
-      js`is: ${emitValidator(module, shape, { open: false })},`,
+      js`is(value) {`,
+      js`try {`,
+      js`return ${emitValidator(module, shape, { open: false })}(value);`,
+      js`} catch {`,
+      js`return false;`,
+      js`}`,
+      js`},`,
+      ...(hasObjectUnion(module, shapes) ? [js`closestOption: ${module.runtime("closestOption")},`] : []),
       ...(fill ? [js`fill: ${fill},`] : []),
       ...(matchers.length > 0 ? mapProperty(js`matchers`, matchers) : []),
       ...(refinements.length > 0 ? mapProperty(js`refinements`, refinements) : []),

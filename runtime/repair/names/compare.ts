@@ -83,6 +83,8 @@ export function elaborates(key: string, field: string): boolean {
 export const hasWordAmong = (list: string, name: string): boolean =>
   contentWords(name).some((word) => isAmong(list, word));
 
+export const endsInWordAmong = (list: string, name: string): boolean => isAmong(list, contentWords(name).at(-1) ?? "-");
+
 export function hasOnlyWordsAmong(list: string, name: string): boolean {
   const words = contentWords(name);
   return words.length > 0 && words.every((word) => isAmong(list, word));

@@ -1,6 +1,7 @@
 import type { Field, ObjectShape } from "../../shape.ts";
 import {
   elaborates,
+  endsInWordAmong,
   hasOnlyWordsAmong,
   hasWordAmong,
   isCelsiusFor,
@@ -10,8 +11,8 @@ import {
   resembles,
 } from "./compare.ts";
 import { remember } from "./remember.ts";
-import { BYSTANDERS, QUALIFIERS, REMARKS, UNITS } from "./vocabulary.ts";
-import { fold, singular } from "./words.ts";
+import { BYSTANDERS, QUALIFIERS, REMARKS, UNITS, VAGUE } from "./vocabulary.ts";
+import { differsInUnit, fold, singular } from "./words.ts";
 
 /** A way in which a key can read as a field. */
 interface Match {
@@ -35,7 +36,7 @@ interface KeyFacts {
   readonly varied: readonly Field[];
   readonly qualifies: boolean;
   readonly isRemark: boolean;
-  /** Its value says nothing of a field that was left out. */
+  /** Its number or text says nothing of a field that was left out. */
   readonly isBystander: boolean;
 }
 
@@ -78,11 +79,14 @@ export function factsAbout(key: string, shape: ObjectShape): KeyFacts {
 
 function study(key: string, shape: ObjectShape): KeyFacts {
   const { fields } = shape;
-  const match = MATCHES.find(({ test }) => fields.some((field) => test(key, field, shape)));
-  const targets = fields.filter((field) => match?.test(key, field, shape));
+  const comparable = fields.filter((field) => field.aliases?.includes(key) || !differsInUnit(key, field.name));
+  const match = MATCHES.find(({ test }) => comparable.some((field) => test(key, field, shape)));
+  const targets = comparable.filter((field) => match?.test(key, field, shape));
   const others = (test: (key: string, name: string) => boolean): Field[] =>
     fields.filter((field) => !targets.includes(field) && test(key, field.name));
-  const isRemark = hasWordAmong(REMARKS, key);
+  const isBookkeeping = hasOnlyWordsAmong(REMARKS + BYSTANDERS + VAGUE, key);
+  // The last word says what a name is about: `fee_note` is a remark, and `extra_fee` is a fee.
+  const isRemark = endsInWordAmong(REMARKS, key) || (isBookkeeping && hasWordAmong(REMARKS, key));
   const varies = (key: string, name: string): boolean =>
     !isRemark && (elaborates(key, name) || elaborates(name, key) || (hasWordAmong(UNITS, key) && resembles(key, name)));
   return {
@@ -93,6 +97,6 @@ function study(key: string, shape: ObjectShape): KeyFacts {
     varied: [...targets, ...others(varies)],
     qualifies: hasWordAmong(QUALIFIERS, key) || hasOnlyWordsAmong(UNITS, key),
     isRemark,
-    isBystander: isRemark || hasWordAmong(BYSTANDERS, key),
+    isBystander: isRemark || (isBookkeeping && !hasOnlyWordsAmong(VAGUE, key)),
   };
 }

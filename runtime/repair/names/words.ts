@@ -4,6 +4,10 @@ import { lists, NOT_TYPOS, SHORT_FORMS } from "./vocabulary.ts";
 const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|[^\s_.()-]/gu;
 const SEPARATOR = /(?<=\p{L})[\s_.-]+(?=\p{L})|(?<=\p{L})[\s_-](?=\d)|(?<=\d)[\s_-](?=\p{L})/gu;
 
+const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|[^\s_.()-]/gu;
+/** Units in which case is meaning: a megabit is not a megabyte, nor a milliwatt a megawatt. */
+const CASED_UNIT = /(?<![a-zA-Z])(?:[KMGT]b(?:ps)?|[KMGT]Bps|m(?:W|Wh|V|Hz|Pa|J|M|S))(?![a-zA-Z])/;
+
 /** The lower-case words of a name in any style. Symbols such as `%` and `!` carry meaning, so they are words too. */
 export const wordsOf = (name: string): string[] => (name.match(WORD) ?? []).map((word) => word.toLowerCase());
 
@@ -12,6 +16,10 @@ export const fold = /* @__PURE__ */ remember((name) =>
   name.length > MAX_NAME_LENGTH ? name : name.trim().replace(SEPARATOR, "").toLowerCase(),
 );
 
+/** Whether two spellings of one name would be different units. All in lower case, it could be either. */
+export const differsInUnit = (given: string, wanted: string): boolean =>
+  given !== given.toLowerCase() && CASED_UNIT.exec(given)?.[0] !== CASED_UNIT.exec(wanted)?.[0];
+
 export const singular = /* @__PURE__ */ remember((word) =>
   word.replace(/(?<=..)ies$/, "y").replace(/(?<=.[^sui])s$/, ""),
 );
@@ -19,12 +27,15 @@ export const singular = /* @__PURE__ */ remember((word) =>
 /** Whether a word, or its singular, is in a list. */
 export const isAmong = (list: string, word: string): boolean => lists(list, word) || lists(list, singular(word));
 
+/** After a stem, these endings make another word: `productive`, `secondary`, `accountant`. */
+const SAME_MEANING = "(?!iv|ary|ant$)";
+
 /** Whether `short` is a known short form of `long`, or a clipping or contraction that cannot be a word of its own. */
 export function abbreviates(short: string, long: string): boolean {
   if (short.length >= long.length || short[0] !== long[0]) return false;
   if (!/^[a-z]+$/.test(short)) return false;
   const forms = SHORT_FORMS.match(new RegExp(` (${short}|${singular(short)})[-:]\\w*`, "g"));
-  if (forms) return forms.some((form) => long.startsWith(form.replace(/.*:|\W/g, "")));
+  if (forms) return forms.some((form) => new RegExp(`^${form.replace(/.*:|\W/g, "")}${SAME_MEANING}`).test(long));
   if (short.length < 3) return false;
   if (long.startsWith(short)) return /..([jqv]|[bcdfgpt]r)$/.test(short);
   return !/[aeiou]|[sy]$/.test(short) && long.slice(-2).includes(short.slice(-1)) && isSubsequence(short, long);
@@ -41,20 +52,27 @@ const UNPRONOUNCEABLE = /^[^aeiouys][^aeiouy]{2}|[^aeiouylrw][lr]$/;
 
 /**
  * Whether `typed` is `word` with one slip. Slips that often make another word do not count: a changed consonant, a
- * changed first or last letter, and a lost letter in a short or inflected word (`charge`, `employee`, `stated`).
+ * changed first or last letter, a moved plural (`cast`, `cats`), and a lost letter in a short or inflected word
+ * (`charge`, `employee`, `stated`), above all the second (`round`) or an `l` or `r` (`county`).
  */
 export function misspells(typed: string, word: string): boolean {
   if (Math.abs(typed.length - word.length) > 1 || typed[0] !== word[0] || word.length < 4) return false;
-  if (!/^[a-z]+$/.test(typed + word) || isAmong(NOT_TYPOS, typed)) return false;
+  if (typed.length < 4 || !/^[a-z]+$/.test(typed + word) || isAmong(NOT_TYPOS, typed)) return false;
   let at = 1;
   while (at < word.length && typed[at] === word[at]) at++;
   const [rest, wanted] = [typed.slice(at), word.slice(at)];
+  const isLong = word.length > 7;
   const added = rest.slice(1) === wanted;
   const lost = rest === wanted.slice(1);
-  const swapped = rest === `${wanted[1]}${wanted[0]}${wanted.slice(2)}`;
-  if (swapped || (added && rest[0] === word[at - 1]) || (lost && wanted[0] === word[at - 1])) return true;
-  if (lost && !rest) return word.length > 7 && /(e|ion)$/.test(word);
-  if (/(ed|ing|[^su]s)$/.test(typed) || !wanted) return false;
-  if (lost || added) return word.length > (lost ? 5 : 7) || (lost && UNPRONOUNCEABLE.test(typed));
-  return word.length > 7 && rest.length > 1 && rest.slice(1) === wanted.slice(1) && /^(ae|ea)/.test(rest[0] + wanted);
+  if (rest === `${wanted[1]}${wanted[0]}${wanted.slice(2)}`) return !/^(s[pt]|[pt]s)$/.test(rest);
+  if ((added && rest[0] === word[at - 1]) || (lost && wanted[0] === word[at - 1])) return true;
+  if (lost && !rest) return isLong && /(e|ion)$/.test(word);
+  if (/[^su]s$/.test(typed)) return /[^su]s$/.test(word) && misspells(typed.slice(0, -1), word.slice(0, -1));
+  if (/(ed|ing)$/.test(typed) || !wanted) return false;
+  if (lost) return isLong || (word.length > 5 && at > 1 && !/^[lr]/.test(wanted)) || UNPRONOUNCEABLE.test(typed);
+  if (added) return isLong;
+  if (rest.length < 2 || rest.slice(1) !== wanted.slice(1)) return false;
+  // Unstressed vowels sound alike: `catagory`, `auther`.
+  if (!/[aeiou]/.test(word.slice(0, at))) return false;
+  return (isLong && /^[aei]{2}/.test(rest[0] + wanted)) || (word.length > 5 && /^(eror|orer)$/.test(rest + wanted));
 }

@@ -31,7 +31,7 @@ const CODE = /```[\w+#]+\s+[^\s{["][\s\S]*?```/iy;
 const TEMPLATE = /\{\s*"?\w+"?: *(?:<[\w ]+>|string|number|int|integer|float|bool|boolean)\s*[,}]/y;
 /** How JSON starts, unlike `{name}`, `${HOME}` or `[see below]`. */
 const PAYLOAD =
-  /(?<!\$)\{\s*(?:["'“”‘}#]|\/[/*]|[\p{L}\d_$.-]{1,200}\s*:)|(?<![\w\]])\[\s*(?:["'“”‘{[\]]|\/[/*]|# |(?:-?[\d.]+(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,\]]|\s*\n| +[/#]))/uy;
+  /(?<!\$)\{\s*(?:["'“”‘}#]|\/[/*]|[\p{L}\d_$.-]{1,200}\s*:)|(?<![\w\]])\[\s*(?:["'“”‘{[\]]|\/[/*]|# |(?:-?\.?\d[\d.]*(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,\]]|\s*\n| +[/#]))/uy;
 const SLIGHT = /\{\s*\}|\[\s*\d*\s*\]/y;
 const STARTS_LINE = /(?<=(?:^|[\n:>`])[ \t]*)/y;
 const ENDS_LINE = /[ \t]*(?:[\r\n`]|$)/y;
@@ -139,6 +139,7 @@ export function onlyPayload(text: string): Payload | Fault {
 
 /** Reads the JSON in model output, mending its syntax. Throws a `SyntaxError` rather than guess. */
 export function repairJson(text: string): Json {
+  if (typeof text !== "string") throw new TypeError("repairJson takes a string");
   const payload = onlyPayload(text);
   if (payload instanceof Fault) throw new SyntaxError(`Cannot repair JSON: ${payload.cause}`);
   return payload.value as Json;

@@ -14,7 +14,7 @@ const ESCAPED: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r
 const APOSTROPHE = /(?<=\p{L})['’]\p{L}/uy;
 const INCH_MARK = /(?<=\d)["”](?! *["'])|(?<=\d)""/y;
 /** A quote that starts a quotation inside the string, as in `said "no"` and `href="/home"`. */
-const OPENS = /(?<=[\s=([{:>"'“‘—-]).[^\s,;:}\]]/y;
+const OPENS = /(?<=[\s=([{:>"'“‘—-]).(?!\/[/*] )[^\s,;:}\]]/y;
 /** What follows a string's last quote: punctuation, a comment, or the next member with its comma missing. */
 const ENDS = /.(?:\s*(?:[,}\]]|\/[/*]|#\s|$)|\s+(?:["'“‘]|[\w$]+\s*:))/y;
 const ENDS_TUPLE = /.\s*\)/y;

@@ -1,12 +1,10 @@
-import { fold, misspells } from "../names/words.ts";
+import { differsInUnit, fold, misspells } from "../names/words.ts";
 import { keepsDigits } from "../read/numbers.ts";
 import type { Site, Strategy } from "../site.ts";
 
 /** No leading zeros, separators or units; and not `1.000`, which is a thousand in much of the world. */
 const NUMERAL = /^(?![-+]?[1-9]\d{0,2}\.000$)[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?$/i;
-/** Units in which case is meaning: a megabit is not a megabyte, nor a milliwatt a megawatt. */
-const CASED_UNIT = /^(?:[KMGT]b(?:ps)?|[KMGT]Bps|m(?:W|Wh|V|Hz|Pa|J|M|S)|M[gm]?)$/;
-const MIN_MISSPELT_LENGTH = 7;
+const MIN_MISSPELT_LENGTH = 8;
 
 function convert(value: unknown, kind: string, site: Site): unknown {
   if (kind === "string") {
@@ -32,7 +30,7 @@ export const coerce: Strategy = (value, site) => {
 export const respell: Strategy = (value, site) => {
   const { shape } = site;
   if (shape.kind !== "literal" || typeof shape.value !== "string" || typeof value !== "string") return value;
-  if (value === shape.value || CASED_UNIT.test(value.trim())) return value;
+  if (value === shape.value || differsInUnit(value, shape.value)) return value;
   const [given, wanted] = [fold(value), fold(shape.value)];
   if (given === wanted) return site.replace("enum_spelling", 0.95, value, shape.value);
   // Values are any word in the language, so only swapped or doubled letters in a long one count as a slip.

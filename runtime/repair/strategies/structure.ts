@@ -69,7 +69,9 @@ const isChatter = (key: string, value: unknown): boolean =>
 /** Puts one value into a list. Never within a list, where `[1, 2]` could be `[[1, 2]]` or `[[1], [2]]`. */
 export const wrapInList: Strategy = (value, site) => {
   if (site.shape.kind !== "list" || Array.isArray(value) || typeof site.step === "number") return value;
-  if (value === null || value === false || (typeof value === "string" && NOT_ONE_ITEM.test(value.trim()))) return value;
+  if (value === null || value === false) return value;
+  // With no key to say what it is, a string may be the model's refusal.
+  if (typeof value === "string" && (!site.parent || NOT_ONE_ITEM.test(value.trim()))) return value;
   if (isObject(value) && Object.keys(value).length === 0) return value;
   return site.replace("single_to_list", 0.85, value, [value]);
 };

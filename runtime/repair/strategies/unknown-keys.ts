@@ -11,6 +11,8 @@ import type { Site } from "../site.ts";
 
 /** Enough for a model to act on. After these, no more keys are looked at. */
 const MAX_REFUSALS = 20;
+const CURRENCY_CODE = /^[A-Z]{3}$/;
+const SWITCH = /^(true|false|yes|no|on|off)$/i;
 
 /** Deals with the keys that no strategy could place: drops those that cannot matter, and refuses the rest. */
 export function settleUnknownKeys(object: Members, shape: ObjectShape, site: Site): Members {
@@ -34,9 +36,9 @@ export function settleUnknownKeys(object: Members, shape: ObjectShape, site: Sit
         fields.map(({ name }) => pathText([name])),
         key,
       );
-    const isSuspect = mayDrop && !factsAbout(key, shape).isBystander;
+    const { isBystander } = factsAbout(key, shape);
     const meant = absent.filter(
-      (field) => mayBeMeantFor(field, key, value, shape) || (isSuspect && couldFill(value, field, site)),
+      (field) => mayBeMeantFor(field, key, value, shape) || (mayDrop && couldFill(value, field, isBystander, site)),
     );
     const contradicted = shape.rest ? [] : shape.fields.filter((field) => mayContradict(field, key, object, shape));
     if (meant.length > 0) refuse("ambiguous_key", "; if it means the same, in the same unit, write it as ", meant);
@@ -54,17 +56,24 @@ const mayBeMeantFor = (field: Field, key: string, value: unknown, shape: ObjectS
   factsAbout(key, shape).resembled.includes(field) ||
   (holds(value, field) && (!shape.rest || hasOnlyWordsAmong(ENVELOPES, key)));
 
-/** No list has every synonym, so a value that would do for a field that was left out is taken as meant for it. */
-function couldFill(value: unknown, field: Field, { job: { schema } }: Site): boolean {
-  // Any text at all would do for optional free text, so that says nothing.
-  if (field.default === undefined && (!field.optional || fits(schema, "any text", field.shape))) return false;
+/**
+ * No list has every synonym, so a value that would do for a field that was left out is taken as meant for it. Any
+ * bystander holds some number or text, so there only a switch or an enum's member is telling.
+ */
+function couldFill(value: unknown, field: Field, isBystander: boolean, { job: { schema } }: Site): boolean {
+  if (field.default === undefined && !field.optional) return false;
   const text = typeof value === "object" ? "" : String(value);
-  const isQuantity = /^\W?\d/.test(text) || (text.length < 20 && hasWordAmong(NUMBER_WORDS + UNITS, text));
-  return alternatives(schema, field.shape).some((option) =>
-    option.kind === "number"
-      ? isQuantity
-      : fits(schema, value, option) || (typeof value === "string" && fits(schema, text.toLowerCase(), option)),
-  );
+  return alternatives(schema, field.shape).some((option) => {
+    if (option.kind === "literal") return fold(text) === fold(String(option.value));
+    if (option.kind === "bool") return SWITCH.test(text);
+    if (isBystander) return false;
+    if (option.kind === "number")
+      return /^\W?\d/.test(text) || (text.length < 20 && hasWordAmong(NUMBER_WORDS + UNITS, text));
+    // These are the values that another strategy would have mended.
+    return (
+      fits(schema, value, option) || (text !== "" && fits(schema, option.kind === "list" ? [value] : text, option))
+    );
+  });
 }
 
 function mayContradict(field: Field, key: string, object: Members, shape: ObjectShape): boolean {
@@ -81,7 +90,9 @@ function mayQualify(key: string, value: unknown, shape: ObjectShape, site: Site)
   if (typeof value === "object") return !isRemark && hasKeyWithin(value, (inner) => factsAbout(inner, shape).qualifies);
   const text = String(value);
   // A switch under any name may be a `dry_run`.
-  if (/^(true|false|yes|no|on|off)$/i.test(text)) return !isRemark;
-  // The value may be the unit, or end by naming it: `"lbs"`, `"amounts are in cents"`.
-  return hasOnlyWordsAmong(UNITS, /(?:^|\bin )(\w\w+)\W*$/.exec(text.slice(-40))?.[1] ?? "");
+  if (SWITCH.test(text)) return !isRemark;
+  // The value may be the unit, or end by naming it: `"lbs"`, `"SEK"`, `"amounts are in cents"`.
+  return (
+    CURRENCY_CODE.test(text) || hasOnlyWordsAmong(UNITS, /(?:^|\bin )(\w\w+)\W*$/.exec(text.slice(-40))?.[1] ?? "")
+  );
 }
