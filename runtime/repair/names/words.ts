@@ -4,7 +4,6 @@ import { lists, NOT_TYPOS, SHORT_FORMS } from "./vocabulary.ts";
 const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|[^\s_.()-]/gu;
 const SEPARATOR = /(?<=\p{L})[\s_.-]+(?=\p{L})|(?<=\p{L})[\s_-](?=\d)|(?<=\d)[\s_-](?=\p{L})/gu;
 
-const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|[^\s_.()-]/gu;
 /** Units in which case is meaning: a megabit is not a megabyte, nor a milliwatt a megawatt. */
 const CASED_UNIT = /(?<![a-zA-Z])(?:[KMGT]b(?:ps)?|[KMGT]Bps|m(?:W|Wh|V|Hz|Pa|J|M|S))(?![a-zA-Z])/;
 
