@@ -1,5 +1,5 @@
 /**
- * Loads a package that a default install leaves out.
+ * Loads a package that a default install leaves out; or several, with spaces between their names.
  *
  *     const { init } = await importPeer("z3-solver", "shield diff", () => import("z3-solver"));
  */
@@ -8,6 +8,9 @@ export async function importPeer<Module>(name: string, feature: string, load: ()
     return await load();
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== "ERR_MODULE_NOT_FOUND") throw cause;
-    throw new Error(`${feature} needs ${name}; install it beside shieldlang with: npm install ${name}`, { cause });
+    const [needs, them] = [name.replaceAll(" ", " and "), name.includes(" ") ? "them" : "it"];
+    throw new Error(`${feature} needs ${needs}; install ${them} beside shieldlang with: npm install ${name}`, {
+      cause,
+    });
   }
 }

@@ -5,7 +5,7 @@ declare const WebAssembly: {
   compile(bytes: object): Promise<object>;
 };
 
-interface Exports {
+export interface Exports {
   readonly memory: { readonly buffer: ArrayBuffer };
   shield_alloc(size: number): number;
   shield_call(request: number, size: number): number;

@@ -8,7 +8,7 @@ import { link } from "../../src/compile.ts";
 import { readSource, shippedResolver } from "../../src/files/resolver.ts";
 import { buildWasm } from "../../src/wasm/build.ts";
 import { TextDecoder as GuestDecoder } from "../../src/wasm/guest/text-decoder.ts";
-import { Instance } from "../../src/wasm/instance.ts";
+import { type Exports, Instance } from "../../src/wasm/instance.ts";
 import { anchor, loadWasm } from "../../src/wasm/loader.ts";
 import { scratch, shield } from "../support/index.ts";
 
@@ -110,6 +110,29 @@ describe("the ABI", () => {
     expect(send(instance, { call: "hungry.validate", input: "x".repeat(3e6) }).error.code).toBe("out-of-memory");
     expect(instance.memoryBytes).toBeLessThanOrEqual(128 * 2 ** 20);
     expect(send(instance, { call: "anything.check", input: 1 })).toEqual({ result: true });
+  });
+
+  test("answers rightly or not at all wherever memory runs out, and is sound afterwards", () => {
+    const request = JSON.stringify({ call: "limit.guard", input: "{Sise: '1.5'}", state: { max: 2 } });
+    const expected = instance.call(request);
+    const exports = new WebAssembly.Instance(module).exports as unknown as Exports;
+    const { shield_alloc, shield_call, shield_free, memory } = exports;
+    const buffer = shield_alloc(request.length);
+    Buffer.from(memory.buffer).write(request, buffer);
+    const call = (): string => {
+      const reply = shield_call(buffer, request.length);
+      const view = Buffer.from(memory.buffer, reply);
+      const text = view.toString("utf8", 4, 4 + view.readUInt32LE());
+      shield_free(reply);
+      return text;
+    };
+    const reserve = Array.from({ length: 2000 }, () => shield_alloc(200));
+    for (let size = 2 ** 26; size >= 16; size /= 2) while (shield_alloc(size));
+    const replies = reserve.map((pointer) => {
+      shield_free(pointer);
+      return call();
+    });
+    expect([...new Set(replies)]).toEqual([expect.stringContaining('"code":"out-of-memory"'), expected]);
   });
 
   test("refuses when the stack runs out, and then goes on", () => {

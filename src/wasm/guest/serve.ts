@@ -6,6 +6,7 @@ import type { Ruleset, Verdict } from "../../../runtime/types.ts";
 import { type Anchor, anchor } from "../../../runtime/values/anchor.ts";
 import { show } from "../../../runtime/values/show.ts";
 import { type Description, type Failure, type Request, WASM_ABI } from "../protocol.ts";
+import { makeBuiltIns } from "./built-ins.ts";
 
 type Target = Ruleset | Contract | CommandPolicy;
 type Method = (request: Request) => string;
@@ -103,6 +104,7 @@ type Server = readonly [
 ];
 
 export function serve(policy: Readonly<Record<string, Target>>): Server {
+  makeBuiltIns();
   const targets = Object.values(policy);
   const description: Description = {
     abi: WASM_ABI,
