@@ -108,6 +108,17 @@ test("a carriage return does not turn part of a message into a call", async () =
   expect((await server.next()).method).toBe("x");
 });
 
+test.each([
+  '{"id":1,"method":"tools\\/call","method":"ping"}',
+  '[{"id":1,"method":"\\u0074ools/call","method":"ping"}]',
+  '{"id":1,"method":"ping","Method":"tools/call"}',
+])("%s is not passed on, since a server might read a call in it", async (line) => {
+  const { client, expectSilence } = await start();
+  client.write(line);
+  expect((await client.next()).error.message).toContain("ambiguous");
+  await expectSilence();
+});
+
 test("a cancelled call frees the queue, and still counts if it was sent", async () => {
   const { client, server, call, refusal, expectSilence } = await start();
   call(1, "bank.pay");

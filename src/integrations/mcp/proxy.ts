@@ -44,6 +44,8 @@ export async function proxy(toClient: Connection, toServer: Connection, options:
       const requests = parsed.filter((item) => item?.method !== undefined && item.id !== undefined);
       if (requests.length > 0)
         client.forward(JSON.stringify(requests.map(({ id }) => ({ jsonrpc: "2.0", id, error }))));
+    } else if (!isCall(parsed) && mayHideCall(parsed, line)) {
+      client.send({ id: null, error: { code: INVALID_REQUEST, message: "The message's method is ambiguous" } });
     } else if (isObject(parsed)) route(parsed, line);
     else server.forward(line);
   }
@@ -109,6 +111,15 @@ function parse(line: Line): unknown {
 }
 
 const isCall = (message: unknown): boolean => isObject(message) && message.method === "tools/call";
+
+/** Some servers take the first of two equal keys, and some ignore a key's case. */
+function mayHideCall(parsed: unknown, line: string): boolean {
+  const hasOtherMethod = (message: unknown): boolean =>
+    isObject(message) && Object.keys(message).some((key) => key !== "method" && key.toLowerCase() === "method");
+  if ([parsed].flat().some(hasOtherMethod)) return true;
+  const unescaped = line.replace(/\\(?:u[\da-fA-F]{4}|\/)/g, (sequence) => JSON.parse(`"${sequence}"`));
+  return unescaped.includes('"tools/call"') && parseStrict(line) instanceof Fault;
+}
 
 /** An empty capability means forms. A client that names only `url` cannot show one. */
 function offersForms(capabilities: unknown): boolean {
