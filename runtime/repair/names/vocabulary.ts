@@ -16,10 +16,10 @@ export const SHORT_FORMS =
   " idx:index img:image info-rmation init- inst-ruct intro- inv-oice kg:kilogram km:kilomet lang- lat-itude lb:pound" +
   " len-gth lib-rary lim-it lname:lastname lng:longitude loc-ation lon-gitude long-itude manuf- max-imum med-ication" +
   " mem-ory meta-data mg:milligram min-imum min-ute ml:millilit mm:millimet ms:millisec nbr:number no:number num-ber" +
-  " op-erat opt-ion org-anis org-aniz orig- param- pat-ient pct:percent perm-iss pic-t pop-ulation pos-ition precip-" +
-  " pref-er press-ure pri-orit prio-rit prod-uct promo- prop-ert proto-col pts:point pub-lish pwd:password" +
-  " qty:quantity qual-i quant-it rad-ian rad-ius rec-ord recip-ient ref-erence repo-s resp-onse s-econd sal-ary" +
-  " sched- sec-ond sess- sev-erit sig-nature spec-ific src:source ssn:social stat-istic stat-us sys- sz:size" +
+  " op-erat opt-ion org-anis org-aniz orig- param- passwd:password pat-ient pct:percent perm-iss pic-t pop-ulation" +
+  " pos-ition precip- pref-er press-ure pri-orit prio-rit prod-uct promo- prop-ert proto-col pts:point pub-lish" +
+  " pwd:password qty:quantity qual-i quant-it rad-ian rad-ius rec-ord recip-ient ref-erence repo-s resp-onse s-econd" +
+  " sal-ary sched- sec-ond sess- sev-erit sig-nature spec-ific src:source ssn:social stat-istic stat-us sys- sz:size" +
   " tel-ephone tele-phone temp-erature thresh- tmp:temp tot-al ts:timestamp txn:transaction tz:timezone usr:user" +
   " val-ue var-iable veh- vel-oc ver-sion vis-ib vol-ume volt-age wk:week wt:weight yr:year ";
 
@@ -62,7 +62,7 @@ export const NUMBER_WORDS =
 /** Keys that hold the answer and add nothing to it. */
 export const ENVELOPES =
   " result data output response answer argument arg parameter param input payload body content value json object" +
-  " item record properties final function tool ";
+  " item record properties final function tool action ";
 
 /** Words that models use in place of one another. They never justify a rename, only a refusal to drop a key. */
 export const RELATED: readonly string[] = [
@@ -77,13 +77,14 @@ export const RELATED: readonly string[] = [
 export const NOT_TYPOS =
   " action addiction addictive addition additive addressee alteration alternation angel angle asset avert beta" +
   " border breath carton casual causal coma comma compete compiled complaint complement compliant complied" +
-  " compliment contact continent contingent conviction corner covert crate create creation dairy decease delete" +
-  " deprecate derivation derive desert dessert diary diner dinner discreet discrete does dose drive eternal ethic" +
-  " expansive expensive faction father faulty fiction field filed filing filled filling flies form formula forth" +
-  " from garage hotel inert infection inflection insect later latter layer liner liter litter loose lose losses lot" +
-  " lunch manger marital martial mediation metal meter money moral morality mortality naive neural overhead parse" +
-  " party patent place planed planned plant power price prostate prostrate quiet quite radial rational realty relay" +
-  " remainder reminder reply reset reside resin retire retries reuse salt scraped scrapped shot sign signer signing" +
-  " silver simulate simulation sing singer sliver solder sparse stain stale state stationary stationery statue step" +
-  " stimulate stimulation stop story striped stripped super through tier timer tire tone tonne topical trace trail" +
-  " transit tread treat trial tries trust unite united unlock untie violet warp water widow wrap ";
+  " compliment contact continent contingent conviction corner county covert crate create creation dairy decease" +
+  " defect delete deprecate derivation derive desert dessert diary diner dinner discreet discrete does dose drive" +
+  " eternal ethic except expansive expensive faction father faulty fiction field filed filing filled filling flies" +
+  " form formula forth from garage hotel inert infection inflection insect later latter layer liner liter litter" +
+  " loose lose losses lot lunch manger marital martial mediation metal meter money moral morality mortality naive" +
+  " neural overhead parse party patent place planed planned plant potion power price prostate prostrate quiet quite" +
+  " radial rational realty relay remainder reminder reply reset reside resin retire retries reuse salt scraped" +
+  " scrapped shot sign signer signing silver simulate simulation sing singer sliver solder sparse stain stale state" +
+  " stationary stationery statue step stimulate stimulation stop story striped stripped super through tier timer" +
+  " tire tone tonne topical trace trail transit tread treat trial tries trust unite united unlock untie violet warp" +
+  " water widest widow wrap ";

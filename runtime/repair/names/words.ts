@@ -52,7 +52,7 @@ const UNPRONOUNCEABLE = /^[^aeiouys][^aeiouy]{2}|[^aeiouylrw][lr]$/;
 /**
  * Whether `typed` is `word` with one slip. Slips that often make another word do not count: a changed consonant, a
  * changed first or last letter, a moved plural (`cast`, `cats`), and a lost letter in a short or inflected word
- * (`charge`, `employee`, `stated`), above all the second (`round`) or an `l` or `r` (`county`).
+ * (`charge`, `employee`, `stated`), above all the second (`round`) or an `l` or `r` (`beach`).
  */
 export function misspells(typed: string, word: string): boolean {
   if (Math.abs(typed.length - word.length) > 1 || typed[0] !== word[0] || word.length < 4) return false;
@@ -68,7 +68,7 @@ export function misspells(typed: string, word: string): boolean {
   if (lost && !rest) return isLong && /(e|ion)$/.test(word);
   if (/[^su]s$/.test(typed)) return /[^su]s$/.test(word) && misspells(typed.slice(0, -1), word.slice(0, -1));
   if (/(ed|ing)$/.test(typed) || !wanted) return false;
-  if (lost) return isLong || (word.length > 5 && at > 1 && !/^[lr]/.test(wanted)) || UNPRONOUNCEABLE.test(typed);
+  if (lost) return isLong || (at > 1 && word.length > (/^[lr]/.test(wanted) ? 6 : 5)) || UNPRONOUNCEABLE.test(typed);
   if (added) return isLong;
   if (rest.length < 2 || rest.slice(1) !== wanted.slice(1)) return false;
   // Unstressed vowels sound alike: `catagory`, `auther`.
