@@ -95,7 +95,7 @@ test("when the solver gives up, the tests still give an example, and nothing is 
   const policy = (limit: number): string =>
     `ruleset r(p) { rule a { require p.a <= ${limit} } } test "t" { expect r({ a: 1 }).valid }`;
   expect(await diffTexts({ solve: async () => "undecided" }, policy(10), policy(20))).toMatchObject([
-    { relation: "unknown", examples: [{ proposal: { a: 20 }, before: "deny", after: "allow" }] },
+    { relation: "unknown", examples: [{ proposal: { a: 11 }, before: "deny", after: "allow" }] },
   ]);
 });
 

@@ -22,12 +22,10 @@ import { extreme, filter, keysOf, lengthOf, slice, someItem, total } from "./col
 import { areSame } from "./equality.ts";
 import { callOpaque, type Opaque } from "./opaque.ts";
 import { hasPart, lengthOfText } from "./strings.ts";
-import { type Items, ofItems, ofNumber, ofTruth, type Result, type Value } from "./value.ts";
+import { type Items, ofItems, ofNumber, ofTruth, type Result, safe, type Value } from "./value.ts";
 
 /** Up to here, a power of ten is exactly a double. */
 const MAX_PLACES = 22;
-
-const safe = (value: Value): Result => ({ value, error: FALSE });
 
 const holdsOther = (items: Items): Term => someItem(items, (item) => not(item.is("number")));
 

@@ -84,6 +84,9 @@ export const ofTruth = (term: Term): Value => ofKind("bool", { truth: () => term
 export const ofNumber = (term: Term): Value => ofKind("number", { number: () => term, whole: boxed("number", term) });
 export const ofText = (term: Term): Value => ofKind("string", { text: () => term, whole: boxed("string", term) });
 
+export const safe = (value: Value): Result => ({ value, error: FALSE });
+export const test = (holds: Term, error: Term = FALSE): Result => ({ value: ofTruth(holds), error });
+
 export function ofItems(items: Items): Value {
   const slot = (at: Term): Term => ite(items.isTaken?.(at) ?? TRUE, items.at(at).whole(), MISSING.whole());
   return ofKind("list", {

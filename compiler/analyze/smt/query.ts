@@ -6,6 +6,7 @@ const MAX_ROUNDS = 5;
 const MAX_ADDED_TERMS = { proof: 6_000, example: 40_000 };
 
 const LARGE_GOAL = 2_000;
+const MAX_INLINED = 2_000;
 
 const KIND_NAMES = ["missing", "null", "bool", "number", "string", "list", "object"] as const;
 
@@ -130,22 +131,32 @@ export class Query {
     return Array.from({ length: this.bounds?.items ?? 0 }, (_, position) => real(position));
   }
 
-  /** What the script calls one of its terms. */
+  /** What the script calls one of its terms. A compound condition may have no name. */
   nameOf(term: Term): string {
     return term.args.length === 0 ? term.operator : `t_${term.key}`;
   }
 
   /** The commands that declare and assert it all. */
   script(extra: readonly Term[] = []): string[] {
+    const terms = [...this.terms, ...subterms(extra, new Set(this.#seen))];
+    const facts = [...this.#assertions, ...extra];
+    const uses = new Map<string, number>();
+    for (const { key } of [...terms.flatMap(({ args }) => args), ...facts]) uses.set(key, (uses.get(key) ?? 0) + 1);
+
     const lines = new Set(PRELUDE);
-    for (const term of [...this.terms, ...subterms(extra, new Set(this.#seen))]) {
-      const { operator, args, sort } = term;
-      if (term.uninterpreted) lines.add(`(declare-fun ${operator} (${args.map((arg) => arg.sort).join(" ")}) ${sort})`);
+    const inlined = new Map<string, string>();
+    const write = (term: Term): string => inlined.get(term.key) ?? this.nameOf(term);
+    for (const term of terms) {
+      const { key, operator, args, sort, uninterpreted } = term;
+      if (uninterpreted) lines.add(`(declare-fun ${operator} (${args.map((arg) => arg.sort).join(" ")}) ${sort})`);
       if (args.length === 0) continue;
-      lines.add(`(define-fun ${this.nameOf(term)} () ${sort} (${operator} ${args.map(this.nameOf).join(" ")}))`);
+      const body = `(${operator} ${args.map(write).join(" ")})`;
+      // The solver is slow to read definitions, so a condition that is used once has none.
+      if (sort === "Bool" && !uninterpreted && uses.get(key) === 1 && body.length < MAX_INLINED) inlined.set(key, body);
+      else lines.add(`(define-fun ${this.nameOf(term)} () ${sort} ${body})`);
     }
-    if (this.texts.length > 1) lines.add(`(assert (distinct ${this.texts.map(this.nameOf).join(" ")}))`);
-    for (const fact of [...this.#assertions, ...extra]) lines.add(`(assert ${this.nameOf(fact)})`);
+    if (this.texts.length > 1) lines.add(`(assert (distinct ${this.texts.map(write).join(" ")}))`);
+    for (const fact of facts) lines.add(`(assert ${write(fact)})`);
     return [...lines];
   }
 

@@ -50,7 +50,7 @@ export function not(term: Term): Term {
   return term.operator === "not" ? (term.args[0] as Term) : apply("Bool", "not", term);
 }
 
-export const distinctTerms = (terms: readonly Term[]): Term[] => [...new Map(terms.map((it) => [it.key, it])).values()];
+const distinctTerms = (terms: readonly Term[]): Term[] => [...new Map(terms.map((it) => [it.key, it])).values()];
 
 function connect(operator: "and" | "or", neutral: Term, terms: readonly Term[]): Term {
   const open = distinctTerms(terms.filter((term) => term !== neutral));
