@@ -3,9 +3,9 @@ import { type Input, scalarsOf } from "./inputs/input.ts";
 import { readBack } from "./model/read-back.ts";
 import { PROPOSAL, type Refusal, STATE } from "./model/refusals.ts";
 import { atMost, isInteger, real, times, ZERO } from "./smt/numbers.ts";
-import { Query } from "./smt/query.ts";
+import { type Bounds, Query } from "./smt/query.ts";
 import type { Answer, Solver } from "./smt/solver.ts";
-import { and, anyOf, not, type Term } from "./smt/term.ts";
+import { and, anyOf, not, subterms, type Term } from "./smt/term.ts";
 
 /** How many different items the lists of an example may have: few at first, then more. */
 const [FEW_ITEMS, MORE_ITEMS] = [2, 7];
@@ -25,6 +25,9 @@ export interface Search {
 
 /** `none` is a proof. With `unknown` come the inputs that the solver took for examples, which may be near to one. */
 export type Finding = { readonly example: Input } | "none" | { readonly misses: readonly Input[] };
+
+/** Whether the goal holds some hundred rules or more. */
+const isLarge = (goal: Term): boolean => subterms([goal]).length > 2_000;
 
 const isTidy = (input: Input): boolean =>
   scalarsOf(input).every((x) => typeof x !== "number" || (Number.isSafeInteger(x) && x >= 0));
@@ -73,16 +76,16 @@ class Attempt {
     if (quick === "impossible") return "none";
     const familiar = this.#search.familiar();
     if (familiar) return familiar;
-    const best = await this.#example(clean, FEW_ITEMS);
-    const small = best === "impossible" && clean.key !== goal.key ? await this.#example(goal, FEW_ITEMS) : best;
+    const effort = isLarge(goal) ? "light" : "usual";
+    const best = await this.#example(clean, effort);
+    const small = best === "impossible" && clean.key !== goal.key ? await this.#example(goal, effort) : best;
     if (typeof small === "object") return small.solution;
 
     const full = narrow.key === goal.key ? quick : await this.#ask(new Query(goal));
     if (full === "impossible") return "none";
     if (full !== "undecided" && this.#search.shows(full.solution)) return full.solution;
-    if (small === "undecided" && full === "undecided") return undefined;
-    const large = await this.#example(goal, MORE_ITEMS);
-    return typeof large === "object" ? large.solution : undefined;
+    const last = await this.#example(goal, small === "undecided" ? "light" : "thorough");
+    return typeof last === "object" ? last.solution : undefined;
   }
 
   async #ask(query: Query, preferred?: readonly Term[]): Promise<Answer<Input>> {
@@ -95,14 +98,15 @@ class Attempt {
     return answer;
   }
 
-  async #example(goal: Term, items: number): Promise<Answer<Input>> {
+  async #example(goal: Term, effort: Bounds["effort"]): Promise<Answer<Input>> {
+    const items = effort === "thorough" ? MORE_ITEMS : FEW_ITEMS;
     const texts = this.misses.flatMap(scalarsOf).filter((it) => typeof it === "string");
-    const query = new Query(goal, { items, isThorough: items > FEW_ITEMS, texts: [...new Set(texts)] });
+    const query = new Query(goal, { items, effort, texts: [...new Set(texts)] });
     const plain = await this.#ask(query);
     if (typeof plain !== "object") return plain;
     const isReal = this.#search.shows(plain.solution);
     const isReadable = isTidy(plain.solution) && isShort(plain.solution, items);
-    if (isReal && (isReadable || query.isLarge)) return plain;
+    if (isReal && (isReadable || isLarge(goal))) return plain;
     for (const preferred of preferences(query)) {
       const nicer = await this.#ask(query, preferred);
       if (typeof nicer === "object" && this.#search.shows(nicer.solution)) return nicer;

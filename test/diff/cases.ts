@@ -51,6 +51,7 @@ export const TYPED: readonly Case[] = [
   ["p.s matches /(^a|^b)c/", "p.s matches /^[ab]c/", "equivalent"],
   ["p.s matches /\\bdrop\\b/", "p.s matches /drop/", "looser"],
   ["p.s matches /\\b(drop|kill)\\b/i", "p.s matches /\\bdrop\\b/i", "stricter"],
+  ["p.s matches /a$/", "p.s matches /\\ba/", "changed"],
   ["p.s matches /^a$/m", "p.s matches /^b$/m", "changed"],
   ['p.s.lower() == "yes"', 'p.s == "yes"', "stricter"],
   ['p.s.trim().lower() in ["a", "b"]', 'p.s.trim().lower() in ["a", "b", "c"]', "looser"],

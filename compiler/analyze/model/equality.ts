@@ -30,7 +30,7 @@ function ofContainers(a: Value, b: Value, depth: number, { names, ofLists, ofObj
   const unknown = (): Term => {
     const [x, y] = [a.whole(), b.whole()];
     const define: Term["define"] = (query, holds) =>
-      query.assume(query.bounds?.isThorough && depth === 0 ? equal(holds, writtenOut()) : not(holds));
+      query.assume(query.bounds?.effort === "thorough" && depth === 0 ? equal(holds, writtenOut()) : not(holds));
     return x.key < y.key ? symbol("Bool", names[0], [x, y], define) : symbol("Bool", names[1], [y, x], define);
   };
   return or(both(a, b, "list", unknown), both(a, b, "object", unknown));

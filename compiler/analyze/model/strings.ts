@@ -10,7 +10,7 @@ import { Language, specimenOf } from "./regex.ts";
 import type { Value } from "./value.ts";
 
 /** The solver slows down steeply with the number of texts that it spells. Those of the changed rules come first. */
-const roomForSpellings = (query: Query): number => (query.isLarge && query.bounds ? 0 : 8);
+const roomForSpellings = (query: Query): number => (query.bounds?.effort === "light" ? 0 : 8);
 
 /** A test of one text's characters. */
 interface TextTest {
@@ -28,11 +28,19 @@ const isSpelledOut = (query: Query, subject: Term): boolean => query.mentions(sp
 function tabulate(query: Query, subject: Term): void {
   const tests = query.group<[TextTest, Term]>(`tests of ${subject.key}`);
   const specimens = tests.map(([test]) => test.specimen());
+  const padded = tests.length > 1 ? specimens.slice(0, 4).flatMap((it) => [`${it} `, ` ${it}`]) : [];
   const compared = query
     .comparedWith(subject)
     .flatMap(({ constant }) => (typeof constant === "string" ? constant : []));
   const candidates = [
-    ...new Set([...specimens, specimens.join(""), ...compared, ...(query.bounds?.texts.slice(0, 4) ?? []), "a"]),
+    ...new Set([
+      ...specimens,
+      specimens.join(""),
+      ...padded,
+      ...compared,
+      ...(query.bounds?.texts.slice(0, 4) ?? []),
+      "a",
+    ]),
   ];
   for (const candidate of candidates) {
     const results = tests.map(([test, passes]) => (test.compute(candidate) ? passes : not(passes)));
@@ -46,7 +54,7 @@ function testText(subject: Term, test: TextTest): Term {
   return symbol("Bool", nameFor("passes", test.name), [subject], (query, passes) => {
     const isFirst = query.join(`tests of ${subject.key}`, [test, passes]).length === 0;
     const hasRoom = isFirst && query.join("tested texts", subject).length < roomForSpellings(query);
-    if (hasRoom || query.bounds?.isThorough || isSpelledOut(query, subject)) test.spellOut(query, passes);
+    if (hasRoom || query.bounds?.effort === "thorough" || isSpelledOut(query, subject)) test.spellOut(query, passes);
     else if (isFirst) query.later(() => tabulate(query, subject), "first");
   });
 }

@@ -5,7 +5,6 @@ import { subterms, type Term, TRUE } from "./term.ts";
 const MAX_ROUNDS = 5;
 const MAX_ADDED_TERMS = { proof: 6_000, example: 40_000 };
 
-const LARGE_GOAL = 2_000;
 const MAX_INLINED = 2_000;
 
 const KIND_NAMES = ["missing", "null", "bool", "number", "string", "list", "object"] as const;
@@ -25,8 +24,8 @@ type Stage = (typeof STAGES)[number];
 export interface Bounds {
   /** How many items of a list may differ. A longer list repeats the last of them. */
   readonly items: number;
-  /** Whether to write out what is costly and seldom needed. */
-  readonly isThorough: boolean;
+  /** `light` tries likely texts and spells none. `thorough` also writes out what is costly and seldom needed. */
+  readonly effort: "light" | "usual" | "thorough";
   /** More texts to try in functions that the solver does not know. */
   readonly texts: readonly string[];
 }
@@ -45,8 +44,7 @@ interface Universal {
  */
 export class Query {
   readonly bounds: Bounds | undefined;
-  /** The goal holds some hundred rules or more. */
-  readonly isLarge: boolean;
+
   /** Parts first. */
   readonly terms: Term[] = [];
   /** In order of appearance. They are gathered before each stage. */
@@ -65,7 +63,7 @@ export class Query {
   constructor(goal: Term, bounds?: Bounds) {
     this.bounds = bounds;
     this.know(goal);
-    this.isLarge = this.terms.length > LARGE_GOAL;
+
     this.#maxTerms = 2 * this.terms.length + MAX_ADDED_TERMS[bounds ? "example" : "proof"];
     for (let round = 0; round < MAX_ROUNDS; round++) this.#instantiate();
     this.#define();
