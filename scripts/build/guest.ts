@@ -1,6 +1,5 @@
 import { cpSync } from "node:fs";
-import { resolve } from "node:path";
-import { build, type Plugin } from "esbuild";
+import { build } from "esbuild";
 import type { RuntimeName } from "../../compiler/emit/module.ts";
 import * as runtime from "../../runtime/index.ts";
 import * as ledger from "../../runtime/ledger/index.ts";
@@ -15,16 +14,9 @@ const COMBINATIONS = LARGE_PARTS.reduce<RuntimeName[][]>(
   [SMALL_PARTS],
 );
 
-const guestSha256: Plugin = {
-  name: "guest-sha256",
-  setup(build) {
-    build.onResolve({ filter: /^#sha256$/ }, () => ({ path: resolve("src/wasm/guest/sha256.ts") }));
-  },
-};
-
 /** What `shield build --target wasm` puts inside a module, beside the policy. */
 export async function buildGuest(): Promise<void> {
-  for (const name of ["glue.wat", "sha256.wat"]) cpSync(`src/wasm/guest/${name}`, `dist/guest/${name}`);
+  cpSync("src/wasm/guest/glue.wat", "dist/guest/glue.wat");
   await Promise.all(
     COMBINATIONS.map((names) =>
       build({
@@ -38,7 +30,6 @@ export async function buildGuest(): Promise<void> {
         platform: "browser",
         globalName: "guest",
         inject: ["src/wasm/guest/text-decoder.ts"],
-        plugins: [guestSha256],
         // Compiled ahead, each `\p{L}` would take 5 KB. So keep such patterns out of functions, which would recompile them.
         supported: { "regexp-unicode-property-escapes": false },
         bundle: true,

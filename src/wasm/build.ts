@@ -31,17 +31,17 @@ export async function buildWasm(program: Program, { repair }: { readonly repair:
     () => Promise.all([import("quickjs-wasi"), import("binaryen")]),
   );
   const emitted = emitModule(program, { repair });
-  const script = `(function (hashText) {
+  const script = `(function () {
 ${guestFile(bundleFor(emitted.runtime))}
 return guest.serve((function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.runtime));
-})`;
+})()`;
 
   const engine = readFileSync(resolve("quickjs-wasi/quickjs.wasm"));
   const compiler = await QuickJS.create({ wasm: engine, maxStackSize: MAX_STACK_SIZE });
   try {
     const strip = CompileFlags.STRIP_SOURCE | CompileFlags.STRIP_DEBUG;
     const bytecode = compiler.compile(script, "policy.js", EvalFlags.STRICT, strip);
-    return link(binaryen, { engine, glue: `(module ${guestFile("glue.wat")}${guestFile("sha256.wat")})`, bytecode });
+    return link(binaryen, { engine, glue: `(module ${guestFile("glue.wat")})`, bytecode });
   } finally {
     compiler.dispose();
   }

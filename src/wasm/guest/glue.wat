@@ -9,8 +9,6 @@
 (import "quickjs" "qjs_get_context_ptr" (func $qjs_get_context_ptr (result i32)))
 (import "quickjs" "qjs_set_max_stack_size" (func $qjs_set_max_stack_size (param i32)))
 (import "quickjs" "qjs_eval_bytecode" (func $qjs_eval_bytecode (param i32 i32) (result i32)))
-(import "quickjs" "qjs_new_host_function" (func $qjs_new_host_function (param i32 i32 i32) (result i32)))
-(import "quickjs" "qjs_new_string" (func $qjs_new_string (param i32 i32) (result i32)))
 (import "quickjs" "qjs_run_gc" (func $qjs_run_gc))
 (import "quickjs" "JS_GetPropertyUint32" (func $JS_GetPropertyUint32 (param i32 i64 i32) (result i64)))
 (import "quickjs" "JS_GetException" (func $JS_GetException (param i32) (result i64)))
@@ -47,10 +45,7 @@
   (global.set $scratch (call $malloc (i32.const 8)))
   (local.set $code (call $malloc (global.get $bytecode_size)))
   (memory.init $bytecode (local.get $code) (i32.const 0) (global.get $bytecode_size))
-  (local.set $server
-    (call $apply
-      (i64.load (call $qjs_eval_bytecode (local.get $code) (global.get $bytecode_size)))
-      (i64.load (call $qjs_new_host_function (global.get $scratch) (i32.const 0) (i32.const 1)))))
+  (local.set $server (i64.load (call $qjs_eval_bytecode (local.get $code) (global.get $bytecode_size))))
   (if (call $is_exception (local.get $server)) (then (unreachable)))
   (call $free (local.get $code))
   (global.set $answer (call $JS_GetPropertyUint32 (global.get $context) (local.get $server) (i32.const 0)))
@@ -137,25 +132,6 @@
     (then (global.set $exhausted (global.get $out_of_stack)))))
 
 ;; The rest take the place of the engine's imports. Any other import traps.
-
-;; The only host function is `hashText`, in sha256.ts.
-(func $host_call (param $name i32) (param $name_size i32) (param $this i32) (param $count i32) (param $arguments i32) (result i32)
-  (local $bytes i32)
-  (local $digest i32)
-  (local $result i32)
-  (local.set $bytes
-    (call $JS_ToCStringLen2 (global.get $context) (global.get $scratch) (i64.load (i32.load (local.get $arguments))) (i32.const 0)))
-  (if (local.get $bytes)
-    (then
-      (local.set $digest (call $sha256 (local.get $bytes) (i32.load (global.get $scratch))))
-      (call $JS_FreeCString (global.get $context) (local.get $bytes))))
-  (if (i32.eqz (local.get $digest))
-    (then
-      (global.set $exhausted (global.get $out_of_memory))
-      (return (i32.const 0))))
-  (local.set $result (call $qjs_new_string (local.get $digest) (i32.const 64)))
-  (call $free (local.get $digest))
-  (local.get $result))
 
 ;; Time stands still, in UTC.
 (func $clock_time_get (param $clock i32) (param $precision i64) (param $time i32) (result i32)
