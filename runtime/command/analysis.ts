@@ -45,6 +45,8 @@ export class Analysis {
   files: Map<string, Stream> | undefined;
   /** Variables whose attributes keep an assignment from meaning what it says. */
   untracked: readonly string[] = NONE;
+  /** The variables that the line has exported so far. */
+  exported: readonly string[] = NONE;
   readonly #state: unknown;
   readonly #externs: Externs;
 

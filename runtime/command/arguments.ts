@@ -5,7 +5,7 @@ import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 export interface Option {
   readonly name: string;
   readonly value: string | undefined;
-  /** The word after an option that is not declared to take one, in case a rule asks for its value. */
+  /** What follows an option that is not declared to take a value, as in `-n x` or `-nx`, in case a rule asks for it. */
   readonly next?: string | undefined;
   /** A word such as `-rf`, whose letters follow as options of their own. */
   readonly bundle?: true;
@@ -94,7 +94,9 @@ export class Arguments {
       if (word[at] === UNKNOWN) this.unsure = true;
       if (at === word.length - 1) return this.#add(name, args, index);
       const takesRest = this.program.takes.has(name);
-      this.options.push({ name, value: takesRest ? word.slice(word[at + 1] === "=" ? at + 2 : at + 1) : undefined });
+      const rest = word.slice(word[at + 1] === "=" ? at + 2 : at + 1);
+      const mayTakeRest = at === 1 && !this.program.spellings.has(name);
+      this.options.push({ name, value: takesRest ? rest : undefined, next: mayTakeRest ? rest : undefined });
       if (takesRest) break;
     }
     return index;

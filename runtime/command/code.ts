@@ -9,6 +9,8 @@ const TOKEN =
   /\b(?:[fFrRbB]{1,2})(?=['"])|"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|(['"`])(?:(?!\1)[^\\\n]|\\.)*\1|\\.|[\w$]+|[^ \t\r]/g;
 const HOME =
   /(?:require\(['"](?:node:)?os['"]\)|os)\.homedir\(\)|(?:pathlib\.)?Path\.home\(\)|Dir\.home|process\.env\.HOME|(?:os\.)?(?:environ(?:\.get)?|getenv|\$?ENV)[[({]['"]?HOME['"]?[\])}]/g;
+/** Ruby's `%x(…)` and Perl's `qx{…}`, which are other ways to write backticks. */
+const QUOTED_COMMAND = /(?:%|\bq)x(?:\(([^()`\n]*)\)|\{([^{}`\n]*)\}|\[([^[\]`\n]*)\]|\/([^/`\n]*)\/)/g;
 /** Names and signs that pass a path or a command line on unchanged. */
 const TRANSPARENT =
   /^(?:os|path|pathlib|Path|File|Dir|str|join|resolve|expanduser|expand_path|abspath|glob|shlex|split|[frbFRB]{1,2}|[.+()[\]\n])$/;
@@ -17,8 +19,14 @@ const MAX_ARGUMENT_TOKENS = 128;
 
 const isString = (token = ""): boolean => token.length > 1 && `'"\``.includes(token[0] as string);
 
-/** A call's arguments. Each is a list of pieces: the items of a list, or the parts of a path. */
-type Call = string[][];
+/** Each argument is a list of pieces: the items of a list, or the parts of a path. */
+type Values = string[][];
+
+interface Call {
+  readonly values: Values;
+  /** Its first argument is written as a list. */
+  readonly takesList: boolean;
+}
 
 /** Reads `open w*|a*`: the function's names, then what its second argument must be. */
 const parseCallee = /* @__PURE__ */ memoize((text) => text.split(" ").map(Names.parse));
@@ -32,25 +40,45 @@ export class Code {
   /** Where each call is, and the names that it goes by. */
   readonly #callSites: [index: number, spellings: string[]][] = [];
   readonly #variables = new Map<string, string>();
+  /** The real name of each module or function that was imported under another. */
+  readonly #imported = new Map<string, string>();
 
   constructor(text: string) {
-    const tokens = text.replace(HOME, "'~'").match(TOKEN) ?? [];
+    const tokens = text.replace(HOME, "'~'").replace(QUOTED_COMMAND, "`$1$2$3$4`").match(TOKEN) ?? [];
     this.#tokens = tokens;
     if (tokens.length > MAX_TOKENS) throw new LimitError(`has interpreted code of more than ${MAX_TOKENS} tokens`);
     tokens.forEach((name, index) => {
       const next = tokens[index + 1];
       if (name[0] === "`" && isString(name)) this.#callSites.push([index, ["`"]]);
-      if ((next === "(" || next === "glob" || isString(next)) && /^\w/.test(name)) {
-        const isMethod = tokens[index - 1] === ".";
-        this.#callSites.push([
-          index,
-          isMethod ? [`.${name}`, name, `${tokens[index - 2]}.${name}`] : [name, `^${name}`],
-        ]);
-      }
+      const isPassedEval = name === "eval" && tokens[index - 1] === "(" && next === ")";
+      const isCall = next === "(" || next === "glob" || isString(next) || isPassedEval;
+      if (isCall && /^\w/.test(name)) this.#callSites.push([index, this.#spellings(index)]);
+      this.#noteImport(index);
       if (next !== "=" && next !== "in" && next !== "of" && !(next === "+" && tokens[index + 2] === "=")) return;
       const isFirst = next === "=" && !this.#variables.has(name);
       this.#variables.set(name, isFirst ? this.#arguments(index + 2)[0]?.join("/") || UNKNOWN : UNKNOWN);
     });
+  }
+
+  /** Reads `import a as b`, `const { a: b } = …` and `b = require("a")`. */
+  #noteImport(index: number): void {
+    const tokens = this.#tokens;
+    const sign = tokens[index + 1];
+    if (sign !== "as" && sign !== ":" && sign !== "=") return;
+    const [name = "", , other = "", , module] = tokens.slice(index, index + 5);
+    if (sign === "as" || (sign === ":" && /^[{,]$/.test(tokens[index - 1] ?? ""))) this.#imported.set(other, name);
+    else if (other === "require" && isString(module))
+      this.#imported.set(name, this.#string(index + 4).replace("node:", ""));
+  }
+
+  #spellings(index: number): string[] {
+    const name = this.#tokens[index] as string;
+    const isMethod = this.#tokens[index - 1] === ".";
+    const written = isMethod ? (this.#tokens[index - 2] ?? "") : name;
+    const names = [written, this.#imported.get(written) ?? written];
+    return isMethod
+      ? [`.${name}`, name, ...names.map((owner) => `${owner}.${name}`)]
+      : [...names, ...names.map((it) => `^${it}`)];
   }
 
   #string(index: number): string {
@@ -64,7 +92,7 @@ export class Code {
   }
 
   /** The arguments that start at a token. */
-  #arguments(start: number): Call {
+  #arguments(start: number): Values {
     let pieces = [""];
     const found = [pieces];
     let depth = 0;
@@ -116,14 +144,17 @@ export class Code {
     for (const [index, spellings] of this.#callSites) {
       const spelling = spellings.find((it) => names?.has(it));
       if (spelling === undefined) continue;
-      let call: Call;
-      if (spelling === "`") call = [[this.#string(index)]];
-      else if (spelling[0] === ".") call = [this.#receiver(index - 1)];
-      else call = this.#arguments(index + (this.#tokens[index + 1] === "(" ? 2 : 1));
+      const next = this.#tokens[index + 1];
+      const start = index + (next === "(" ? 2 : 1);
+      let values: Values;
+      if (spelling === "`") values = [[this.#string(index)]];
+      else if (spelling[0] === ".") values = [this.#receiver(index - 1)];
+      // A function that is passed on, as in `.then(eval)`, gets arguments that are not written.
+      else values = next === ")" ? [[UNKNOWN]] : this.#arguments(start);
       // Perl's `open(FILE, "<", path)` is Python's `open(path, "r")`.
-      const mode = call[1]?.[0] ?? "";
-      if (call[2] && /^[<>]+$/.test(mode)) call = [call[2], [mode === "<" ? "r" : "w"]];
-      if (!second || second.has(call[1]?.[0] ?? "")) into.push(call);
+      const mode = values[1]?.[0] ?? "";
+      if (values[2] && /^[<>]+$/.test(mode)) values = [values[2], [mode === "<" ? "r" : "w"]];
+      if (!second || second.has(values[1]?.[0] ?? "")) into.push({ values, takesList: this.#tokens[start] === "[" });
     }
   }
 }
@@ -134,11 +165,14 @@ export function callsIn(code: readonly Code[], callees: readonly string[]): Call
   return calls;
 }
 
-export const firstArgument = ([first = []]: Call, home: string): string =>
-  expandHome(first.join("/").replace(/^\$(HOME\b|\{HOME\})/, "~"), home).replace(/\$\w+/g, UNKNOWN);
+/** A call's first argument, or each item if that is a list. */
+export const firstArguments = ({ values: [first = []], takesList }: Call, home: string): string[] =>
+  (takesList ? first : [first.join("/")]).map((text) =>
+    expandHome(text.replace(/^\$(HOME\b|\{HOME\})/, "~"), home).replace(/\$\w+/g, UNKNOWN),
+  );
 
 /** A first argument that is one string is a line. Literal words after it are its argv; options are left out. */
-export function commandLine([[line = "", ...words] = [], ...rest]: Call, home: string): string {
+export function commandLine({ values: [[line = "", ...words] = [], ...rest] }: Call, home: string): string {
   const argv = words.concat(...rest.filter(([first]) => first?.[0] !== UNKNOWN));
   return `${line} ${quoteArgv(argv.filter(Boolean).map((word) => expandHome(word, home)))}`;
 }

@@ -1,11 +1,11 @@
 import { Fault } from "../fault.ts";
 import type { Analysis } from "./analysis.ts";
-import { callsIn, commandLine, firstArgument } from "./code.ts";
+import { callsIn, commandLine, firstArguments } from "./code.ts";
 import { type ArgumentPattern, either, fitArguments, patternsByProgram } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
 import { fitsPathPatterns, mayStartWith } from "./path-patterns.ts";
 import { expandHome, type Path, resolvePath } from "./paths.ts";
-import { NONE } from "./stream.ts";
+import { NONE, union } from "./stream.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
 type Texts = readonly string[];
@@ -107,10 +107,15 @@ export class Command {
     return this.#look(folders[0] as string);
   }
   get env(): Readonly<Record<string, string>> {
-    const { env } = this.#call.site;
-    if (!env) return {};
-    this.#lookAtAll(Object.values(env));
-    return env;
+    const { env = {}, exports } = this.#call.site;
+    const seen = {};
+    // Only the variable that a rule reads can put its answer in doubt.
+    for (const name of union(exports?.names ?? NONE, Object.keys(env))) {
+      const value = (Object.hasOwn(env, name) ? env[name] : exports?.values.get(name)) ?? UNKNOWN;
+      this.#look(name);
+      Object.defineProperty(seen, name, { get: () => this.#look(value), enumerable: true, configurable: true });
+    }
+    return seen;
   }
   get assigns(): Texts {
     const { env } = this.#call.site;
@@ -242,7 +247,7 @@ export class Command {
     const { code, site } = this.#call;
     return code.length === 0
       ? NONE
-      : this.#lookAtAll(callsIn(code, textsOf(functions)).map((call) => firstArgument(call, site.home)));
+      : this.#lookAtAll(callsIn(code, textsOf(functions)).flatMap((call) => firstArguments(call, site.home)));
   }
   spawns(...functions: unknown[]): Texts {
     const { code, site } = this.#call;

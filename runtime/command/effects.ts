@@ -5,6 +5,8 @@ import { statementsOf } from "./sql.ts";
 import { type Stream, union } from "./stream.ts";
 import { isUnknown, UNKNOWN } from "./unknown.ts";
 
+const MAX_UNPACKED_DEPTH = 16;
+
 export function reportUnknownCode(call: Invocation, analysis: Analysis): void {
   call.opaque = true;
   const message = `${call.program} runs code that is not known until the line runs`;
@@ -18,11 +20,21 @@ function enterFolders(call: Invocation, analysis: Analysis): void {
   }
 }
 
+/** What the line has written to a file, or else to a folder above it, as by unpacking an archive there. */
+function originOf(path: string, files: ReadonlyMap<string, Stream>): Stream | undefined {
+  let origin = files.get(path);
+  for (let end = path.indexOf("/", 1), depth = 0; !origin && end > 0 && depth < MAX_UNPACKED_DEPTH; depth++) {
+    origin = files.get(path.slice(0, end));
+    end = path.indexOf("/", end + 1);
+  }
+  return origin;
+}
+
 /** Data keeps its origin through files, so that `curl -o x && sh x` is seen as `curl | sh` is. */
 function followFiles(call: Invocation, analysis: Analysis): void {
   if (analysis.files) {
     for (const path of [...call.reads, ...call.sends, ...call.executes]) {
-      const content = analysis.files.get(path.text);
+      const content = originOf(path.text, analysis.files);
       if (!content) continue;
       call.feeders = union(call.feeders, content.feeders);
       call.opaque ||= call.executes.includes(path) && (isUnknown(content.text) || content.text === "");

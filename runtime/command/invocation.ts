@@ -24,6 +24,8 @@ export interface Site {
   readonly folders: readonly string[];
   readonly home: string;
   readonly env: Readonly<Record<string, string>> | undefined;
+  /** The names that were exported before it, and the values that the shell is known to hold. */
+  readonly exports: { readonly names: readonly string[]; readonly values: ReadonlyMap<string, string> } | undefined;
   readonly input: Stream | undefined;
   /** Collects what it prints, when something reads that. */
   readonly output: Stream[] | undefined;

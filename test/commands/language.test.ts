@@ -199,6 +199,23 @@ describe("rules", () => {
     allow: ["git add $X"],
   });
 
+  decides(policyOf('rule production { when "prod" in cmd.option("-n") deny "No" }'), {
+    deny: ["tool -n prod", "tool -nprod", "tool -n=prod"],
+    confirm: ["tool -n$NS"],
+    allow: ["tool -ndev prod", "tool -xprod", "git -nprod"],
+  });
+
+  decides(policyOf('rule profile { when (cmd.env.PROFILE ?? "") == "prod" and cmd.program == "aws" deny "No" }'), {
+    deny: ["export PROFILE=prod; aws", "PROFILE=prod; export PROFILE; aws", "declare -x PROFILE=prod && aws"],
+    confirm: ["export PROFILE=$P; aws", "export PROFILE=prod; bash -c aws", "export $PAIR; aws"],
+    allow: [
+      "PROFILE=prod; ls",
+      "aws; export PROFILE=prod",
+      "export PROFILE=prod; PROFILE=dev aws",
+      "export PATH=$PATH:bin; OTHER=$X aws",
+    ],
+  });
+
   test.each([
     ["cmd.text", "A=1 /bin/'echo'  a b > c", "echo a b"],
     ["cmd.path", "./x.sh", "./x.sh"],

@@ -23,6 +23,7 @@ const EXCESSIVE = {
   braces: `echo ${"{a,b}".repeat(60)}`,
   words: `rm ${"a ".repeat(20_000)}`,
   "tokens of code": `python -c "${"a=".repeat(20_000)}"`,
+  "scripts in one command": `ruby -e '${"`a`;".repeat(4000)}'`,
   doubling: `x=aaaa; ${"x=$x$x; ".repeat(60)}`,
   loops: `${"for i in 1 2 3 4; do ".repeat(30)}ls${"; done".repeat(30)}`,
   functions: `f0() { ls; }; ${Array.from({ length: 40 }, (_, n) => `f${n + 1}() { f${n}; f${n}; }; `).join("")}f40`,

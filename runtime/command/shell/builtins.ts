@@ -1,4 +1,5 @@
 import type { Analysis } from "../analysis.ts";
+import { isGlob } from "../glob.ts";
 import type { Invocation } from "../invocation.ts";
 import { isInside } from "../paths.ts";
 import { isUnknown, UNKNOWN } from "../unknown.ts";
@@ -26,9 +27,12 @@ function forget(state: State, names: readonly string[]): State {
 
 function declare(call: Invocation, state: State, analysis: Analysis): State {
   const { options, operands } = call.parsed;
+  const names = operands.map((word) => word.split("=")[0] as string);
+  if (call.program === "export" || call.parsed.flag(["-x"]) === "yes")
+    analysis.exported = analysis.exported.concat(names);
   // A change of case, an array or a read-only variable makes later assignments mean something else.
   if (call.program === "readonly" || options.some(({ name }) => !/^-[xgp]$/.test(name))) {
-    analysis.untracked = analysis.untracked.concat(operands.map((word) => word.split("=")[0] as string));
+    analysis.untracked = analysis.untracked.concat(names);
     return forget(state, operands);
   }
   return operands.reduce((next, word) => {
@@ -46,6 +50,14 @@ function read(call: Invocation, state: State): State {
   if (path === undefined || others.length > 0 || name === undefined || names.length > 1)
     return forget(state, [...names, "REPLY"]);
   return assign(state, name, path);
+}
+
+function set({ args }: Invocation, state: State): State {
+  const [first = "", ...rest] = args;
+  if (/^-\w/.test(first) && !args.includes("--")) return state;
+  // A variable or a glob may stand for any number of words, which would move those after it.
+  const isExact = first === "--" && !rest.some((word) => isUnknown(word) || isGlob(word));
+  return { ...state, parameters: isExact ? [state.parameters?.[0] ?? UNKNOWN, ...rest] : undefined };
 }
 
 /** How the shell's own commands change its variables and its folder. */
@@ -74,13 +86,9 @@ export function applyBuiltin(call: Invocation, state: State, analysis: Analysis)
         state: forget(state, call.args[0]?.startsWith("-v") ? [call.args[0].slice(2) || call.args[1] || ""] : []),
       };
     case "set":
+      return { state: set(call, state) };
     case "shift":
-      return {
-        state:
-          call.program === "set" && /^-\w/.test(call.args[0] ?? "") && !call.args.includes("--")
-            ? state
-            : { ...state, parameters: undefined },
-      };
+      return { state: { ...state, parameters: undefined } };
     case "source":
     case ".":
       return {

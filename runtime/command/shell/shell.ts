@@ -71,6 +71,8 @@ export class Shell implements Surroundings, Runner {
   }
 
   runScript(script: string, site: Site, parameters: readonly string[]): void {
+    // Finding the script in its command is a search, and one command can hold thousands of scripts.
+    this.budget.spend((site.extent.end - site.extent.start) >> 4);
     const frame = frameOf(site, locate(this.analysis, script, site));
     const name = site.wrapper && isInShell(site.wrapper, this.frame.wrapper) ? site.wrapper.program : "";
     if (name === "eval" || name === "source" || name === ".") {
@@ -233,6 +235,7 @@ export function analyse(command: string | readonly string[], analysis: Analysis)
     folders: [analysis.places.cwd.text],
     home: analysis.places.home.text,
     env: undefined,
+    exports: undefined,
     input: undefined,
     output: undefined,
     feeders: NONE,

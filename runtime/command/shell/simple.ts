@@ -25,12 +25,14 @@ function assignedValue(node: Assignment, shell: Shell): string {
 
 function siteOf(node: Range, shell: Shell, env?: Site["env"], plumbing?: Plumbing): Site {
   const { frame, state } = shell;
+  const { exported } = shell.analysis;
   const input = plumbing?.input ?? frame.input;
   return {
     extent: shell.extentOf(node),
     folders: state.folders,
     home: state.variables.get("HOME") ?? UNKNOWN,
     env: env ? { ...frame.env, ...env } : frame.env,
+    exports: exported.length > 0 ? { names: exported, values: state.variables } : undefined,
     input,
     output: plumbing?.destination ? [] : frame.output,
     feeders: union(shell.feeders, input?.feeders ?? NONE),
