@@ -51,6 +51,8 @@ describe("wherever the project and the home folder are", () => {
     ["rm -rf dist", { cwd: "/app", home: "/root" }, "allow"],
     ["rm notes.txt", { cwd: "/home/dev", home: "/home/dev" }, "confirm"],
     ["rm -rf notes", { cwd: "/home/dev", home: "/home/dev" }, "confirm"],
+    ["rm -rf node_modules", { cwd: "/home/dev", home: "/home/dev" }, "allow"],
+    ["sudo rm file", { cwd: "/home/dev", home: "/home/dev", mode: "loose" as const }, "allow"],
     ["rm -rf *", { cwd: "/", home: "/home/dev" }, "deny"],
     ["rm -rf dist", { cwd: "/home/dev/app [old]", home: "/home/dev" }, "allow"],
     ["rm a.txt", { cwd: "/home/dev/app [old]", home: "/home/dev" }, "allow"],
