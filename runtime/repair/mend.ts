@@ -110,12 +110,9 @@ const isFarFrom = (value: unknown, option: Shape): boolean =>
 function chooseOption(value: unknown, site: Site): Attempt {
   const { job, parent, step } = site;
   const all = alternatives(job.schema, site.shape);
-  const rivals = all.flatMap((option) => (option.kind === "object" ? option.fields : []));
   const attemptAs = (option: Shape): Attempt => {
     const log: Log = { repairs: [], refusals: [] };
-    const trial = new Site(job, log, option, parent, step);
-    trial.rivals = rivals;
-    return { value: mend(value, trial), ...log };
+    return { value: mend(value, new Site(job, log, option, parent, step)), ...log };
   };
   // A number that is out of range must not slip through as a string.
   const kind = Array.isArray(value) ? "list" : typeof value;

@@ -1,7 +1,7 @@
 import { resolveShape } from "../contract/describe.ts";
 import { pathText } from "../contract/path.ts";
 import type { Schema, Violation } from "../contract/types.ts";
-import type { Field, Shape } from "../shape.ts";
+import type { Shape } from "../shape.ts";
 import type { Repair, RepairOptions } from "./types.ts";
 
 /** What stays the same while one value is mended. */
@@ -36,8 +36,6 @@ export class Site {
   readonly parent: Site | undefined;
   readonly step: string | number | undefined;
   readonly depth: number;
-  /** Within a union, the fields of all its options. */
-  rivals: readonly Field[] | undefined;
   #path: string | undefined;
 
   constructor(job: Job, log: Log, shape: Shape, parent?: Site, step?: string | number) {

@@ -1,5 +1,7 @@
 import type { Schema } from "../contract/types.ts";
 import type { Shape } from "../shape.ts";
+import { meansTheSame } from "./names/compare.ts";
+import { remember } from "./names/remember.ts";
 import { fold } from "./names/words.ts";
 
 interface Survey {
@@ -7,6 +9,8 @@ interface Survey {
   readonly hasOpenDefaults: boolean;
   /** Whether a word spells a member of one of the schema's enums. */
   readonly isMember: (word: string) => boolean;
+  /** Whether a key names a field of any object in the schema. */
+  readonly namesField: (key: string) => boolean;
 }
 
 const surveys = /* @__PURE__ */ new WeakMap<Schema, Survey>();
@@ -24,11 +28,13 @@ export function survey(schema: Schema): Survey {
   if (known) return known;
   const shapes = [schema.root, ...schema.definitions.values()].flatMap(within);
   const members = new Set(shapes.map((shape) => shape.kind === "literal" && fold(String(shape.value))));
+  const fields = shapes.flatMap((shape) => (shape.kind === "object" ? shape.fields : []));
   const found: Survey = {
     hasOpenDefaults: shapes.some(
       (it) => it.kind === "object" && it.rest && it.fields.some((field) => field.default !== undefined),
     ),
     isMember: (word) => members.has(fold(word)),
+    namesField: remember((key) => fields.some(({ name }) => fold(name) === fold(key) || meansTheSame(key, name))),
   };
   surveys.set(schema, found);
   return found;

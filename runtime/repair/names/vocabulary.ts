@@ -6,22 +6,25 @@ export const lists = (list: string, word: string): boolean => list.includes(` ${
  * any word that starts with it. After a colon comes the whole start of the word.
  */
 export const SHORT_FORMS =
-  " acc-ount accel- acct:account addr- admin- alg-o algo- alt-itude amt:amount app-lic appt:appointment" +
-  " apt:apartment arg-um arr-ival attach-ment attr-ib auth-ent auth-oriz avail- avg:average bal-ance bg:background" +
-  " bio-gr c-elsius cal-or calc- cap-ac cat-eg ccy:currenc cert-if cfg:config char-ac circ-um cm:centimet cnt:count" +
-  " col-umn comp-any cond-ition conf-i config- conn-ect coord- ctry:country ctx:context cur-renc curr-enc cust-omer" +
-  " db:database def-init dep-art dep-end dept:department desc-r dest-in dia-meter diag-nos diam- diff-er dim-ens" +
-  " dir-ect disc-ount dist-ance dob:datebirth doc-u dst:destination dur-ation emp-loyee env-iron err-or est-im" +
-  " exp-ir ext-ens f-ahrenheit fname:firstname func- g-ram h-our hr:hour ht:height hum-id humid-it id-entifier" +
-  " idx:index img:image info-rmation init- inst-ruct intro- inv-oice kg:kilogram km:kilomet lang- lat-itude lb:pound" +
-  " len-gth lib-rary lim-it lname:lastname lng:longitude loc-ation lon-gitude long-itude manuf- max-imum med-ication" +
-  " mem-ory meta-data mg:milligram min-imum min-ute ml:millilit mm:millimet ms:millisec nbr:number no:number num-ber" +
-  " op-erat opt-ion org-anis org-aniz orig- param- passwd:password pat-ient pct:percent perm-iss pic-t pop-ulation" +
-  " pos-ition precip- pref-er press-ure pri-orit prio-rit prod-uct promo- prop-ert proto-col pts:point pub-lish" +
-  " pwd:password qty:quantity qual-i quant-it rad-ian rad-ius rec-ord recip-ient ref-erence repo-s resp-onse s-econd" +
-  " sal-ary sched- sec-ond sess- sev-erit sig-nature spec-ific src:source ssn:social stat-istic stat-us sys- sz:size" +
-  " tel-ephone tele-phone temp-erature thresh- tmp:temp tot-al ts:timestamp txn:transaction tz:timezone usr:user" +
-  " val-ue var-iable veh- vel-oc ver-sion vis-ib vol-ume volt-age wk:week wt:weight yr:year ";
+  " acc-ount accel- acct:account addr- admin- alg-o algo- alloc- alt-itude amt:amount app-lic appt:appointment" +
+  " apt:apartment arg-um arr-ival assoc- attach-ment attr-ib auth-ent auth-oriz avail- avg:average bal-ance batt-er" +
+  " bg:background bio-gr c-elsius cal-or calc- cap-ac cat-eg ccy:currenc cert-if cfg:config chap-ter char-ac circ-um" +
+  " cm:centimet cnt:count coef- col-umn comp-any conc-entr cond-ition conf-i config- conn-ect coord- ctry:country" +
+  " ctx:context cur-renc curr-enc cust-omer db:database def-init dep-art dep-end dept:department desc-r dest-in" +
+  " dia-meter diag-nos diam- diff-er dim-ens dir-ect disc-ount dist-ance dob:datebirth doc-u dst:destination" +
+  " dur-ation edu-cat eff-ici emp-loyee env-iron err-or est-im exp-erience exp-ir ext-ens f-ahrenheit" +
+  " fname:firstname func- g-ram h-our hr:hour ht:height hum-id humid-it id-entifier idx:index img:image info-rmation" +
+  " init- inst-ruct intro- inv-entor inv-oice iter- kg:kilogram km:kilomet lang- lat-itude lb:pound len-gth lib-rary" +
+  " lim-it lname:lastname lng:longitude loc-ation lon-gitude long-itude manuf- max-imum med-ication mem-ory" +
+  " meta-data mfg:manufact mg:milligram min-imum min-ute ml:millilit mm:millimet mo-nth ms:millisec nbr:number" +
+  " no:number notif- num-ber occ-up op-erat opt-ion org-anis org-aniz orig- para-graph param- passwd:password" +
+  " pat-ient pcs:piece pct:percent perf-orm perm-iss pic-t pop-ulation pos-ition precip- pref-er pres-sure press-ure" +
+  " pri-orit prio-rit prob-abil prod-uct promo- prop-ert proto-col pts:point pub-lish pwd:password qty:quantity" +
+  " qual-i quant-it rad-ian rad-ius rec-ord recip-ient ref-erence repo-s resp-onse rm:room s-econd sal-ary sched-" +
+  " sec-ond sect-ion sess- sev-erit sig-nature spec-ific src:source ssn:social stat-istic stat-us summ-ar sys-" +
+  " sz:size tel-ephone tele-phone temp-erature thresh- tmp:temp tot-al ts:timestamp txn:transaction tz:timezone" +
+  " uname:username usr:user util-i val-ue var-iable veh- vel-oc ver-sion vis-ib vol-ume volt-age wk:week wt:weight" +
+  " yr:year ";
 
 export const UNITS =
   " ns us ms millis millisecond sec second minute hr hour day week month year mcg ug mg milligram gram kg kilogram" +
@@ -47,7 +50,7 @@ export const QUALIFIERS =
 /** Keys in which a model talks about its answer. */
 export const REMARKS =
   " reasoning reason rationale explanation justification thought thinking analysis confidence certainty comment" +
-  " commentary note remark extra debug emoji schema token usage meta metadata ";
+  " commentary note remark extra debug emoji schema token usage meta metadata why ";
 
 /** A key made only of these, and remarks, is bookkeeping: its number or text is not a setting under another name. */
 export const BYSTANDERS =
@@ -57,7 +60,7 @@ export const BYSTANDERS =
 export const VAGUE = " request response time ms by at used count info field step level name model summary ";
 
 export const NUMBER_WORDS =
-  " zero one two three four five six seven eight nine ten twenty hundred few several half all ";
+  " zero one two three four five six seven eight nine ten twenty hundred few several half all unlimited infinite forever never ";
 
 /** Keys that hold the answer and add nothing to it. */
 export const ENVELOPES =
@@ -67,6 +70,7 @@ export const ENVELOPES =
 /** Words that models use in place of one another. They never justify a rename, only a refusal to drop a key. */
 export const RELATED: readonly string[] = [
   " limit max count top size quantity number many ",
+  " length token word character ",
   " amount price cost total sum fee ",
   " timeout wait deadline duration expiry ",
   " note comment remark memo description message text detail instruction reason ",

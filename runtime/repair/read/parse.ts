@@ -6,13 +6,14 @@ import { isUnsafe, UNSAFE_NUMBER } from "./numbers.ts";
 import { TOO_DEEP } from "./strict.ts";
 import { isQuote, readString } from "./strings.ts";
 
+const LEFT_OUT = "something is left out";
 const NUMBER = /[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?(?=[\s,}\])]|\/[/*]|$)/iy;
 const LITERAL = /(?:true|false|null|True|False|None|TRUE|FALSE|NULL)(?=\s|[,}\])]|\/[/*]|$)/y;
 const BARE_KEY = /[\p{L}\d_$][\p{L}\d_$.-]{0,200}/uy;
 const BARE_WORDS = /\p{L}[\p{L}\d_-]{0,80}(?: \p{L}{1,80}){0,4}(?=[ \t]*[,}\]\r\n]| +(?:\/\/|#))/uy;
-/** Bare words that stand for a missing value, a type or a constant, and so are not text. */
+/** Bare words that stand for a missing value, a choice, a type or a constant, and so are not text. */
 const NOT_TEXT =
-  /^(nan|inf|infinity|undefined|nil|null|none|na|true|false|str|string|text|int|integer|float|number|bool|boolean|object|array|list|any|value|todo|tbd|etc|and|or)\b/i;
+  /(^| )(nan|inf|infinity|undefined|nil|null|none|na|true|false|str|string|text|int|integer|float|number|bool|boolean|object|array|list|any|value|todo|tbd|unknown|missing|not|etc|more|others|and|or)\b/i;
 const VARIABLE = /_|^\p{Ll}+\p{Lu}/u;
 
 /** Reads one value at the cursor. `closer` ends the list or object that holds it. */
@@ -83,7 +84,10 @@ function hasMore(cursor: Cursor, closer: string): boolean {
     return true;
   }
   cursor.at++;
+  const hadComment = cursor.scope.noted.includes("comment");
   if (cursor.peek() !== closer) return true;
+  // Whatever it says, a list's only comment stands where the next item should be: `[1, 2, /* snip */]`.
+  if (closer !== "}" && !hadComment && cursor.scope.noted.includes("comment")) cursor.fail(LEFT_OUT);
   cursor.note("trailing_comma");
   return false;
 }
@@ -108,5 +112,5 @@ function readBare(cursor: Cursor): Json {
     return words;
   }
   cursor.at = start;
-  return cursor.fail(cursor.sees(/\.\.\.|…/y) ? "something is left out" : "expected a JSON value");
+  return cursor.fail(cursor.sees(/\.\.\.|…/y) ? LEFT_OUT : "expected a JSON value");
 }

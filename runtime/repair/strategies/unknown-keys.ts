@@ -2,16 +2,18 @@ import { alternatives } from "../../contract/describe.ts";
 import { pathText } from "../../contract/path.ts";
 import { fits } from "../../contract/violations.ts";
 import type { Field, ObjectShape } from "../../shape.ts";
-import { hasOnlyWordsAmong, hasWordAmong, meansTheSame } from "../names/compare.ts";
+import { hasOnlyWordsAmong, hasWordAmong } from "../names/compare.ts";
 import { factsAbout, unknownKeys } from "../names/fields.ts";
 import { ENVELOPES, NUMBER_WORDS, UNITS } from "../names/vocabulary.ts";
 import { fold } from "../names/words.ts";
 import { hasKeyWithin, isAbsent, type Members, rekey, same } from "../objects.ts";
 import type { Site } from "../site.ts";
+import { survey } from "../survey.ts";
 
 /** Enough for a model to act on. After these, no more keys are looked at. */
 const MAX_REFUSALS = 20;
 const CURRENCY_CODE = /^[A-Z]{3}$/;
+const SENTENCE = /\S \S+ \S/;
 const SWITCH = /^(true|false|yes|no|on|off)$/i;
 
 /** Deals with the keys that no strategy could place: drops those that cannot matter, and refuses the rest. */
@@ -63,7 +65,10 @@ const mayBeMeantFor = (field: Field, key: string, value: unknown, shape: ObjectS
 function couldFill(value: unknown, field: Field, isBystander: boolean, { job: { schema } }: Site): boolean {
   if (field.default === undefined && !field.optional) return false;
   const text = typeof value === "object" ? "" : String(value);
+  // A setting can change type with its name: `visibility: "private"` for `public`, `paging: {…}` for `limit`.
+  const maySet = field.default !== undefined && !isBystander && value !== null && !SENTENCE.test(text);
   return alternatives(schema, field.shape).some((option) => {
+    if (maySet && (option.kind !== "number" || typeof value === "object")) return true;
     if (option.kind === "literal") return fold(text) === fold(String(option.value));
     if (option.kind === "bool") return SWITCH.test(text);
     if (isBystander) return false;
@@ -86,7 +91,8 @@ function mayContradict(field: Field, key: string, object: Members, shape: Object
 function mayQualify(key: string, value: unknown, shape: ObjectShape, site: Site): boolean {
   const { qualifies, isRemark, match } = factsAbout(key, shape);
   if (match) return false;
-  if (qualifies || site.rivals?.some(({ name }) => fold(name) === fold(key) || meansTheSame(key, name))) return true;
+  // A field of another object was put at the wrong depth, or asks for another option of a union.
+  if (qualifies || survey(site.job.schema).namesField(key)) return true;
   if (typeof value === "object") return !isRemark && hasKeyWithin(value, (inner) => factsAbout(inner, shape).qualifies);
   const text = String(value);
   // A switch under any name may be a `dry_run`.
