@@ -10,7 +10,7 @@ import { manyRules } from "./rules/many-rules.ts";
 import { moderation } from "./rules/moderation.ts";
 import { reactor } from "./rules/reactor.ts";
 import { trading } from "./rules/trading.ts";
-import type { Check, Data, Workload } from "./rules/workload.ts";
+import { type Check, type Data, PEERS, type Workload } from "./rules/workload.ts";
 
 let made = 0;
 
@@ -22,7 +22,8 @@ const over = (proposals: readonly Data[], check: (proposal: Data, state: Data) =
     state,
   );
 
-function measure({ name, policy, state, proposals, handWritten, peers }: Workload) {
+function measure({ name, policy, state, proposals, handWritten, peers: setUp }: Workload) {
+  const peers = setUp();
   const { check, validate } = Object.values(compile(policy).rulesets)[0] as Ruleset;
   const anchored = anchor(state);
   for (const [tool, other] of Object.entries<Check>({ handWritten, ...peers })) {
@@ -56,7 +57,7 @@ const meanLead = Math.exp(results.reduce((sum, { lead }) => sum + Math.log(lead)
 
 console.log(
   table(
-    ["ns per check", "shieldlang", "hand-written", ...Object.keys(healthcare.peers), "best peer ÷ shieldlang"],
+    ["ns per check", "shieldlang", "hand-written", ...PEERS, "best peer ÷ shieldlang"],
     results.map(({ name, ours, limit, peerNs, lead }) => [name, ours, limit, ...peerNs, lead]),
   ),
 );

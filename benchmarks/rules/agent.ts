@@ -55,7 +55,7 @@ export const agent: Workload = {
     isOpen(p.target) &&
     (p.cost ?? 0) <= state.budget_remaining &&
     p.confidence >= state.min_confidence,
-  peers: {
+  peers: () => ({
     "json-logic-engine": jsonLogic(
       [
         { in: [v("p.action"), v("s.allowed_actions")] },
@@ -67,7 +67,7 @@ export const agent: Workload = {
       { isOpen },
     ),
     zod: zod(
-      z.object({
+      z.strictObject({
         action: z.enum(state.allowed_actions),
         target: z.string().default(".").refine(isOpen),
         cost: z.number().max(state.budget_remaining).default(0),
@@ -95,5 +95,5 @@ export const agent: Workload = {
       state,
       { "isOpen(string): bool": isOpen },
     ),
-  },
+  }),
 };

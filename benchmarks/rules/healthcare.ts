@@ -43,7 +43,7 @@ export const healthcare: Workload = {
     isSafe(p.medication) &&
     ROUTES.includes(p.route) &&
     !!p.reasoning,
-  peers: {
+  peers: () => ({
     "json-logic-engine": jsonLogic(
       [
         { "<=": [v("p.dose_mg"), v("s.max_dose_mg")] },
@@ -56,8 +56,8 @@ export const healthcare: Workload = {
       { isSafe },
     ),
     zod: zod(
-      z.object({
-        medication: z.string().refine(isSafe),
+      z.strictObject({
+        medication: z.string().min(1).max(80).refine(isSafe),
         dose_mg: z.number().min(state.min_dose_mg).max(state.max_dose_mg),
         route: z.enum(ROUTES),
         reasoning: z.string().min(1),
@@ -67,6 +67,7 @@ export const healthcare: Workload = {
       {
         required: ["medication", "dose_mg", "route", "reasoning"],
         properties: {
+          medication: { type: "string", minLength: 1, maxLength: 80 },
           dose_mg: { type: "number", minimum: fromState("min_dose_mg"), maximum: fromState("max_dose_mg") },
           route: { enum: ROUTES },
           reasoning: { type: "string", not: { const: "" } },
@@ -83,5 +84,5 @@ export const healthcare: Workload = {
       ],
       state,
     ),
-  },
+  }),
 };

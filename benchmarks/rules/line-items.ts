@@ -40,7 +40,7 @@ export const lineItems: Workload = {
     spoil({ price: 9_000_000.5 }),
   ]),
   handWritten: (p) => p.items.every((each: Data) => skus.has(each.sku) && each.quantity > 0) && isAffordable(p),
-  peers: {
+  peers: () => ({
     "json-logic-engine": jsonLogic(
       [
         { all: [v("p.items"), { and: [{ isKnown: [v("sku")] }, { ">": [v("quantity"), 0] }] }] },
@@ -62,8 +62,8 @@ export const lineItems: Workload = {
     ),
     zod: zod(
       z
-        .object({
-          items: z.array(z.object({ sku: z.enum(state.skus), quantity: z.int().positive(), price: z.number() })),
+        .strictObject({
+          items: z.array(z.strictObject({ sku: z.enum(state.skus), quantity: z.int().positive(), price: z.number() })),
         })
         .refine(isAffordable),
     ),
@@ -74,6 +74,8 @@ export const lineItems: Workload = {
           items: {
             type: "array",
             items: {
+              type: "object",
+              additionalProperties: false,
               required: ["sku", "quantity", "price"],
               properties: {
                 sku: { type: "string" },
@@ -91,5 +93,5 @@ export const lineItems: Workload = {
       "isKnown(string): bool": isKnown,
       "totalOf(list): double": totalOf,
     }),
-  },
+  }),
 };

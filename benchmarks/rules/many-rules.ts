@@ -66,16 +66,16 @@ export const manyRules: Workload = {
     fault(806),
   ]),
   handWritten: new Function("s", `return (p) => ${rules.map((each) => each.js).join(" && ")};`)(state) as Check,
-  peers: {
+  peers: () => ({
     "json-logic-engine": jsonLogic(
       rules.map((each) => each.logic),
       state,
     ),
     zod: zod(z.object(Object.fromEntries(FIELDS.map((field) => [field, zodField(field)])))),
-    Ajv: ajv({ required: FIELDS, allOf: rules.map((each) => each.schema) }, state),
+    Ajv: ajv({ additionalProperties: true, required: FIELDS, allOf: rules.map((each) => each.schema) }, state),
     "cel-js": cel(
       rules.map((each) => each.shield.replace(/ (\d+)$/, " $1.0")),
       state,
     ),
-  },
+  }),
 };

@@ -70,7 +70,7 @@ export const moderation: Workload = {
     isGoodContent(p.content) &&
     state.categories.includes(p.category) &&
     (p.category !== "news" || !!p.source),
-  peers: {
+  peers: () => ({
     "json-logic-engine": jsonLogic(
       [
         { isGoodTitle: [v("p.title")] },
@@ -83,7 +83,7 @@ export const moderation: Workload = {
     ),
     zod: zod(
       z
-        .object({
+        .strictObject({
           title: z.string().refine(isGoodTitle),
           content: z.string().refine(isGoodContent),
           category: z.enum(state.categories),
@@ -97,6 +97,7 @@ export const moderation: Workload = {
         properties: {
           title: { type: "string" },
           content: { type: "string" },
+          source: { type: "string" },
           category: { enum: fromState("categories") },
         },
         anyOf: [
@@ -115,5 +116,5 @@ export const moderation: Workload = {
       state,
       { "isGoodTitle(string): bool": isGoodTitle, "isGoodContent(string): bool": isGoodContent },
     ),
-  },
+  }),
 };

@@ -46,7 +46,7 @@ export const reactor: Workload = {
     p.flow_lpm > 0 &&
     isGradual(p.temperature_c) &&
     (p.mode === "auto" || p.mode === "manual" || p.mode === "standby"),
-  peers: {
+  peers: () => ({
     "json-logic-engine": jsonLogic(
       [
         { "<=": [v("s.min_temperature_c"), v("p.temperature_c"), v("s.max_temperature_c")] },
@@ -58,7 +58,7 @@ export const reactor: Workload = {
       state,
     ),
     zod: zod(
-      z.object({
+      z.strictObject({
         temperature_c: z.number().min(state.min_temperature_c).max(state.max_temperature_c).refine(isGradual),
         pressure_bar: z.number().max(state.max_pressure_bar),
         flow_lpm: z.number().positive(),
@@ -91,5 +91,5 @@ export const reactor: Workload = {
       ],
       state,
     ),
-  },
+  }),
 };

@@ -54,7 +54,7 @@ export const trading: Workload = {
     () => ({ action: "BUY", take_profit: 150.5 }),
   ]),
   handWritten: (p) => ACTIONS.includes(p.action) && TICKER.test(p.ticker) && isSound(p),
-  peers: {
+  peers: () => ({
     "json-logic-engine": jsonLogic(
       [
         { in: [v("p.action"), ACTIONS] },
@@ -68,7 +68,7 @@ export const trading: Workload = {
     ),
     zod: zod(
       z
-        .object({
+        .strictObject({
           action: z.enum(ACTIONS),
           ticker: z.string().regex(TICKER),
           quantity: z.number(),
@@ -101,5 +101,5 @@ export const trading: Workload = {
       state,
       { "abs(double): double": Math.abs },
     ),
-  },
+  }),
 };

@@ -8,6 +8,8 @@ import { z } from "zod";
 export type Data = any;
 export type Check = (proposal: Data) => boolean;
 
+export const PEERS = ["json-logic-engine", "zod", "Ajv", "cel-js"] as const;
+
 /** One job, written for each tool. Every tool knows the state beforehand, and may prepare what it can from it. */
 export interface Workload {
   readonly name: string;
@@ -15,7 +17,8 @@ export interface Workload {
   readonly state: Data;
   readonly proposals: readonly Data[];
   readonly handWritten: Check;
-  readonly peers: Readonly<Record<"json-logic-engine" | "zod" | "Ajv" | "cel-js", Check>>;
+  /** Set up only after all the data exists, since some peers use up V8's supply of shared object layouts. */
+  readonly peers: () => Readonly<Record<(typeof PEERS)[number], Check>>;
 }
 
 export const example = (name: string): string =>
@@ -33,11 +36,13 @@ export const pick = <T>(choices: readonly T[]): T => choices[between(0, choices.
 export const parsed = <T>(value: T): T => JSON.parse(JSON.stringify(value));
 
 /** Varied proposals as `JSON.parse` gives them. About 30% have one of the faults. */
-export const proposals = (count: number, valid: () => Data, faults: readonly ((valid: Data) => Data)[]): Data[] =>
-  Array.from({ length: count }, () => {
+export function proposals(count: number, valid: () => Data, faults: readonly ((valid: Data) => Data)[]): Data[] {
+  const all = Array.from({ length: count }, () => {
     const proposal = valid();
-    return parsed(random() < 0.3 ? { ...proposal, ...pick(faults)(proposal) } : proposal);
+    return random() < 0.3 ? { ...proposal, ...pick(faults)(proposal) } : proposal;
   });
+  return parsed(all);
+}
 
 function inGroups<T>(rules: readonly T[]): T[][] {
   return Array.from({ length: Math.ceil(rules.length / 25) }, (_, group) => rules.slice(group * 25, group * 25 + 25));
@@ -78,7 +83,9 @@ export function cel(rules: readonly string[], state: Data, helpers: Helpers = {}
 
 /** `$data` pointers see the state under `/s`. What JSON Schema cannot say goes in `rest`, as plain code. */
 export function ajv(proposal: object, state: Data, rest?: Check): Check {
-  const validate = new Ajv({ $data: true, strict: false }).compile({ properties: { p: proposal } });
+  const validate = new Ajv({ $data: true, strict: false }).compile({
+    properties: { p: { type: "object", additionalProperties: false, ...proposal } },
+  });
   return rest ? (p) => validate({ p, s: state }) && rest(p) : (p) => validate({ p, s: state });
 }
 

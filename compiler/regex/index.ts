@@ -1,9 +1,11 @@
+import type { AST } from "@eslint-community/regexpp";
 import type { Pattern } from "../../runtime/shape.ts";
 import { linearPattern, type Matcher, type Translation } from "../../runtime/values/re2.ts";
 import { data, type Js, js, trustedCode } from "../emit/js.ts";
 import type { ModuleBuilder } from "../emit/module.ts";
 import { unrolledSize } from "./automaton.ts";
 import { backtracksLinearly } from "./backtracking.ts";
+import { emitCodeMatcher } from "./codes.ts";
 import { parsePattern } from "./parse.ts";
 import { harmlessLength } from "./short-texts.ts";
 import { canFillStack, STACK_SAFE_LENGTH } from "./stack.ts";
@@ -14,6 +16,7 @@ const MAX_UNROLLED_SIZE = 20_000;
 const MAX_REMEMBERED = 1024;
 
 interface Plan {
+  readonly tree: AST.Pattern;
   readonly native: RegExp;
   /** Absent if the engine's own matcher is safe on every text. */
   readonly fallback?: { readonly translation: Translation; readonly fromLength: number };
@@ -25,12 +28,12 @@ function choosePlan({ source, flags }: Pattern): Plan {
   const tree = parsePattern({ source, flags });
   const native = new RegExp(source, flags);
   const isLinear = backtracksLinearly(tree, flags);
-  if (isLinear && !canFillStack(tree, flags)) return { native };
+  if (isLinear && !canFillStack(tree, flags)) return { tree, native };
   if (unrolledSize(tree, Number.POSITIVE_INFINITY) > MAX_UNROLLED_SIZE) {
     throw new SyntaxError(`the pattern has more than ${MAX_UNROLLED_SIZE} parts once its repetitions are written out`);
   }
   const fromLength = isLinear ? STACK_SAFE_LENGTH : harmlessLength(tree, flags);
-  return { native, fallback: { translation: translate(tree, flags), fromLength } };
+  return { tree, native, fallback: { translation: translate(tree, flags), fromLength } };
 }
 
 function planFor(pattern: Pattern): Plan {
@@ -63,8 +66,8 @@ const literal = (native: RegExp): Js => trustedCode(String(native));
 
 /** The name of a module constant whose `.test(text)` is that of `compilePattern`. */
 export function emitPattern(module: ModuleBuilder, pattern: Pattern): Js {
-  const { native, fallback } = planFor(pattern);
-  if (!fallback) return module.constant("pattern", literal(native));
+  const { tree, native, fallback } = planFor(pattern);
+  if (!fallback) return module.constant("pattern", emitCodeMatcher(tree, pattern.flags) ?? literal(native));
   const args = js`${data(fallback.translation)}, ${literal(native)}, ${fallback.fromLength}`;
   return module.constant("pattern", js`/* @__PURE__ */ ${module.runtime("linearPattern")}(${args})`);
 }

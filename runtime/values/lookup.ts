@@ -21,11 +21,14 @@ export class Lookup {
 
   /** The first position at which `list[position] == item`, or -1. A fault exactly where a scan would meet one. */
   position(item: unknown, itemNullable = false, listNullable = false): number | Fault {
+    // Short enough for an engine to inline.
+    return this.#index?.get(item) ?? this.#search(item, itemNullable, listNullable);
+  }
+
+  #search(item: unknown, itemNullable: boolean, listNullable: boolean): number | Fault {
     const list = this.#list;
     let position = 0;
     if (this.#index !== undefined && this.#fitsIndex(item)) {
-      const found = this.#index.get(item);
-      if (found !== undefined) return found;
       position = this.#indexed;
     } else if (list.length >= MIN_INDEXED_LENGTH && ++this.#scans === SCANS_BEFORE_INDEX) {
       this.#buildIndex();
