@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build as bundle } from "esbuild";
 import { expect, onTestFinished, test, vi } from "vitest";
@@ -100,6 +100,22 @@ test("a watcher follows new policies, and imports that lie elsewhere or do not e
   for (const path of [join(folder, "rules/new.shield"), imported, imported]) {
     build.mockClear();
     writeFileSync(path, String(Math.random()));
+    await vi.waitFor(() => expect(build).toHaveBeenCalled(), { timeout: 20_000 });
+  }
+});
+
+test.each(["rules", "lib"])("a watcher follows the folder %s after it was removed and made again", async (name) => {
+  const folder = scratch({ "rules/p.shield": "", "lib/p.shield": "" });
+  const build = vi.fn(async (imports: Set<string>) => void imports.add(join(folder, "lib/p.shield")));
+  onTestFinished(await watchAndBuild([join(folder, "rules")], build, expect.unreachable));
+  const save = (): void => {
+    mkdirSync(join(folder, name), { recursive: true });
+    writeFileSync(join(folder, name, "p.shield"), String(Math.random()));
+  };
+  const remove = (): void => rmSync(join(folder, name), { recursive: true });
+  for (const change of [() => writeFileSync(join(folder, "rules/p.shield"), " "), remove, save, save]) {
+    build.mockClear();
+    change();
     await vi.waitFor(() => expect(build).toHaveBeenCalled(), { timeout: 20_000 });
   }
 });
