@@ -98,10 +98,12 @@ export function checkRuleNames(rules: readonly Syntax.Rule[], scope: Scope): voi
   );
   const seen = new Map<string, Syntax.Name>();
   for (const { name, clauses } of rules) {
+    // Rules that always apply are told apart by their messages alone.
+    if (clauses.every(({ kind }) => kind === "verdict")) continue;
     const gist = clauses.map((clause) => gistOf(clause, scope)).join("\n");
     const first = seen.get(gist);
     if (!first) seen.set(gist, name);
-    else if (gist !== "" && first.text !== name.text) scope.report(duplicateRule(name, first));
+    else if (first.text !== name.text) scope.report(duplicateRule(name, first));
   }
 }
 

@@ -132,3 +132,7 @@ describe("a tag narrows what a let read below it", () => {
     expect(inRule(body.replace("TAG", "b"))).toHaveLength(1);
   });
 });
+
+test("rules that always apply do not repeat one another", () => {
+  expect(codesOf('ruleset r(p) { rule a { deny "Closed" } rule b { deny "Call us" } }')).toEqual([]);
+});
