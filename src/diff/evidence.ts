@@ -1,4 +1,4 @@
-import { isNoMilder, prefixCommands } from "../../compiler/analyze/commands.ts";
+import { isNoMilder, likelyCommands, prefixCommands } from "../../compiler/analyze/commands.ts";
 import type { Input } from "../../compiler/analyze/inputs/input.ts";
 import { shrink } from "../../compiler/analyze/inputs/shrink.ts";
 import { changedConstants, variations } from "../../compiler/analyze/inputs/vary.ts";
@@ -28,13 +28,22 @@ const unique = (inputs: readonly Input[]): Input[] => [
 export function commandEvidence(old: Judge, current: Judge): Evidence {
   const [before, after] = [old, current] as Version[] as [Version<CommandPolicy>, Version<CommandPolicy>];
   const prefixes = [before, after].flatMap(({ declaration }) => prefixCommands(declaration));
-  const trials = unique([...old.testInputs(), ...current.testInputs(), ...prefixes]).map((it) =>
-    tryInput(old, current, it),
-  );
+  const flips = (inputs: readonly Input[]): Example[] =>
+    unique(inputs)
+      .map((input) => tryInput(old, current, input))
+      .filter((trial) => typeof trial === "object");
+  const examples = flips([...old.testInputs(), ...current.testInputs(), ...prefixes]);
+  const guessed = flips([before, after].flatMap(({ declaration }) => likelyCommands(declaration)));
   const ruledOut: Direction[] = [];
-  if (isNoMilder(before, after)) ruledOut.push("looser");
-  if (isNoMilder(after, before)) ruledOut.push("stricter");
-  return { examples: trials.filter((trial) => typeof trial === "object"), ruledOut };
+  for (const [direction, strict, lenient] of [
+    ["looser", before, after],
+    ["stricter", after, before],
+  ] as const) {
+    const shows = (example: Example): boolean => directionOf(example) === direction;
+    if (!examples.some(shows)) examples.push(...guessed.filter(shows).slice(0, 1));
+    if (isNoMilder(strict, lenient)) ruledOut.push(direction);
+  }
+  return { examples, ruledOut };
 }
 
 /** Breaking more rules, or keeping one from being evaluated, would make an input smaller but beside the point. */

@@ -143,6 +143,25 @@ describe("command policies", () => {
     ]);
   });
 
+  const risk = (score: number): string => `rule k { when cmd.is("kubectl delete|drain") risk ${score} cloud "x" }`;
+  const bare = 'rule bare { when cmd.program == "" deny "x" }';
+
+  test.each([
+    ["", "default confirm", "stricter"],
+    ["default deny", "default confirm", "looser"],
+    [risk(60), `${risk(60)} mode strict`, "stricter"],
+    [`${risk(40)} allow "ls"`, `${risk(40)} allow "ls" mode loose`, "looser"],
+    [risk(60), risk(90), "stricter"],
+    [risk(60), "", "looser"],
+    ["", 'rule k { when cmd.program == "kubectl" deny "x" }', "stricter"],
+    ['default confirm allow "ls"', 'default confirm allow "ls", "npm test"', "looser"],
+    ['default confirm allow "ls"', 'default confirm allow "npm test"', "changed"],
+    // With the `allow`, the redirection in `ls > x` is judged apart, and denied.
+    [`default confirm ${bare}`, `default confirm ${bare} allow "ls"`, "unknown"],
+  ])("%s → %s is %s", async (before, after, relation) => {
+    expect(await changes(pair(team(before), team(after)), ...FILES)).toMatchObject([{ relation }]);
+  });
+
   test("replay a ledger, in which a masked line is unknown", async () => {
     const record = (event: string, ...argv: string[]): string =>
       sealRecord({ timestamp_secs: 1, event, cwd: "/srv", argv, decision: "allow", policy_hash: null }, CHAIN_START);

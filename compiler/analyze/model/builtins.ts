@@ -17,7 +17,7 @@ import {
   ZERO,
 } from "../smt/numbers.ts";
 import type { Query } from "../smt/query.ts";
-import { and, anyOf, FALSE, ite, not, or, type Term, TRUE } from "../smt/term.ts";
+import { and, anyOf, FALSE, implies, ite, not, or, type Term, TRUE } from "../smt/term.ts";
 import { extreme, filter, keysOf, lengthOf, slice, someItem, total } from "./collections.ts";
 import { areSame } from "./equality.ts";
 import { callOpaque, type Opaque } from "./opaque.ts";
@@ -26,6 +26,9 @@ import { type Items, ofItems, ofNumber, ofTruth, type Result, safe, type Value }
 
 /** Up to here, a power of ten is exactly a double. */
 const MAX_PLACES = 22;
+
+/** Absolute, and read alike on every system. */
+const PLAIN_FOLDER = /^(?:\/\.?\w+(?:[.-]\w+)*)+$/;
 
 const holdsOther = (items: Items): Term => someItem(items, (item) => not(item.is("number")));
 
@@ -71,6 +74,20 @@ function describeCount(query: Query, result: Value): boolean {
   return false;
 }
 
+/** What is surely in a folder is in its parent, and what is surely outside the parent is outside the folder. */
+function describeFolder(query: Query, result: Value, [path, dir, base]: readonly Term[]): boolean {
+  const folder = dir?.constant;
+  if (typeof folder !== "string" || !PLAIN_FOLDER.test(folder)) return false;
+  const isKnown = not(result.is("missing"));
+  const own = { folder, isInside: and(isKnown, result.truth()), isOutside: and(isKnown, not(result.truth())) };
+  for (const other of query.join(`folders of ${path?.key} ${base?.key}`, own)) {
+    const [child, parent] = folder.length > other.folder.length ? [own, other] : [other, own];
+    if (!child.folder.startsWith(`${parent.folder}/`)) continue;
+    query.know(and(implies(child.isInside, parent.isInside), implies(parent.isOutside, child.isOutside)));
+  }
+  return false;
+}
+
 function distinct(items: Items): Result {
   const isRepeat = (item: Value, slot: Term): Term =>
     someItem(items, (other, at) => and(below(at, slot), areSame(other, item)));
@@ -111,9 +128,10 @@ export function callBuiltin(name: BuiltinName, args: readonly Value[]): Result {
       return opaque(name, texts(), { isIdempotent: true });
     case "time":
     case "split":
-    case "within":
     case "host":
       return opaque(name, texts());
+    case "within":
+      return opaque(name, texts(), { describe: (query, result) => describeFolder(query, result, texts()) });
     case "sum":
       return { value: ofNumber(total(first.items())), error: holdsOther(first.items()) };
     case "distinct":

@@ -10,6 +10,7 @@ const FORMATTED = [
   "a@example.com",
   "b@example.com",
   "https://example.com",
+  "mailto:a@example.com",
   "example.com",
   "2030-01-01",
   "2030-01-01T00:00:00Z",
@@ -43,14 +44,17 @@ function tailored(name: string, texts: readonly string[], numbers: readonly numb
   if (name === "split")
     return texts.flatMap((it) => lengthsNear(numbers.slice(0, 3)).map((x) => `a${`${it}a`.repeat(x)}`));
   if (name !== "time") return [];
-  const instants = numbers.filter((x) => Math.abs(x) < 1e14).flatMap((x) => [x, x - 1000, x + 1000]);
+  const instants = [0, ...numbers].filter((x) => Math.abs(x) < 1e14).flatMap((x) => [x, x - 1000, x + 1000]);
   return instants.map((x) => new Date(x).toISOString());
 }
 
 /** The arguments at which the solver is told the result of a function that it does not know, likeliest first. */
 export function samples(query: Query, name: string): { texts: string[]; numbers: number[] } {
   const { texts, numbers } = query.constants;
-  const [fewTexts, fewNumbers] = [texts.slice(0, MAX_SOURCES), numbers.slice(0, MAX_SOURCES)];
+  // In `text.lower().contains("x")`, the argument that matters is one that passes the test.
+  const specimens = query.group<() => string>("specimens").slice(0, MAX_SOURCES);
+  const fewTexts = [...texts.slice(0, MAX_SOURCES), ...specimens.map((specimen) => specimen())];
+  const fewNumbers = numbers.slice(0, MAX_SOURCES);
   const own = tailored(name, fewTexts, fewNumbers);
   const plain = [...["a", "b", "c"].flatMap(spellings), "", " ", ...FORMATTED, ...fewTexts.flatMap(spellings)];
   const found = query.bounds?.texts.slice(0, MAX_SOURCES) ?? [];

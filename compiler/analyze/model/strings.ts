@@ -52,6 +52,7 @@ function tabulate(query: Query, subject: Term): void {
 function testText(subject: Term, test: TextTest): Term {
   if (typeof subject.constant === "string") return bool(test.compute(subject.constant));
   return symbol("Bool", nameFor("passes", test.name), [subject], (query, passes) => {
+    query.join("specimens", test.specimen);
     const isFirst = query.join(`tests of ${subject.key}`, [test, passes]).length === 0;
     const hasRoom = isFirst && query.join("tested texts", subject).length < roomForSpellings(query);
     if (hasRoom || query.bounds?.effort === "thorough" || isSpelledOut(query, subject)) test.spellOut(query, passes);
