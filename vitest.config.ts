@@ -9,6 +9,8 @@ export default defineConfig({
       include: ["grammar/**/*.ts", "compiler/**/*.ts", "runtime/**/*.ts", "src/**/*.ts"],
       // It runs only as the built CommonJS entry.
       exclude: ["src/cli/bin.ts"],
+      reporter: ["text"],
+      thresholds: { lines: 90 },
     },
   },
 });
