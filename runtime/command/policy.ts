@@ -55,7 +55,7 @@ function decide(
   const judge = new Judge(analysis, index.rules, mode, tables.fallback ?? "allow");
   for (const call of analysis.calls) judge.judge(call);
   for (const { rule, message, extent } of analysis.obstacles) judge.add(rule, message, "confirm", extent);
-  if (options.source === "ai")
+  if ((options.source ?? "user") !== "user")
     judge.add("source", "A model wrote this command", "confirm", { start: 0, end: analysis.line.length });
 
   const { reasons, score } = judge;

@@ -27,7 +27,18 @@ function fold(name: string): string {
   return name.slice(0, end).normalize("NFKC").replace(INVISIBLE, "").toUpperCase().toLowerCase();
 }
 
-const sameSomewhere: SameName = (a, b) => a === b || SHORT_NAME.test(a) || SHORT_NAME.test(b) || fold(a) === fold(b);
+/** Whether a shell or a tool could expand the first name, as a glob, to the second. */
+function mayExpandTo(glob: string, name: string): boolean {
+  const start = glob.search(/[*?[]/);
+  if (start < 0 || !name.startsWith(glob.slice(0, start))) return false;
+  const end = Math.max(...[..."*?]"].map((special) => glob.lastIndexOf(special))) + 1;
+  if (end <= start || !name.endsWith(glob.slice(end))) return false;
+  // Brackets alone stand for one character, and are common in the names of real folders.
+  return /[*?]/.test(glob) || glob.indexOf("]") < end - 1 || name.length === glob.length - (end - start) + 1;
+}
+
+const sameSomewhere: SameName = (a, b) =>
+  a === b || SHORT_NAME.test(a) || SHORT_NAME.test(b) || mayExpandTo(a, b) || mayExpandTo(b, a) || fold(a) === fold(b);
 
 const leadsWith = (path: Location, dir: Location, same: SameName): boolean =>
   dir.segments.length <= path.segments.length &&

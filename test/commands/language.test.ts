@@ -166,6 +166,7 @@ describe("what cannot be known asks, even in loose mode", () => {
     { mode: "loose" },
   );
   decides(policy, { confirm: ["ls"] }, { mode: "loose", source: "ai" });
+  decides(policy, { confirm: ["ls"] }, { mode: "loose", source: "AI" });
 });
 
 describe("rules", () => {
