@@ -1,17 +1,9 @@
 import type { Kind } from "../../../runtime/json.ts";
+import { describeKinds } from "../../check/describe.ts";
 import type { Node, NodeOf } from "../../optimize/node.ts";
 import { KINDS } from "../../optimize/shapes.ts";
 import { type Js, join, js } from "../js.ts";
 import type { Block } from "./block.ts";
-
-const NOUNS: Readonly<Record<Kind, string>> = {
-  string: "a string",
-  number: "a number",
-  bool: "a bool",
-  null: "null",
-  list: "a list",
-  object: "an object",
-};
 
 export function kindTest(block: Block, node: Node, value: Js, kind: Kind | "int"): Js {
   const { module } = block;
@@ -50,7 +42,7 @@ function passes(block: Block, { of, kinds }: NodeOf<"expect">, value: Js): Js {
 }
 
 export function emitExpect(block: Block, node: NodeOf<"expect">, value: Js): Js {
-  const wanted = node.kinds.length > 3 ? "a JSON value" : node.kinds.map((kind) => NOUNS[kind]).join(" or ");
+  const wanted = node.kinds.length > 3 ? "a JSON value" : describeKinds(node.kinds);
   const cause = (): Js => js`${block.module.runtime("mismatch")}(${block.label(node)}, ${value}, ${wanted})`;
   block.failIf(js`!(${passes(block, node, value)})`, cause);
   return value;
