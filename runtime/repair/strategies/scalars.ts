@@ -34,7 +34,7 @@ export const respell: Strategy = (value, site) => {
   if (shape.kind !== "literal" || typeof shape.value !== "string" || typeof value !== "string") return value;
   if (value === shape.value || differsInUnit(value, shape.value)) return value;
   // To re-sign is not to resign.
-  if (AGAIN.test(value) !== AGAIN.test(shape.value)) return value;
+  if (AGAIN.test(value) && !AGAIN.test(shape.value)) return value;
   const [given, wanted] = [fold(value), fold(shape.value)];
   if (given === wanted) return site.replace("enum_spelling", 0.95, value, shape.value);
   // Values are any word in the language, so only swapped or doubled letters in a long one count as a slip.
