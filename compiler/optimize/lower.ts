@@ -6,10 +6,10 @@ import type { Binding, Extern, Helper, Parameter } from "../ir/program.ts";
 import { unlessAbsent } from "./absence.ts";
 import { certain, UNCHECKED } from "./facts.ts";
 import type { Graph } from "./graph.ts";
-import { type Loop, type Node, type Nullable, operands } from "./node.ts";
+import { type Loop, type Node, type NodeOf, type Nullable, operands } from "./node.ts";
 import { arithmetic, comparison, membership } from "./operators.ts";
 import { isOfState } from "./origin.ts";
-import { indexedSearch } from "./search.ts";
+import { indexedSearch, screenWords } from "./search.ts";
 import { KINDS, PLAIN } from "./shapes.ts";
 
 const HOST = new Set(["host"] as const);
@@ -150,8 +150,9 @@ export class Lowering {
       case "iterate": {
         const [loop, inner] = this.enterLoop(expr);
         const body = ITERATIONS[expr.name].body === "bool" ? inner.typed(expr.body, "bool") : inner.value(expr.body);
-        const search = graph.optimize ? indexedSearch(graph, expr.name, loop, body) : undefined;
-        return search ?? graph.add({ kind: "iterate", name: expr.name, ...loop, body });
+        const plainly = () => graph.add({ kind: "iterate", name: expr.name, ...loop, body }) as NodeOf<"iterate">;
+        if (!graph.optimize) return plainly();
+        return indexedSearch(graph, expr.name, loop, body) ?? screenWords(graph, plainly());
       }
       case "method":
         return graph.add(

@@ -1,6 +1,8 @@
 import type { IterationName } from "../builtins.ts";
+import { certain } from "./facts.ts";
 import type { Graph } from "./graph.ts";
-import { type Loop, type Node, type Nullable, readsOnly } from "./node.ts";
+import { type Loop, type Node, type NodeOf, type Nullable, readsOnly } from "./node.ts";
+import { PLAIN } from "./shapes.ts";
 
 interface Match {
   /** Computed from an item alone. */
@@ -48,4 +50,32 @@ export function indexedSearch(graph: Graph, name: IterationName, loop: Loop, bod
   return name === "find"
     ? graph.conditional(isEmpty, graph.add({ kind: "nothing" }), graph.add({ kind: "index", of: list, index: found }))
     : graph.conditional(isEmpty, graph.literal(name === "all"), name === "all" ? graph.not(found) : found);
+}
+
+/** The texts of `a.contains(item) or b.contains(item)`, if that is all that the test is. */
+function textsSearched(test: Node, { item, index }: Loop): Node[] | undefined {
+  const texts = (test.kind === "or" ? test.operands : [test]).map((each) => {
+    const [text, part] = each.kind === "builtin" && each.name === "contains" ? each.args : [];
+    const isItem = (part?.kind === "expect" ? part.of : part) === item;
+    return text && isItem && !text.free.has(item) && !text.free.has(index) ? text : undefined;
+  });
+  return texts.every((text) => text !== undefined) ? texts : undefined;
+}
+
+/**
+ * Puts one search for all the words ahead of `state.words.any(word => text.contains(word))`, and the like with `all`.
+ * Most texts contain none. The loop runs for the others, and so still decides every match and every error.
+ */
+export function screenWords(graph: Graph, loop: NodeOf<"iterate">): Node {
+  const { name, list, body } = loop;
+  if ((name !== "any" && name !== "all") || list.free.size > 0 || !readsOnly(list, "state")) return loop;
+  const texts = textsSearched(name === "all" ? graph.not(body) : body, loop);
+  if (!texts) return loop;
+
+  const words = graph.add({ kind: "lookup", of: list });
+  const searches = texts.map((text) =>
+    graph.add({ kind: "method", of: words, name: "mayOccurIn", args: [text] }, certain(PLAIN.bool)),
+  );
+  const mustLoop = graph.add({ kind: "or", operands: [graph.add({ kind: "empty", of: list }), ...searches] });
+  return graph.conditional(mustLoop, loop, graph.literal(name === "all"));
 }

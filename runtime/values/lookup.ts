@@ -6,6 +6,17 @@ import { factsOf } from "./snapshot.ts";
 const MIN_INDEXED_LENGTH = 8;
 const SCANS_BEFORE_INDEX = 8;
 
+/** These bound the work at each character of a text. */
+const MAX_WORDS = 500;
+const MAX_WORD_LENGTH = 64;
+
+function anyOf(words: readonly unknown[]): RegExp | undefined {
+  const isWord = (word: unknown): word is string => typeof word === "string" && word.length <= MAX_WORD_LENGTH;
+  const all = [...words];
+  if (all.length > MAX_WORDS || !all.every(isWord)) return undefined;
+  return new RegExp(all.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"));
+}
+
 /** Finds items in a list, for as long as the list does not change. */
 export class Lookup {
   readonly #list: readonly unknown[];
@@ -14,6 +25,8 @@ export class Lookup {
   #index: Map<unknown, number> | undefined;
   #indexed = 0;
   #holdsStrings = false;
+  #searches = 0;
+  #anyItem: RegExp | undefined;
 
   constructor(list: readonly unknown[]) {
     this.#list = list;
@@ -40,6 +53,13 @@ export class Lookup {
       if (other === item) return position;
     }
     return -1;
+  }
+
+  /** False only if the list is all strings and the text contains none of them. One search tells that for them all. */
+  mayOccurIn(text: string): boolean {
+    if (this.#searches < SCANS_BEFORE_INDEX && ++this.#searches === SCANS_BEFORE_INDEX)
+      this.#anyItem = anyOf(this.#list);
+    return this.#anyItem?.test(text) ?? true;
   }
 
   #fitsIndex(value: unknown): boolean {

@@ -2,7 +2,7 @@ import fc from "fast-check";
 
 export const CONTRACTS = `
   contract Row { id: int  price: number  tag?: string }
-  contract Data { a: number  b: number = 0.2  s: string  o?: number  n: string | null  xs: number[]  rows: Row[] }
+  contract Data { a: number  b: number = 0.2  s: string  o?: number  n: string | null  xs: number[]  words: string[]  rows: Row[] }
   fn half(x) = x / 2
   fn both(x: bool, y) = x and y
 `;
@@ -27,9 +27,10 @@ export function data(spoiled: boolean) {
         o: maybe(numbers),
         n: fc.option(texts),
         xs: maybe(fc.array(maybe(numbers), { maxLength: 10 })),
+        words: maybe(fc.array(maybe(fc.constantFrom("a", "b", ".", "a|A", "\ude00")), { maxLength: 3 })),
         rows: maybe(fc.array(maybe(row), { maxLength: 10 })),
       },
-      { requiredKeys: ["a", "s", "n", "xs", "rows"] },
+      { requiredKeys: ["a", "s", "n", "xs", "words", "rows"] },
     )
     .map((value) => JSON.parse(JSON.stringify(value)));
 }
@@ -100,6 +101,8 @@ export function expressions(next: (choices: number) => number) {
       (d, n) => `${number(d, n)} is int`,
       overNumbers("any", () => bool),
       overNumbers("all", () => bool),
+      (d, n) => `${root()}.words.any(word => ${text(d, n)}.contains(word) or ${text(d, n)}.contains(word))`,
+      (d, n) => `${root()}.words.all(word => not ${text(d, n)}.contains(word))`,
       search("any", "=="),
       search("all", "!="),
     ],

@@ -139,3 +139,21 @@ test("nothing is remembered of a state that can change", () => {
   state.names.push("new");
   expect([r.check("new", state), r.validate("new", state).valid]).toEqual([false, false]);
 });
+
+test.each([
+  [
+    ["a.c", "(x"],
+    [true, false, false],
+  ],
+  [[], [true, true, true]],
+  [[""], [false, false, false]],
+  [
+    ["zzz", 1],
+    [false, false, false],
+  ],
+])("a search for the words %j gives the same answers once it is prepared", (words, expected) => {
+  const { r } = compile("ruleset r(p, s) { rule it { require not s.words.any(word => p.contains(word)) } }");
+  const state = anchor({ words });
+  for (let round = 0; round < 10; round++)
+    expect(["abc", "a.c", "f(x)"].map((text) => r.check(text, state))).toEqual(expected);
+});
