@@ -6,3 +6,6 @@ export class Fault {
     this.cause = cause;
   }
 }
+
+/** What was thrown, in words. */
+export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

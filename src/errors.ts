@@ -1,4 +1,6 @@
-export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+import { messageOf } from "../runtime/fault.ts";
+
+export { messageOf };
 
 /** An error that says what was being done, then why it failed. */
 export const explained = (context: string, cause: unknown): Error =>

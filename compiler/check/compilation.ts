@@ -1,6 +1,7 @@
 import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
 import { normalizeSource, type parse } from "../../grammar/parse.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
+import { messageOf } from "../../runtime/fault.ts";
 import type { Json } from "../../runtime/json.ts";
 import { invalidJson, tooDeep, tooManyErrors, unresolvedImport } from "../diagnostics/names.ts";
 import type { Declaration } from "../ir/program.ts";
@@ -90,7 +91,7 @@ export class Compilation {
     try {
       return this.#resolver.resolve(specifier, span.file);
     } catch (error) {
-      this.report(unresolvedImport(span, specifier, reasonOf(error)));
+      this.report(unresolvedImport(span, specifier, messageOf(error)));
       return undefined;
     }
   }
@@ -107,7 +108,7 @@ export class Compilation {
     try {
       return use(JSON.parse(text));
     } catch (error) {
-      this.report(invalidJson(span, specifier, reasonOf(error)));
+      this.report(invalidJson(span, specifier, messageOf(error)));
       return undefined;
     }
   }
@@ -138,5 +139,3 @@ export class Compilation {
     return { result, height };
   }
 }
-
-const reasonOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -1,6 +1,7 @@
 import type { AST } from "@eslint-community/regexpp";
 import { type Js, join, js, lines } from "../emit/js.ts";
 import { type CharacterSet, charactersOf } from "./characters.ts";
+import { isAnchor } from "./parse.ts";
 
 /** Up to this length, a loop is done before the engine's matcher would have started. */
 const MAX_LENGTH = 16;
@@ -21,9 +22,6 @@ function runOf(element: AST.Element, flags: string): Run | undefined {
     characters.length > 0 && characters.length <= MAX_RANGES && characters.every(([, last]) => last < 128);
   return isPlain ? { characters, min, max } : undefined;
 }
-
-const isAnchor = (element: AST.Element | undefined, kind: "start" | "end"): boolean =>
-  element?.type === "Assertion" && element.kind === kind;
 
 const isAmong = (characters: CharacterSet): Js =>
   join(

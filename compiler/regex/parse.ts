@@ -38,3 +38,6 @@ export function parsePattern({ source, flags }: Pattern): AST.Pattern {
   });
   return pattern;
 }
+
+export const isAnchor = (element: AST.Element | undefined, kind: "start" | "end"): boolean =>
+  element?.type === "Assertion" && element.kind === kind;

@@ -1,7 +1,7 @@
 import { Fault } from "../fault.ts";
 import { own } from "../json.ts";
 import type { Externs } from "../types.ts";
-import { show } from "../values/show.ts";
+import { showThrown } from "../values/show.ts";
 import { toPlain } from "../values/snapshot.ts";
 
 /** What a function throws may quote its arguments, so that is not passed on if they came from state. */
@@ -18,6 +18,6 @@ export function callExtern(externs: Externs | undefined, name: string, args: unk
     return new Fault(`${name} returned a promise, but must be synchronous`);
   } catch (error) {
     if (fromState) return new Fault(`${name} threw an error`);
-    return new Fault(`${name} threw: ${show(error instanceof Error ? error.message : error)}`);
+    return new Fault(`${name} threw: ${showThrown(error)}`);
   }
 }

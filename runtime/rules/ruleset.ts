@@ -3,7 +3,7 @@ import { feedback } from "../feedback.ts";
 import type { RepairOptions, RepairReport } from "../repair/types.ts";
 import type { Externs, GuardResult, RuleResult, Ruleset, Verdict } from "../types.ts";
 import { type Anchor, anchor, prepared } from "../values/anchor.ts";
-import { show } from "../values/show.ts";
+import { showThrown } from "../values/show.ts";
 import { NONE, Report, resultsOf, type Step } from "./report.ts";
 
 /** What a ruleset has worked out from one anchored state. Generated code keeps its own properties here too. */
@@ -46,8 +46,6 @@ function anchorOf(state: unknown): Anchor {
   noState ??= anchor(null);
   return noState;
 }
-
-const causeOf = (error: unknown): string => show(error instanceof Error ? error.message : error);
 
 export function createRuleset(definition: Definition, externs?: Externs): Ruleset {
   const { name, policyHash, steps, schema, newMemo, allows, quiet, explain, callsHost } = definition;
@@ -111,7 +109,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
         const [culprit, what] = anchored
           ? [name, "The proposal could not be evaluated"]
           : ["state", "The state cannot be used"];
-        return refusal(culprit, [`${what}: ${causeOf(error)}`], anchored?.hash ?? "");
+        return refusal(culprit, [`${what}: ${showThrown(error)}`], anchored?.hash ?? "");
       }
     };
   }

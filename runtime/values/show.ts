@@ -50,3 +50,6 @@ export function show(value: unknown): string {
     return "an unreadable value";
   }
 }
+
+/** Safe whatever was thrown, even a value that cannot be turned into a string. */
+export const showThrown = (error: unknown): string => show(error instanceof Error ? error.message : error);

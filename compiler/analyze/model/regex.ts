@@ -1,7 +1,7 @@
 import type { AST } from "@eslint-community/regexpp";
 import type { Pattern } from "../../../runtime/shape.ts";
 import { type Atom, between, type CharacterSet, charactersMatching, charactersOf } from "../../regex/characters.ts";
-import { parsePattern } from "../../regex/parse.ts";
+import { isAnchor, parsePattern } from "../../regex/parse.ts";
 import { stringLiteral } from "../smt/spelling.ts";
 import { apply, type Term } from "../smt/term.ts";
 
@@ -22,9 +22,6 @@ function unitRange(first: number, last: number): Term {
 
 const units = (set: CharacterSet): Term =>
   union(between(set, 0, 0xffff).map(([first, last]) => unitRange(first, last)));
-
-const isAnchor = (element: AST.Element | undefined, kind: "start" | "end"): boolean =>
-  element?.type === "Assertion" && element.kind === kind;
 
 const isBoundary = (element: AST.Element | undefined): boolean => element?.raw === "\\b";
 
