@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { Z3Solver } from "../src/diff/z3.ts";
+import { Z3Solver } from "../src/author/diff/z3.ts";
 import { largePolicy } from "../test/diff/large.ts";
 import { mutants, tryMutant } from "../test/diff/mutants.ts";
 import { table, timeProcesses } from "./measure.ts";

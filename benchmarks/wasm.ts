@@ -5,7 +5,7 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { anchor, loadWasm } from "../dist/wasm.js";
-import { compileModule, Instance } from "../src/wasm/instance.ts";
+import { compileModule, Instance } from "../src/build/wasm/instance.ts";
 import { compare, table } from "./measure.ts";
 import { healthcare } from "./rules/healthcare.ts";
 import { buildOpa } from "./wasm/opa.ts";

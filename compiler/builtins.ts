@@ -1,5 +1,5 @@
 import type { Kind } from "../runtime/json.ts";
-import type { RuntimeName } from "./emit/module.ts";
+import type { RuntimeName } from "./code/module.ts";
 
 /** `receiver` is the type of the first argument. */
 export type BuiltinResult = "string" | "number" | "int" | "bool" | "strings" | "values" | "receiver";

@@ -10,8 +10,8 @@ import {
   show,
   toPlain,
 } from "../runtime/index.ts";
+import { ModuleBuilder } from "./code/module.ts";
 import { Coverage, type RuleCoverage } from "./coverage.ts";
-import { ModuleBuilder } from "./emit/module.ts";
 import { type Expectation, emitExpectations } from "./emit/tests.ts";
 import { instantiate } from "./emit/wrap.ts";
 import type { Program } from "./ir/program.ts";

@@ -6,7 +6,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { transformSync } from "esbuild";
 import { asEsm, emitModule } from "../compiler/emit/index.ts";
-import { buildWasm } from "../src/wasm/build.ts";
+import { buildWasm } from "../src/build/wasm/build.ts";
 import { conformanceSuite } from "../test/conformance/suite.ts";
 import { runInChromium } from "./runtimes/chromium.ts";
 import { CHECKOUT, installRuntimes, run } from "./runtimes/tools.ts";

@@ -23,6 +23,6 @@ export type {
   Violation,
 } from "../runtime/index.ts";
 export { anchor, attest, computeSignature, repairJson, verifyReceipt } from "../runtime/index.ts";
-export { type CompileOptions, compile, load, type Policy } from "./compile.ts";
-export { type ContractOptions, contract } from "./contract.ts";
-export { type HistoryOptions, repairHistory } from "./repair-history.ts";
+export { type CompileOptions, compile, load, type Policy } from "./library/compile.ts";
+export { type ContractOptions, contract } from "./library/contract.ts";
+export { type HistoryOptions, repairHistory } from "./library/repair-history.ts";

@@ -1,8 +1,8 @@
 import type { Shape } from "../../runtime/shape.ts";
-import { definition } from "../emit/contract/shapes.ts";
 import type { CommandPolicy } from "../ir/commands.ts";
 import { printField } from "../ir/print.ts";
 import type { Contract, Declarations, Ruleset } from "../ir/program.ts";
+import { definition } from "../ir/shapes.ts";
 import { meaningOf } from "./meaning.ts";
 
 /** A declaration in one version of a policy. */

@@ -1,12 +1,12 @@
 import { NEEDS } from "../../runtime/command/rules.ts";
 import { COMMAND_SHAPE } from "../check/commands/command-type.ts";
+import { data, type Js, join, js, lines, record } from "../code/js.ts";
+import type { ModuleBuilder } from "../code/module.ts";
 import type { CommandPolicy, CommandRule, EffectClause, PrefixRule, ProgramFacts } from "../ir/commands.ts";
 import type { Expr } from "../ir/expression.ts";
 import { policyHash } from "../ir/hash.ts";
 import type { Parameter } from "../ir/program.ts";
 import { emitFunction } from "./function.ts";
-import { data, type Js, join, js, lines, record } from "./js.ts";
-import type { ModuleBuilder } from "./module.ts";
 
 const PARAMS: Parameter[] = [{ name: "cmd", shape: COMMAND_SHAPE }, { name: "state" }];
 

@@ -1,8 +1,8 @@
 import { Fault, type Json, toPlain } from "../../runtime/index.ts";
+import { ModuleBuilder } from "../code/module.ts";
 import type { Expr } from "../ir/expression.ts";
 import type { Declaration } from "../ir/program.ts";
 import { emitFunction } from "./function.ts";
-import { ModuleBuilder } from "./module.ts";
 import { instantiate } from "./wrap.ts";
 
 /** Computes a value that is needed at compile time, by running the code that is generated for it. */

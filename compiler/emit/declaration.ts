@@ -1,8 +1,8 @@
+import type { Js } from "../code/js.ts";
+import type { ModuleBuilder } from "../code/module.ts";
 import { TooComplex } from "../optimize/graph.ts";
 import { emitCommandPolicy } from "./commands.ts";
 import { emitContract } from "./contract/index.ts";
-import type { Js } from "./js.ts";
-import type { ModuleBuilder } from "./module.ts";
 import { emitRuleset } from "./ruleset/index.ts";
 
 /** The name of the object for a ruleset, a contract or a command policy. */

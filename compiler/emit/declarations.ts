@@ -1,6 +1,6 @@
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
 import type { Declaration, Program } from "../ir/program.ts";
-import { type Declarations, declarationsOf, definition, hasDefaults, mayBeAbsent } from "./contract/shapes.ts";
+import { type Declarations, declarationsOf, definition, hasDefaults, mayBeAbsent } from "../ir/shapes.ts";
 
 /** `output` has its defaults filled in; in `input` they may be absent. */
 type Form = "input" | "output";

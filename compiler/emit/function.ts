@@ -1,3 +1,5 @@
+import { type Js, join, js, lines } from "../code/js.ts";
+import type { ModuleBuilder } from "../code/module.ts";
 import type { Expr } from "../ir/expression.ts";
 import type { Binding, Message, Parameter, Rule } from "../ir/program.ts";
 import { Graph } from "../optimize/graph.ts";
@@ -6,9 +8,7 @@ import { Block, Frame } from "./expression/block.ts";
 import { emitWhen } from "./expression/conditions.ts";
 import { emitLoop } from "./expression/loops.ts";
 import { emitValue } from "./expression/value.ts";
-import { type Js, join, js, lines } from "./js.ts";
 import { emitText, lowerMessage } from "./message.ts";
-import type { ModuleBuilder } from "./module.ts";
 
 /** A top-level function `(…params, externs)` that returns a `Fault` where its body fails. */
 export function defineFunction(

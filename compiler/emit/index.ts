@@ -1,6 +1,6 @@
+import { type EmitOptions, ModuleBuilder } from "../code/module.ts";
 import type { Program } from "../ir/program.ts";
 import { emitDeclaration } from "./declaration.ts";
-import { type EmitOptions, ModuleBuilder } from "./module.ts";
 import type { EmittedModule } from "./wrap.ts";
 
 export { evaluateConstant } from "./constant.ts";

@@ -1,11 +1,11 @@
+import { type Js, join, js } from "../code/js.ts";
+import type { ModuleBuilder } from "../code/module.ts";
 import type { Expr } from "../ir/expression.ts";
 import { printExpr } from "../ir/print.ts";
 import type { Binding, Test } from "../ir/program.ts";
 import { emitUnless } from "./expression/conditions.ts";
 import { defineFunction } from "./function.ts";
-import { type Js, join, js } from "./js.ts";
 import { emitShown } from "./message.ts";
-import type { ModuleBuilder } from "./module.ts";
 
 /** One condition of a test. Its function gives a `Fault`, the values of `sides` if it is false, or nothing. */
 export interface Expectation {

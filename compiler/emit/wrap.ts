@@ -1,7 +1,7 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import * as runtime from "../../runtime/index.ts";
-import { type Js, join, js, propertyKey, record } from "./js.ts";
-import type { ModuleText } from "./module.ts";
+import { type Js, join, js, propertyKey, record } from "../code/js.ts";
+import type { ModuleText } from "../code/module.ts";
 
 export interface EmittedModule extends ModuleText {
   readonly exports: readonly { readonly name: string; readonly local: Js; readonly kind: string }[];

@@ -1,5 +1,5 @@
 import type { AST } from "@eslint-community/regexpp";
-import { type Js, join, js, lines } from "../emit/js.ts";
+import { type Js, join, js, lines } from "../code/js.ts";
 import { type CharacterSet, charactersOf } from "./characters.ts";
 import { isAnchor } from "./parse.ts";
 

@@ -1,8 +1,8 @@
 import type { AST } from "@eslint-community/regexpp";
 import type { Pattern } from "../../runtime/shape.ts";
 import { linearPattern, type Matcher, type Translation } from "../../runtime/values/re2.ts";
-import { data, type Js, js, trustedCode } from "../emit/js.ts";
-import type { ModuleBuilder } from "../emit/module.ts";
+import { data, type Js, js, trustedCode } from "../code/js.ts";
+import type { ModuleBuilder } from "../code/module.ts";
 import { unrolledSize } from "./automaton.ts";
 import { backtracksLinearly } from "./backtracking.ts";
 import { emitCodeMatcher } from "./codes.ts";

@@ -2,7 +2,7 @@ import { Ajv } from "ajv";
 import { _, Ajv2020, type KeywordDefinition, Name, type Options } from "ajv/dist/2020.js";
 import standalone from "ajv/dist/standalone/index.js";
 import type { Json } from "../../runtime/json.ts";
-import { type Js, trustedCode, trustedName } from "../emit/js.ts";
+import { type Js, trustedCode, trustedName } from "../code/js.ts";
 import type { Keywords, Subschema } from "./keywords.ts";
 
 // Ajv is slow to load. The build defers it until one of these functions runs, so use it nowhere else.

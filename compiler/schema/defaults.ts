@@ -3,7 +3,7 @@ import { fits } from "../../runtime/contract/violations.ts";
 import { isObject } from "../../runtime/json.ts";
 import type { Field } from "../../runtime/shape.ts";
 import type { Matcher } from "../../runtime/values/re2.ts";
-import { declarationsOf, nesting, reachable } from "../emit/contract/shapes.ts";
+import { declarationsOf, nesting, reachable } from "../ir/shapes.ts";
 import { compilePattern } from "../regex/index.ts";
 import { FORMATS } from "./formats.ts";
 import type { Lowered } from "./lower.ts";

@@ -1,5 +1,5 @@
 import type { Shape } from "../../runtime/shape.ts";
-import { type Declarations, findTag, flatten, resolve } from "../emit/contract/shapes.ts";
+import { type Declarations, findTag, flatten, resolve } from "../ir/shapes.ts";
 
 function kindOf(shape: Shape): string {
   if (shape.kind !== "literal") return shape.kind;

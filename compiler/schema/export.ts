@@ -1,6 +1,6 @@
 import type { Json } from "../../runtime/json.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
-import { type Declarations, definition, mayBeAbsent, type NamedType } from "../emit/contract/shapes.ts";
+import { type Declarations, definition, mayBeAbsent, type NamedType } from "../ir/shapes.ts";
 
 import { asKeywords, type Keywords, REF_PREFIX, type Subschema } from "./keywords.ts";
 import { normalize } from "./normalize.ts";

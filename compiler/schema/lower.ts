@@ -1,6 +1,6 @@
 import { type Json, own } from "../../runtime/json.ts";
 import type { Field, NumberShape, Shape } from "../../runtime/shape.ts";
-import { declarationsOf, type NamedType } from "../emit/contract/shapes.ts";
+import { declarationsOf, type NamedType } from "../ir/shapes.ts";
 import { ANY, compact, greatest, least, unionOf, valuesOf } from "./combine.ts";
 import { areDisjoint } from "./disjoint.ts";
 import { ANNOTATIONS, asKeywords, type Keywords, patternOf, REF_PREFIX, type Subschema, targetOf } from "./keywords.ts";

@@ -1,10 +1,10 @@
 import { describeRange } from "../../runtime/contract/describe.ts";
 import { quoted } from "../../runtime/contract/path.ts";
 import type { Json } from "../../runtime/json.ts";
+import { data, type Js, join, js, lines } from "../code/js.ts";
+import type { ModuleBuilder } from "../code/module.ts";
 import { emitFormat } from "../emit/contract/scalars.ts";
-import type { NamedType } from "../emit/contract/shapes.ts";
-import { data, type Js, join, js, lines } from "../emit/js.ts";
-import type { ModuleBuilder } from "../emit/module.ts";
+import type { NamedType } from "../ir/shapes.ts";
 import { emitPattern } from "../regex/index.ts";
 import { type Replacement, standaloneCode } from "./ajv.ts";
 import { forAjv } from "./for-ajv.ts";

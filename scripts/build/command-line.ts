@@ -1,6 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { type BuildResult, build } from "esbuild";
-import { toAscii } from "../../src/config/code-cache.ts";
+import { toAscii } from "../../src/system/code-cache.ts";
 import { deferredInline } from "./deferred.ts";
 import { EXTERNAL } from "./external.ts";
 import { commonJs, importFileApart } from "./hook.ts";

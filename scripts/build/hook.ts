@@ -1,8 +1,8 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { BuildOptions, Plugin } from "esbuild";
-import { toAscii } from "../../src/config/code-cache.ts";
-import { compilePolicy } from "../../src/config/compile-policy.ts";
+import { compilePolicy } from "../../src/enforce/policy/compile-policy.ts";
+import { toAscii } from "../../src/system/code-cache.ts";
 import { precomputed } from "./precomputed.ts";
 
 /** Keeps a module out of a bundle, to be required from a file beside it when one of `names` is first used. */
@@ -25,13 +25,13 @@ export const importFileApart = apart(/\/import-file\.ts$/, "hook/import-file.cjs
 /** Modules that are different in the hook: it repairs nothing, and the standard policy is like any cached one. */
 const SUBSTITUTES: Readonly<Record<string, string>> = {
   [resolve("runtime/repair/index.ts")]: "",
-  [resolve("src/standard.ts")]: `import { readFileSync } from "node:fs";
+  [resolve("src/library/standard.ts")]: `import { readFileSync } from "node:fs";
     import { join } from "node:path";
-    import { instantiatePolicy } from "./config/cache.ts";
+    import { instantiatePolicy } from "../enforce/policy/cache.ts";
     const compiled = readFileSync(join(__filename, "../hook/standard.json"), "latin1");
     export const standard = instantiatePolicy({}, JSON.parse(compiled));`,
-  [resolve("runtime/values/sha256.node.ts")]: 'export { sha256 } from "../../src/hook/sha256.ts";',
-  [resolve("src/files/shipped.ts")]: "export const SHIPPED = {};",
+  [resolve("runtime/values/sha256.node.ts")]: 'export { sha256 } from "../../src/enforce/hook/sha256.ts";',
+  [resolve("src/system/shipped.ts")]: "export const SHIPPED = {};",
 };
 
 const slimHook: Plugin = {
@@ -65,7 +65,7 @@ export const HOOK_BUILDS: readonly BuildOptions[] = [
   { ...commonJs, entryPoints: { shield: "./src/cli/bin.ts" } },
   {
     ...commonJs,
-    entryPoints: { hook: "./src/hook/run.ts" },
+    entryPoints: { hook: "./src/enforce/hook/run.ts" },
     minify: true,
     supported: { "dynamic-import": false },
     plugins: [
@@ -79,8 +79,8 @@ export const HOOK_BUILDS: readonly BuildOptions[] = [
   {
     ...commonJs,
     entryPoints: {
-      "hook/compile-policy": "./src/config/compile-policy.ts",
-      "hook/import-file": "./src/files/import-file.ts",
+      "hook/compile-policy": "./src/enforce/policy/compile-policy.ts",
+      "hook/import-file": "./src/system/import-file.ts",
       "hook/re2js": "re2js",
     },
   },

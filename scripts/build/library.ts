@@ -9,11 +9,11 @@ import { precomputed } from "./precomputed.ts";
 const LIBRARY_ENTRIES: BuildOptions["entryPoints"] = {
   index: "./src/index.ts",
   runtime: "./runtime/index.ts",
-  commands: "./src/standard.ts",
-  exec: "./src/exec/index.ts",
-  llm: "./src/llm/index.ts",
-  plugin: "./src/integrations/plugin.ts",
-  wasm: "./src/wasm/loader.ts",
+  commands: "./src/library/standard.ts",
+  exec: "./src/enforce/exec/index.ts",
+  llm: "./src/enforce/llm.ts",
+  plugin: "./src/build/plugin.ts",
+  wasm: "./src/build/wasm/loader.ts",
   "sha256/node": "./runtime/values/sha256.node.ts",
   "sha256/portable": "./runtime/values/sha256.ts",
   // Rollup keeps a `#` import unless it can drop the whole file that has it, so this one gets a file of its own.

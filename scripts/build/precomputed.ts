@@ -5,8 +5,8 @@ import type { Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
 import { asEsm, emitModule } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
-import { fileResolver, readSource } from "../../src/files/resolver.ts";
-import { SHIPPED } from "../../src/files/shipped.ts";
+import { fileResolver, readSource } from "../../src/system/resolver.ts";
+import { SHIPPED } from "../../src/system/shipped.ts";
 
 function compileStandard(): string {
   const { program } = compileProgram(readSource("shieldlang/rulesets/commands.shield"), fileResolver);
@@ -19,9 +19,9 @@ function hashSources(): string {
 }
 
 const MODULES: ReadonlyMap<string, string> = new Map([
-  [resolve("src/files/shipped.ts"), `export const SHIPPED = ${JSON.stringify(SHIPPED)};`],
-  [resolve("src/build-id.ts"), `export const buildId = "${hashSources()}";`],
-  [resolve("src/standard.ts"), compileStandard()],
+  [resolve("src/system/shipped.ts"), `export const SHIPPED = ${JSON.stringify(SHIPPED)};`],
+  [resolve("src/system/build-id.ts"), `export const buildId = "${hashSources()}";`],
+  [resolve("src/library/standard.ts"), compileStandard()],
 ]);
 
 /** Swaps the modules that work something out on load for their results. */

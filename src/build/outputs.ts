@@ -1,12 +1,12 @@
 import { basename, dirname, relative, sep } from "node:path";
 import type { Sources } from "../../compiler/diagnostics/render.ts";
-import { declarationsOf } from "../../compiler/emit/contract/shapes.ts";
 import { emitDeclarations } from "../../compiler/emit/declarations.ts";
 import { asEsm, emitModule } from "../../compiler/emit/index.ts";
 import type { Program } from "../../compiler/ir/program.ts";
+import { declarationsOf } from "../../compiler/ir/shapes.ts";
 import { toJsonSchema } from "../../compiler/schema/export.ts";
-import { isShipped } from "../files/resolver.ts";
-import { existingBytes, type OutputFile } from "../files/write.ts";
+import { isShipped } from "../system/resolver.ts";
+import { existingBytes, type OutputFile } from "../system/write.ts";
 
 export const TARGETS = ["js", "wasm", "schema", "types"] as const;
 export type Target = (typeof TARGETS)[number];
@@ -78,7 +78,7 @@ export async function outputsOf(
     case "js":
       return javascript(program, sources, stem, options);
     case "wasm": {
-      const { buildWasm } = await import("../wasm/build.ts");
+      const { buildWasm } = await import("./wasm/build.ts");
       return [{ path: `${stem}.wasm`, contents: await buildWasm(program, { repair: options.repair }) }];
     }
     case "schema":

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { isObject } from "../../runtime/json.ts";
-import { readJson } from "../files/read.ts";
+import { readJson } from "../system/read.ts";
 
 /** The package.json, if any, that makes Node read the `.js` file at `path` as CommonJS. */
 export function commonJsManifest(path: string): string | undefined {

@@ -3,11 +3,11 @@
 // A hook runs before each of an agent's commands, so it has a small bundle of its own, with no argument parser.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { buildId } from "../build-id.ts";
-import { cachedFunction } from "../config/code-cache.ts";
-import { messageOf } from "../errors.ts";
-import type * as hook from "../hook/run.ts";
-import { EXIT } from "./exit.ts";
+import type * as hook from "../enforce/hook/run.ts";
+import { buildId } from "../system/build-id.ts";
+import { cachedFunction } from "../system/code-cache.ts";
+import { messageOf } from "../system/errors.ts";
+import { EXIT } from "../system/exit.ts";
 import type * as commands from "./shield.ts";
 import { SUMMARIES } from "./summaries.ts";
 

@@ -1,8 +1,8 @@
 import { CommanderError } from "commander";
 import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
-import { printFindings } from "./diagnostics.ts";
-import { EXIT } from "./exit.ts";
-import { printError } from "./output.ts";
+import { printFindings } from "../author/findings.ts";
+import { EXIT } from "../system/exit.ts";
+import { printError } from "../system/output.ts";
 import { createProgram } from "./program.ts";
 
 /** Runs a command. Whatever it throws is shown as one message, never as a stack trace. */

@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { version } from "../version.ts";
+import { version } from "../system/version.ts";
 import { SUMMARIES } from "./summaries.ts";
 
 interface CommandModule {

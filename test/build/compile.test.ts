@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
-import { compile, load } from "../../src/compile.ts";
+import { compile, load } from "../../src/library/compile.ts";
 import { LIMITED, LIMITS, MISSPELT, SPENDING } from "../cli/policies.ts";
 import { scratch } from "../support/index.ts";
 

@@ -7,7 +7,7 @@ import { rollup } from "rollup";
 import * as vite from "vite";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import webpack from "webpack";
-import { shield } from "../../src/integrations/plugin.ts";
+import { shield } from "../../src/build/plugin.ts";
 import { LIMITED, LIMITS, MISSPELT, SPENDING } from "../cli/policies.ts";
 import { ROOT } from "../support/index.ts";
 import { project } from "./project.ts";

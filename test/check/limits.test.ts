@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { MAX_SOURCE_LENGTH } from "../../grammar/limits.ts";
-import { compile } from "../../src/compile.ts";
+import { compile } from "../../src/library/compile.ts";
 import { codesOf } from "./support.ts";
 
 const lines = (count: number, line: (index: number) => string): string =>

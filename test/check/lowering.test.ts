@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import type { Rule, Ruleset } from "../../compiler/ir/program.ts";
-import { compile } from "../../src/compile.ts";
+import { compile } from "../../src/library/compile.ts";
 import { analyzed, codesOf, programOf, withoutSpans } from "./support.ts";
 
 const literal = (value: unknown) => ({ kind: "literal", value });

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type Analysis, analyze } from "../../compiler/check/index.ts";
 import { renderDiagnostics } from "../../compiler/diagnostics/render.ts";
 import type { Program } from "../../compiler/ir/program.ts";
-import { fileResolver, isShipped } from "../../src/files/resolver.ts";
+import { fileResolver, isShipped } from "../../src/system/resolver.ts";
 
 export const FIXTURES = join(import.meta.dirname, "fixtures");
 export const fixture = (name: string): string => readFileSync(join(FIXTURES, name), "utf8");

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { Readable } from "node:stream";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { readInput } from "../../src/files/input.ts";
-import { type Line, lineBatches } from "../../src/files/lines.ts";
-import { MAX_INPUT_BYTES, readText } from "../../src/files/read.ts";
-import { writeFiles } from "../../src/files/write.ts";
-import { importPeer } from "../../src/optional-peer.ts";
+import { readInput } from "../../src/system/input.ts";
+import { type Line, lineBatches } from "../../src/system/lines.ts";
+import { importPeer } from "../../src/system/optional-peer.ts";
+import { MAX_INPUT_BYTES, readText } from "../../src/system/read.ts";
+import { writeFiles } from "../../src/system/write.ts";
 import { scratch } from "../support/index.ts";
 
 async function split(chunks: readonly Buffer[]): Promise<Line[]> {

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { explain } from "../../src/cli/explain.ts";
-import { standard } from "../../src/standard.ts";
+import { explain } from "../../src/enforce/explain.ts";
+import { standard } from "../../src/library/standard.ts";
 import { scratch, shield } from "../support/index.ts";
 import { HERE } from "./labelled.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { analyze } from "../../compiler/check/index.ts";
-import { shippedResolver } from "../../src/files/resolver.ts";
+import { shippedResolver } from "../../src/system/resolver.ts";
 
 const findings = (body: string): string[] =>
   analyze({ path: "policy.shield", text: `commands team { ${body} }` }, shippedResolver).diagnostics.map(

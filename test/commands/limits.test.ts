@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { MAX_LINE } from "../../runtime/command/limits.ts";
-import { standard } from "../../src/standard.ts";
+import { standard } from "../../src/library/standard.ts";
 import { corpus, HERE, moreCommands } from "./labelled.ts";
 
 const rulesFor = (line: string): string[] => standard.decide(line, HERE).reasons.map(({ rule }) => rule);

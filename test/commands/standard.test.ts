@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { standard } from "../../src/standard.ts";
+import { standard } from "../../src/library/standard.ts";
 import { ROOT } from "../support/index.ts";
 import { corpus, HERE, type Labelled, moreCommands } from "./labelled.ts";
 

@@ -13,16 +13,16 @@ import {
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { cachePath } from "../../src/config/code-cache.ts";
-import * as compiler from "../../src/config/compile-policy.ts";
-import { type GuardOptions, loadConfig, loadGuard } from "../../src/config/index.ts";
-import { readProjectFile } from "../../src/config/load.ts";
-import { recordTrust, revokeTrust } from "../../src/config/trust.ts";
-import { cacheFolder, stateFolder } from "../../src/folders.ts";
+import { readProjectFile } from "../../src/enforce/config/load.ts";
+import { recordTrust, revokeTrust } from "../../src/enforce/config/trust.ts";
+import * as compiler from "../../src/enforce/policy/compile-policy.ts";
+import { type GuardOptions, loadConfig, loadGuard } from "../../src/enforce/policy/index.ts";
+import { cachePath } from "../../src/system/code-cache.ts";
+import { cacheFolder, stateFolder } from "../../src/system/folders.ts";
 import { scratch, shield } from "../support/index.ts";
 import { USER_FILE, useHome } from "./home.ts";
 
-vi.mock("../../src/config/compile-policy.ts", { spy: true });
+vi.mock("../../src/enforce/policy/compile-policy.ts", { spy: true });
 
 async function decisions(options: GuardOptions, ...lines: string[]): Promise<string[]> {
   const guard = await loadGuard(options);

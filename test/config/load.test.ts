@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { loadConfig } from "../../src/config/load.ts";
-import { toRegExp } from "../../src/config/pattern.ts";
-import { DEFAULTS } from "../../src/config/schema.ts";
-import { stateFolder } from "../../src/folders.ts";
+import { loadConfig } from "../../src/enforce/config/load.ts";
+import { toRegExp } from "../../src/enforce/config/pattern.ts";
+import { DEFAULTS } from "../../src/enforce/config/schema.ts";
+import { stateFolder } from "../../src/system/folders.ts";
 import { scratch } from "../support/index.ts";
 import { USER_FILE, useHome } from "./home.ts";
 

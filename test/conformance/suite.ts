@@ -1,16 +1,16 @@
 // The requests that every target must answer with the same bytes.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ModuleBuilder } from "../../compiler/emit/module.ts";
+import { ModuleBuilder } from "../../compiler/code/module.ts";
 import { emitExpectations } from "../../compiler/emit/tests.ts";
 import { instantiate } from "../../compiler/emit/wrap.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import type { Program } from "../../compiler/ir/program.ts";
 import { type DecideOptions, toPlain } from "../../runtime/index.ts";
-import type { PolicyExport } from "../../src/compile.ts";
-import { fileResolver, readSource } from "../../src/files/resolver.ts";
-import { SHIPPED } from "../../src/files/shipped.ts";
-import type { Request } from "../../src/wasm/protocol.ts";
+import type { Request } from "../../src/build/wasm/protocol.ts";
+import type { PolicyExport } from "../../src/library/compile.ts";
+import { fileResolver, readSource } from "../../src/system/resolver.ts";
+import { SHIPPED } from "../../src/system/shipped.ts";
 
 export interface Part {
   readonly name: string;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { link } from "../../src/compile.ts";
-import { buildWasm } from "../../src/wasm/build.ts";
-import { compileModule, Instance } from "../../src/wasm/instance.ts";
+import { buildWasm } from "../../src/build/wasm/build.ts";
+import { compileModule, Instance } from "../../src/build/wasm/instance.ts";
+import { link } from "../../src/library/compile.ts";
 import { replay } from "./replay.ts";
 import { conformanceSuite } from "./suite.ts";
 

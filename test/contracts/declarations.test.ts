@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { emitDeclarations } from "../../compiler/emit/declarations.ts";
 import { compileProgram } from "../../compiler/index.ts";
-import { shippedResolver } from "../../src/files/resolver.ts";
+import { shippedResolver } from "../../src/system/resolver.ts";
 import { ROOT, scratch } from "../support/index.ts";
 
 const POLICY = `

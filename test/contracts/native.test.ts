@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { afterEach, describe, expect, test } from "vitest";
 import { MAX_DEPTH } from "../../runtime/json.ts";
-import { compile } from "../../src/compile.ts";
+import { compile } from "../../src/library/compile.ts";
 import { ROOT } from "../support/index.ts";
 import { filled, messages, native, nest } from "./support.ts";
 

@@ -1,7 +1,7 @@
 import { Ajv2020 } from "ajv/dist/2020.js";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { contract } from "../../src/contract.ts";
+import { contract } from "../../src/library/contract.ts";
 import { evaluate } from "./reference.ts";
 import { filled, messages, native } from "./support.ts";
 

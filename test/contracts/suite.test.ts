@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
-import { contract } from "../../src/contract.ts";
+import { contract } from "../../src/library/contract.ts";
 import { ROOT } from "../support/index.ts";
 
 const SUITE = join(ROOT, "../shared/public/json-schema-suite");

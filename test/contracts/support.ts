@@ -1,5 +1,5 @@
 import type { Contract } from "../../runtime/index.ts";
-import { compile } from "../../src/compile.ts";
+import { compile } from "../../src/library/compile.ts";
 
 /** The contract `C` in the source. */
 export const native = (source: string): Contract => compile<{ C: Contract }>(source).C;

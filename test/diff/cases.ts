@@ -1,4 +1,4 @@
-import type { Relation } from "../../src/diff/change.ts";
+import type { Relation } from "../../src/author/diff/change.ts";
 
 /** The old body of a ruleset or a condition, the new one, and how the second relates to the first. */
 export type Case = readonly [before: string, after: string, relation: Relation];

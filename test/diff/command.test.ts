@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { CHAIN_START, sealRecord } from "../../runtime/ledger/record.ts";
-import type { Change } from "../../src/diff/change.ts";
+import type { Change } from "../../src/author/diff/change.ts";
 import { shieldInProcess } from "../support/in-process.ts";
 import { scratch, shield, standInEnv } from "../support/index.ts";
 

@@ -4,10 +4,10 @@ import type { Input } from "../../compiler/analyze/inputs/input.ts";
 import { variations } from "../../compiler/analyze/inputs/vary.ts";
 import type { Solver } from "../../compiler/analyze/smt/solver.ts";
 import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
-import type { Change, Direction } from "../../src/diff/change.ts";
-import { compare, isEdited } from "../../src/diff/compare.ts";
-import { directionOf, type Judge, tryInput } from "../../src/diff/judge.ts";
-import { pairUp } from "../../src/diff/pairs.ts";
+import type { Change, Direction } from "../../src/author/diff/change.ts";
+import { compare, isEdited } from "../../src/author/diff/compare.ts";
+import { directionOf, type Judge, tryInput } from "../../src/author/diff/judge.ts";
+import { pairUp } from "../../src/author/diff/pairs.ts";
 import { policyFile } from "./support.ts";
 
 const EXAMPLES = join(import.meta.dirname, "../../rulesets/examples");

@@ -1,7 +1,7 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { compile } from "../../src/compile.ts";
-import { directionOf } from "../../src/diff/judge.ts";
-import { Z3Solver } from "../../src/diff/z3.ts";
+import { directionOf } from "../../src/author/diff/judge.ts";
+import { Z3Solver } from "../../src/author/diff/z3.ts";
+import { compile } from "../../src/library/compile.ts";
 import { TABLES } from "./cases.ts";
 import { largePolicy } from "./large.ts";
 import { mutants, tryMutant } from "./mutants.ts";

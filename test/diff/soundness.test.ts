@@ -9,8 +9,8 @@ import { Query } from "../../compiler/analyze/smt/query.ts";
 import { and, anyOf, not } from "../../compiler/analyze/smt/term.ts";
 import type { Ruleset } from "../../compiler/ir/program.ts";
 import type { Json } from "../../runtime/json.ts";
-import { Judge } from "../../src/diff/judge.ts";
-import { Z3Solver } from "../../src/diff/z3.ts";
+import { Judge } from "../../src/author/diff/judge.ts";
+import { Z3Solver } from "../../src/author/diff/z3.ts";
 import { TYPED, UNTYPED } from "./cases.ts";
 import { policyFile } from "./support.ts";
 

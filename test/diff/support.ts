@@ -1,11 +1,11 @@
 import type { Solver } from "../../compiler/analyze/smt/solver.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import type { Externs } from "../../runtime/types.ts";
-import type { Change } from "../../src/diff/change.ts";
-import { compare } from "../../src/diff/compare.ts";
-import { pairUp } from "../../src/diff/pairs.ts";
-import type { PolicyFile } from "../../src/diff/sides.ts";
-import { fileResolver } from "../../src/files/resolver.ts";
+import type { Change } from "../../src/author/diff/change.ts";
+import { compare } from "../../src/author/diff/compare.ts";
+import { pairUp } from "../../src/author/diff/pairs.ts";
+import type { PolicyFile } from "../../src/author/diff/sides.ts";
+import { fileResolver } from "../../src/system/resolver.ts";
 
 interface Setting {
   /** Where the text is taken to be, for its imports and fixtures. */

@@ -6,7 +6,7 @@ import oniguruma from "vscode-oniguruma";
 import textmate from "vscode-textmate";
 import { tokenize } from "../../grammar/lexer.ts";
 import { Keyword, RegexLiteral, StringLiteral } from "../../grammar/tokens.ts";
-import { SHIPPED } from "../../src/files/shipped.ts";
+import { SHIPPED } from "../../src/system/shipped.ts";
 import { ROOT } from "../support/index.ts";
 
 const read = (path: string): string => readFileSync(join(ROOT, path), "utf8");

@@ -3,8 +3,8 @@ import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
 import { compileProgram } from "../../compiler/index.ts";
 import { runTests } from "../../compiler/run-tests.ts";
-import { readText } from "../../src/files/read.ts";
-import { shippedResolver } from "../../src/files/resolver.ts";
+import { readText } from "../../src/system/read.ts";
+import { shippedResolver } from "../../src/system/resolver.ts";
 import { ROOT } from "../support/index.ts";
 
 const blocks = globSync(["README.md", "docs/**/*.md"], { cwd: ROOT }).flatMap((page) => {

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { analyze } from "../../compiler/check/index.ts";
 import { renderDiagnostics } from "../../compiler/diagnostics/render.ts";
 import { runTests } from "../../compiler/run-tests.ts";
-import { fileResolver, readSource } from "../../src/files/resolver.ts";
-import { SHIPPED } from "../../src/files/shipped.ts";
+import { fileResolver, readSource } from "../../src/system/resolver.ts";
+import { SHIPPED } from "../../src/system/shipped.ts";
 
 const policies = Object.keys(SHIPPED).filter((path) => path.endsWith(".shield"));
 

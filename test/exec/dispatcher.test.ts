@@ -2,7 +2,6 @@ import { spawnSync } from "node:child_process";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { compile } from "../../src/compile.ts";
 import {
   Dispatcher,
   type DispatcherOptions,
@@ -11,8 +10,9 @@ import {
   loadDispatcher,
   type Plugin,
   preExecPlugin,
-} from "../../src/exec/index.ts";
-import { exitCodeOf, runInTerminal } from "../../src/exec/terminal.ts";
+} from "../../src/enforce/exec/index.ts";
+import { exitCodeOf, runInTerminal } from "../../src/enforce/exec/terminal.ts";
+import { compile } from "../../src/library/compile.ts";
 import { USER_FILE, useHome } from "../config/home.ts";
 import { scratch } from "../support/index.ts";
 

@@ -1,5 +1,5 @@
 import { afterEach, expect, test, vi } from "vitest";
-import { relaySignals } from "../../src/exec/signals.ts";
+import { relaySignals } from "../../src/enforce/exec/signals.ts";
 
 afterEach(() => vi.restoreAllMocks());
 

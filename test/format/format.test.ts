@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { format } from "../../grammar/format/index.ts";
-import { SHIPPED } from "../../src/files/shipped.ts";
+import { SHIPPED } from "../../src/system/shipped.ts";
 
 const formatted = (text: string): string => format("policy.shield", text).formatted;
 

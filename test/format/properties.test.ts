@@ -8,7 +8,7 @@ import type { Declaration } from "../../compiler/ir/program.ts";
 import { format } from "../../grammar/format/index.ts";
 import { tokenize } from "../../grammar/lexer.ts";
 import { parse } from "../../grammar/parse.ts";
-import { fileResolver } from "../../src/files/resolver.ts";
+import { fileResolver } from "../../src/system/resolver.ts";
 import { ROOT } from "../support/index.ts";
 
 const isSeparator = (image: string): boolean => image === "," || image === "|";

@@ -2,8 +2,8 @@ import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { expect, test, vi } from "vitest";
-import { cachedFunction, cachePath, toAscii } from "../../src/config/code-cache.ts";
-import { sha256 } from "../../src/hook/sha256.ts";
+import { sha256 } from "../../src/enforce/hook/sha256.ts";
+import { cachedFunction, cachePath, toAscii } from "../../src/system/code-cache.ts";
 import { useHome } from "../config/home.ts";
 
 test.each(["", "é😀\ud800", "é".repeat(5000)])("the hook's SHA-256 agrees with Node's (%#)", (text) => {

@@ -2,9 +2,9 @@ import { spawnSync } from "node:child_process";
 import { cpSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { replyTo } from "../../src/hook/answer.ts";
-import type { HostName } from "../../src/hook/hosts.ts";
-import { Ledger } from "../../src/ledger/index.ts";
+import { replyTo } from "../../src/enforce/hook/answer.ts";
+import type { HostName } from "../../src/enforce/hook/hosts.ts";
+import { Ledger } from "../../src/enforce/ledger/index.ts";
 import { USER_FILE, useHome } from "../config/home.ts";
 import { ROOT, scratch, shield, standInEnv } from "../support/index.ts";
 

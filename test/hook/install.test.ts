@@ -2,8 +2,8 @@ import { spawnSync } from "node:child_process";
 import { chmodSync, lstatSync, readFileSync, statSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test, vi } from "vitest";
-import type { HostName } from "../../src/hook/hosts.ts";
-import { hookCommand, installHook, settingsPath } from "../../src/hook/install.ts";
+import type { HostName } from "../../src/enforce/hook/hosts.ts";
+import { hookCommand, installHook, settingsPath } from "../../src/enforce/hook/install.ts";
 import { useHome } from "../config/home.ts";
 import { scratch, shield, standInEnv } from "../support/index.ts";
 

@@ -7,8 +7,8 @@ import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import type { LedgerRecord } from "../../runtime/ledger/record.ts";
 import type { Verdict } from "../../runtime/types.ts";
-import { Ledger } from "../../src/ledger/index.ts";
-import { waitForLock } from "../../src/ledger/lock.ts";
+import { Ledger } from "../../src/enforce/ledger/index.ts";
+import { waitForLock } from "../../src/enforce/ledger/lock.ts";
 import { ROOT, scratch } from "../support/index.ts";
 
 const FIXTURES = join(import.meta.dirname, "fixtures");

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { attest, receiptProblem, verifyReceipt } from "../../runtime/ledger/receipt.ts";
 import { anchor } from "../../runtime/values/index.ts";
-import { compile } from "../../src/compile.ts";
+import { compile } from "../../src/library/compile.ts";
 import { ROOT, scratch, shield } from "../support/index.ts";
 
 const fixture = (name: string): string => readFileSync(join(import.meta.dirname, "fixtures", name), "utf8");

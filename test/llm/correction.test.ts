@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
-import { compile } from "../../src/compile.ts";
-import { correctionLoop } from "../../src/llm/index.ts";
+import { correctionLoop } from "../../src/enforce/llm.ts";
+import { compile } from "../../src/library/compile.ts";
 
 const { pay: ruleset } = compile(`
   contract Payment { amount: number }

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { composePrompt, readCommand } from "../../src/llm/index.ts";
+import { composePrompt, readCommand } from "../../src/enforce/llm.ts";
 
 describe("composePrompt", () => {
   const path = Array.from({ length: 40 }, (_, index) => `/opt/tool${index}/bin`);

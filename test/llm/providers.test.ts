@@ -1,6 +1,6 @@
 import { inspect } from "node:util";
 import { describe, expect, test } from "vitest";
-import { createProvider, type ProviderSettings } from "../../src/llm/index.ts";
+import { createProvider, type ProviderSettings } from "../../src/enforce/llm.ts";
 import { type Answer, MODEL, type Received, serve, vendorReply } from "./model-server.ts";
 
 const KEY = "sk-test-0123456789abcdef";

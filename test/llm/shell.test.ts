@@ -3,10 +3,10 @@ import { homedir } from "node:os";
 import { join } from "node:path";
 import { PassThrough } from "node:stream";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
-import { showCommand } from "../../src/llm/terminal/display.ts";
-import { Keyboard } from "../../src/llm/terminal/keyboard.ts";
-import { SavedHistory } from "../../src/llm/terminal/saved-history.ts";
-import { Shell } from "../../src/llm/terminal/shell.ts";
+import { showCommand } from "../../src/cli/assistant/display.ts";
+import { Keyboard } from "../../src/cli/assistant/keyboard.ts";
+import { SavedHistory } from "../../src/cli/assistant/saved-history.ts";
+import { Shell } from "../../src/cli/assistant/shell.ts";
 import { scratch, standInEnv } from "../support/index.ts";
 import { MODEL, serve, vendorReply } from "./model-server.ts";
 

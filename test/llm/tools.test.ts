@@ -4,10 +4,10 @@ import { generateText, jsonSchema, Output, stepCountIs, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, test, vi } from "vitest";
 import { anchor } from "../../runtime/values/index.ts";
-import { load } from "../../src/compile.ts";
-import { readJson } from "../../src/files/read.ts";
-import { type ToolGuardOptions, toolGuard } from "../../src/llm/index.ts";
-import { sessionAnchors } from "../../src/llm/tools/session-anchors.ts";
+import { type ToolGuardOptions, toolGuard } from "../../src/enforce/llm.ts";
+import { sessionAnchors } from "../../src/enforce/tools/session-anchors.ts";
+import { load } from "../../src/library/compile.ts";
+import { readJson } from "../../src/system/read.ts";
 import { ROOT } from "../support/index.ts";
 
 const policy = await load(join(ROOT, "rulesets/examples/support.shield"));

@@ -13,7 +13,7 @@ import {
   StreamMessageWriter,
 } from "vscode-languageserver/node";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { serve } from "../../src/lsp/server.ts";
+import { serve } from "../../src/author/lsp/server.ts";
 
 /** Marks the cursor in a text. */
 export const CURSOR = "‸";

@@ -3,11 +3,11 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { expect, onTestFinished, test } from "vitest";
-import { compile } from "../../src/compile.ts";
-import type { CallOptions } from "../../src/integrations/mcp/calls.ts";
-import { proxy } from "../../src/integrations/mcp/proxy.ts";
-import { stateFromFile } from "../../src/integrations/mcp/state.ts";
-import { Ledger } from "../../src/ledger/index.ts";
+import { Ledger } from "../../src/enforce/ledger/index.ts";
+import type { CallOptions } from "../../src/enforce/mcp/calls.ts";
+import { proxy } from "../../src/enforce/mcp/proxy.ts";
+import { stateFromFile } from "../../src/enforce/mcp/state.ts";
+import { compile } from "../../src/library/compile.ts";
 import { scratch } from "../support/index.ts";
 
 const { rulesets } = compile(`

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { ModuleBuilder } from "../../compiler/emit/module.ts";
+import { ModuleBuilder } from "../../compiler/code/module.ts";
 import { compilePattern, emitPattern, patternProblem } from "../../compiler/regex/index.ts";
 import { parsePattern } from "../../compiler/regex/parse.ts";
 import { harmlessLength } from "../../compiler/regex/short-texts.ts";

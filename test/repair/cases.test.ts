@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { contract } from "../../src/contract.ts";
+import { contract } from "../../src/library/contract.ts";
 import { bool, either, int, type JsonSchema, list, nothing, number, object, oneOf, or, text } from "./schemas.ts";
 
 const REFUSE = Symbol("refuse");

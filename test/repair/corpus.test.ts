@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { contract } from "../../src/contract.ts";
+import { contract } from "../../src/library/contract.ts";
 import type { JsonSchema } from "./schemas.ts";
 
 interface Case {

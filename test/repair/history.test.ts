@@ -1,8 +1,8 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, test, vi } from "vitest";
-import { contract } from "../../src/contract.ts";
-import { repairHistory } from "../../src/repair-history.ts";
+import { contract } from "../../src/library/contract.ts";
+import { repairHistory } from "../../src/library/repair-history.ts";
 import { scratch } from "../support/index.ts";
 import { int, object } from "./schemas.ts";
 

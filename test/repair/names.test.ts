@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { SHORT_FORMS } from "../../runtime/repair/names/vocabulary.ts";
-import { contract } from "../../src/contract.ts";
+import { contract } from "../../src/library/contract.ts";
 import { bool, type JsonSchema, list, number, object, oneOf, or, text } from "./schemas.ts";
 
 /** `given>wanted` pairs, apart by white space. A `~` stands for a space. */

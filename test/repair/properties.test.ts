@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { repairJson } from "../../runtime/repair/index.ts";
-import { contract } from "../../src/contract.ts";
+import { contract } from "../../src/library/contract.ts";
 import { bool, either, int, list, nothing, number, object, oneOf, text } from "./schemas.ts";
 
 const SETTINGS = { seed: 3, numRuns: Number(process.env.FUZZ_RUNS ?? 1500) };

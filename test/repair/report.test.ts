@@ -2,8 +2,8 @@ import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import type { Schema } from "../../runtime/contract/types.ts";
 import { acceptValid, type RepairStrategy, repairJson, repairValue } from "../../runtime/repair/index.ts";
-import { compile } from "../../src/compile.ts";
-import { contract } from "../../src/contract.ts";
+import { compile } from "../../src/library/compile.ts";
+import { contract } from "../../src/library/contract.ts";
 import { int, list, object, or } from "./schemas.ts";
 
 type Contracts = Record<"Dose" | "Sum", ReturnType<typeof contract>>;

@@ -6,7 +6,7 @@ import { asEsm, emitModule } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import { runTests } from "../../compiler/run-tests.ts";
 import { ABI, requireAbi } from "../../runtime/index.ts";
-import { shippedResolver } from "../../src/files/resolver.ts";
+import { shippedResolver } from "../../src/system/resolver.ts";
 import { ROOT, scratch } from "../support/index.ts";
 
 const programOf = (text: string) =>

@@ -3,8 +3,8 @@ import Fraction from "fraction.js";
 import { expect, test } from "vitest";
 import { emitModule, instantiate } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
-import { shippedResolver } from "../../src/files/resolver.ts";
 import { anchor, compile } from "../../src/index.ts";
+import { shippedResolver } from "../../src/system/resolver.ts";
 import { data, ruleset } from "./generate.ts";
 
 const RUNS = Number(process.env.PROPERTY_RUNS ?? 60);

@@ -4,12 +4,12 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { compileProgram } from "../../compiler/index.ts";
-import { link } from "../../src/compile.ts";
-import { readSource, shippedResolver } from "../../src/files/resolver.ts";
-import { buildWasm } from "../../src/wasm/build.ts";
-import { TextDecoder as GuestDecoder } from "../../src/wasm/guest/text-decoder.ts";
-import { type Exports, Instance } from "../../src/wasm/instance.ts";
-import { anchor, loadWasm } from "../../src/wasm/loader.ts";
+import { buildWasm } from "../../src/build/wasm/build.ts";
+import { TextDecoder as GuestDecoder } from "../../src/build/wasm/guest/text-decoder.ts";
+import { type Exports, Instance } from "../../src/build/wasm/instance.ts";
+import { anchor, loadWasm } from "../../src/build/wasm/loader.ts";
+import { link } from "../../src/library/compile.ts";
+import { readSource, shippedResolver } from "../../src/system/resolver.ts";
 import { scratch, shield } from "../support/index.ts";
 
 const programOf = (text: string) => compileProgram({ path: "policy.shield", text }, shippedResolver).program;

@@ -1,7 +1,7 @@
 import type { ObjectShape, Shape, StringShape } from "../../../runtime/shape.ts";
-import { definition, flatten, hasDefaults, mayBeAbsent, optionsOfKind, resolve } from "../../emit/contract/shapes.ts";
 import { policyHash } from "../../ir/hash.ts";
 import type { Declarations } from "../../ir/program.ts";
+import { definition, flatten, hasDefaults, mayBeAbsent, optionsOfKind, resolve } from "../../ir/shapes.ts";
 import { FORMATS } from "../../schema/formats.ts";
 import { isExact } from "../../schema/lower.ts";
 import { normalize } from "../../schema/normalize.ts";

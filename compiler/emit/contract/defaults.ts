@@ -1,9 +1,9 @@
 import type { ObjectShape, Shape } from "../../../runtime/shape.ts";
-import { data, type Js, join, js, lines, member, propertyKey } from "../js.ts";
-import type { ModuleBuilder } from "../module.ts";
+import { data, type Js, join, js, lines, member, propertyKey } from "../../code/js.ts";
+import type { ModuleBuilder } from "../../code/module.ts";
+import { definition, findTag, flatten, hasDefaults, optionsOfKind, resolve } from "../../ir/shapes.ts";
 import { type Local, loadFields, localsFor } from "./fields.ts";
 import { isOneOf } from "./scalars.ts";
-import { definition, findTag, flatten, hasDefaults, optionsOfKind, resolve } from "./shapes.ts";
 import { emitValidator, type ValidatorOptions } from "./validator.ts";
 
 /**

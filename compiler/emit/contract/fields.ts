@@ -1,6 +1,6 @@
 import type { Field } from "../../../runtime/shape.ts";
-import { identifier, type Js, join, js, member } from "../js.ts";
-import type { ModuleBuilder } from "../module.ts";
+import { identifier, type Js, join, js, member } from "../../code/js.ts";
+import type { ModuleBuilder } from "../../code/module.ts";
 
 export interface Local {
   readonly field: Field;

@@ -1,10 +1,7 @@
 import { MAX_DEPTH } from "../../../runtime/json.ts";
 import type { ListShape, ObjectShape, Shape } from "../../../runtime/shape.ts";
-import { emitRefinement } from "../../schema/standalone.ts";
-import { type Js, join, js, lines, member, trustedName } from "../js.ts";
-import type { ModuleBuilder } from "../module.ts";
-import { type Local, loadFields, localsFor } from "./fields.ts";
-import { allOf, anyOf, isOneOf, numberTest, stringTest, withinBounds } from "./scalars.ts";
+import { type Js, join, js, lines, member, trustedName } from "../../code/js.ts";
+import type { ModuleBuilder } from "../../code/module.ts";
 import {
   backtracks,
   definition,
@@ -16,7 +13,10 @@ import {
   optionsOfKind,
   reachable,
   type Tagged,
-} from "./shapes.ts";
+} from "../../ir/shapes.ts";
+import { emitRefinement } from "../../schema/standalone.ts";
+import { type Local, loadFields, localsFor } from "./fields.ts";
+import { allOf, anyOf, isOneOf, numberTest, stringTest, withinBounds } from "./scalars.ts";
 
 export interface ValidatorOptions {
   /** Extra keys are ignored at every depth, as they are in a state. */

@@ -1,9 +1,9 @@
+import { type Js, join, js, lines } from "../../code/js.ts";
+import type { ModuleBuilder } from "../../code/module.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import { TooComplex } from "../../optimize/graph.ts";
 import { label } from "../../optimize/label.ts";
 import type { Node } from "../../optimize/node.ts";
-import { type Js, join, js, lines } from "../js.ts";
-import type { ModuleBuilder } from "../module.ts";
 
 const MAX_STATEMENTS = 100_000;
 

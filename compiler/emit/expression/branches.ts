@@ -1,5 +1,5 @@
+import { bare, type Js, js, lines } from "../../code/js.ts";
 import type { Node, NodeOf } from "../../optimize/node.ts";
-import { bare, type Js, js, lines } from "../js.ts";
 import type { Block } from "./block.ts";
 import { emitValue } from "./value.ts";
 

@@ -1,8 +1,8 @@
 import type { BuiltinName } from "../../builtins.ts";
+import { type Js, js } from "../../code/js.ts";
+import type { RuntimeName } from "../../code/module.ts";
 import type { Comparison } from "../../ir/expression.ts";
 import type { Node, NodeOf } from "../../optimize/node.ts";
-import { type Js, js } from "../js.ts";
-import type { RuntimeName } from "../module.ts";
 import type { Block } from "./block.ts";
 import { emitChoice } from "./branches.ts";
 import { emitEstimate, tolerance } from "./estimate.ts";

@@ -1,5 +1,5 @@
+import { bare, type Js, js } from "../../code/js.ts";
 import type { Node } from "../../optimize/node.ts";
-import { bare, type Js, js } from "../js.ts";
 import type { Block } from "./block.ts";
 import { emitNegation, emitValue } from "./value.ts";
 

@@ -1,5 +1,5 @@
+import { type Js, join, js } from "../../code/js.ts";
 import type { Node, NodeOf } from "../../optimize/node.ts";
-import { type Js, join, js } from "../js.ts";
 import type { Block } from "./block.ts";
 import { emitChoice } from "./branches.ts";
 import { emitLoop } from "./loops.ts";

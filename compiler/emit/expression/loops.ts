@@ -1,5 +1,5 @@
+import { type Js, js, member } from "../../code/js.ts";
 import type { Loop, NodeOf } from "../../optimize/node.ts";
-import { type Js, js, member } from "../js.ts";
 import type { Block } from "./block.ts";
 import { emitValue } from "./value.ts";
 

@@ -1,6 +1,6 @@
+import { type Js, js } from "../../code/js.ts";
 import { isCostly, type Node, operands, readsOnly } from "../../optimize/node.ts";
 import { emitDefaults } from "../contract/index.ts";
-import { type Js, js } from "../js.ts";
 import type { Block } from "./block.ts";
 
 /** A shared node with more operations than this is written once, as a function, and not at each of its uses. */

@@ -1,5 +1,5 @@
+import { type Js, js } from "../../code/js.ts";
 import type { NodeOf } from "../../optimize/node.ts";
-import { type Js, js } from "../js.ts";
 import type { Block } from "./block.ts";
 import { emitChoice } from "./branches.ts";
 import { emitEstimate, tolerance } from "./estimate.ts";

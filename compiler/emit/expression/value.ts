@@ -1,11 +1,11 @@
 import { BUILTINS, type Builtin } from "../../builtins.ts";
+import { data, type Js, join, js, member, propertyKey } from "../../code/js.ts";
+import type { RuntimeName } from "../../code/module.ts";
 import type { Operator } from "../../ir/expression.ts";
 import { isCostly, type Node, type NodeOf } from "../../optimize/node.ts";
 import { emitPattern } from "../../regex/index.ts";
 import { emitDefaults, emitValidator } from "../contract/index.ts";
 import { emitDeclaration } from "../declaration.ts";
-import { data, type Js, join, js, member, propertyKey } from "../js.ts";
-import type { RuntimeName } from "../module.ts";
 import type { Block } from "./block.ts";
 import { emitChoice, emitIfPossible, emitLogic } from "./branches.ts";
 import { emitCompare } from "./compare.ts";

@@ -1,3 +1,5 @@
+import { type Js, join, js, lines } from "../../code/js.ts";
+import type { ModuleBuilder } from "../../code/module.ts";
 import { policyHash } from "../../ir/hash.ts";
 import type { Ruleset } from "../../ir/program.ts";
 import { Graph } from "../../optimize/graph.ts";
@@ -5,8 +7,6 @@ import { ANY } from "../../optimize/shapes.ts";
 import { lowerRuleset, type Step } from "../../optimize/steps.ts";
 import { emitSchema } from "../contract/index.ts";
 import { Block, Frame } from "../expression/block.ts";
-import { type Js, join, js, lines } from "../js.ts";
-import type { ModuleBuilder } from "../module.ts";
 import { emitCheck, emitExplanation } from "./steps.ts";
 
 /** V8 gives up on optimising a very long function, so the steps are spread over several. */

@@ -1,10 +1,10 @@
+import { comment, type Js, js, record } from "../../code/js.ts";
 import type { ContractStep, RuleStep, Step } from "../../optimize/steps.ts";
 import { emitSchema } from "../contract/index.ts";
 import type { Block } from "../expression/block.ts";
 import { emitGuard, emitUnless, emitWhen } from "../expression/conditions.ts";
 import { emitLoop } from "../expression/loops.ts";
 import { emitValue } from "../expression/value.ts";
-import { comment, type Js, js, record } from "../js.ts";
 import { emitText, lowerMessage } from "../message.ts";
 import { defaultMessage } from "./default-message.ts";
 

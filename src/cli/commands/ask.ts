@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import { type GuardOptions, loadGuard, printNotices } from "../../config/guard.ts";
-import { dispatcherFor } from "../../exec/configured.ts";
-import { exitCodeOf } from "../../exec/terminal.ts";
-import type { DispatchResult } from "../../exec/types.ts";
-import { PROPOSED, proposeCommand } from "../../llm/terminal/assistant.ts";
-import { visible } from "../../llm/terminal/display.ts";
-import { terminalKeyboard } from "../../llm/terminal/keyboard.ts";
-import { Runner } from "../../llm/terminal/runner.ts";
+import { dispatcherFor } from "../../enforce/exec/configured.ts";
+import { exitCodeOf } from "../../enforce/exec/terminal.ts";
+import type { DispatchResult } from "../../enforce/exec/types.ts";
+import { type GuardOptions, loadGuard, printNotices } from "../../enforce/policy/guard.ts";
+import { EXIT } from "../../system/exit.ts";
+import { write, writeJson } from "../../system/output.ts";
+import { PROPOSED, proposeCommand } from "../assistant/assistant.ts";
+import { visible } from "../assistant/display.ts";
+import { terminalKeyboard } from "../assistant/keyboard.ts";
+import { Runner } from "../assistant/runner.ts";
 import { withGuardOptions } from "../command-options.ts";
-import { EXIT } from "../exit.ts";
-import { write, writeJson } from "../output.ts";
 
 interface AskOptions extends GuardOptions {
   readonly json?: true;

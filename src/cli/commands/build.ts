@@ -1,14 +1,14 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { analyze } from "../../../compiler/check/index.ts";
+import { mergeFindings, printFindings, shortPath } from "../../author/findings.ts";
 import { type OutputOptions, outputsOf, TARGETS } from "../../build/outputs.ts";
 import { commonJsManifest } from "../../build/package-type.ts";
-import { findPolicies, type PolicyFile } from "../../files/find.ts";
-import { isShipped, readSource, recordingResolver } from "../../files/resolver.ts";
-import { isStale, type OutputFile, writeFiles } from "../../files/write.ts";
-import { mergeFindings, printFindings, shortPath } from "../diagnostics.ts";
-import { EXIT } from "../exit.ts";
-import { printError, write, writeJson } from "../output.ts";
+import { EXIT } from "../../system/exit.ts";
+import { findPolicies, type PolicyFile } from "../../system/find.ts";
+import { printError, write, writeJson } from "../../system/output.ts";
+import { isShipped, readSource, recordingResolver } from "../../system/resolver.ts";
+import { isStale, type OutputFile, writeFiles } from "../../system/write.ts";
 import { locateAll } from "../reports/diagnostics.ts";
 
 interface BuildOptions extends OutputOptions {

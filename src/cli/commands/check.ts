@@ -1,10 +1,10 @@
 import { type Command, Option } from "commander";
 import { analyze } from "../../../compiler/check/index.ts";
-import { findPolicies } from "../../files/find.ts";
-import { fileResolver, readSource } from "../../files/resolver.ts";
-import { mergeFindings, printFindings } from "../diagnostics.ts";
-import { EXIT } from "../exit.ts";
-import { plural, write, writeJson } from "../output.ts";
+import { mergeFindings, printFindings } from "../../author/findings.ts";
+import { EXIT } from "../../system/exit.ts";
+import { findPolicies } from "../../system/find.ts";
+import { plural, write, writeJson } from "../../system/output.ts";
+import { fileResolver, readSource } from "../../system/resolver.ts";
 import { locateAll, toAnnotation, toSarif } from "../reports/diagnostics.ts";
 
 const FORMATS = ["text", "json", "sarif", "github"] as const;

@@ -1,9 +1,9 @@
 import type { Command } from "commander";
-import { loadGuard, printNotices } from "../../config/index.ts";
+import { explain } from "../../enforce/explain.ts";
+import { loadGuard, printNotices } from "../../enforce/policy/index.ts";
+import { EXIT } from "../../system/exit.ts";
+import { write, writeJson } from "../../system/output.ts";
 import { type CommandOptions, commandOf, withCommandOptions } from "../command-options.ts";
-import { EXIT } from "../exit.ts";
-import { explain } from "../explain.ts";
-import { write, writeJson } from "../output.ts";
 
 interface Options extends CommandOptions {
   readonly cwd?: string;

@@ -1,14 +1,14 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Change, Relation } from "../../diff/change.ts";
-import { compare, isEdited } from "../../diff/compare.ts";
-import { pairUp } from "../../diff/pairs.ts";
-import { replay } from "../../diff/replay.ts";
-import { loadSides } from "../../diff/sides.ts";
-import { Z3Solver } from "../../diff/z3.ts";
-import { loadExterns } from "../../files/externs.ts";
-import { readJsonInput } from "../../files/input.ts";
-import { EXIT } from "../exit.ts";
-import { write, writeJson } from "../output.ts";
+import type { Change, Relation } from "../../author/diff/change.ts";
+import { compare, isEdited } from "../../author/diff/compare.ts";
+import { pairUp } from "../../author/diff/pairs.ts";
+import { replay } from "../../author/diff/replay.ts";
+import { loadSides } from "../../author/diff/sides.ts";
+import { Z3Solver } from "../../author/diff/z3.ts";
+import { EXIT } from "../../system/exit.ts";
+import { loadExterns } from "../../system/externs.ts";
+import { readJsonInput } from "../../system/input.ts";
+import { write, writeJson } from "../../system/output.ts";
 import { changesAsMarkdown, describeChanges } from "../reports/diff.ts";
 
 /** The relations that each choice of `--fail-on` accepts. */

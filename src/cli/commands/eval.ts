@@ -5,15 +5,15 @@ import { Fault } from "../../../runtime/fault.ts";
 import { parseStrict } from "../../../runtime/repair/read/strict.ts";
 import type { GuardResult, Ruleset } from "../../../runtime/types.ts";
 import { type Anchor, anchor } from "../../../runtime/values/index.ts";
-import { link } from "../../compile.ts";
-import { loadExterns } from "../../files/externs.ts";
-import { readInput } from "../../files/input.ts";
-import { inputName, parseJson, readText, STDIN } from "../../files/read.ts";
-import { fileResolver, readSource } from "../../files/resolver.ts";
+import { link } from "../../library/compile.ts";
+import { EXIT } from "../../system/exit.ts";
+import { loadExterns } from "../../system/externs.ts";
+import { readInput } from "../../system/input.ts";
+import { printError, write, writeJson } from "../../system/output.ts";
+import { inputName, parseJson, readText, STDIN } from "../../system/read.ts";
+import { fileResolver, readSource } from "../../system/resolver.ts";
 import { signer } from "../eval/sign.ts";
 import { judgeStream } from "../eval/stream.ts";
-import { EXIT } from "../exit.ts";
-import { printError, write, writeJson } from "../output.ts";
 import { describeVerdict } from "../reports/verdict.ts";
 
 interface EvalOptions {

@@ -4,14 +4,14 @@ import type { Source } from "../../../compiler/check/index.ts";
 import { CompileError } from "../../../compiler/diagnostics/compile-error.ts";
 import { syntaxError } from "../../../compiler/diagnostics/syntax.ts";
 import { format } from "../../../grammar/format/index.ts";
-import { findPolicies } from "../../files/find.ts";
-import { readInput } from "../../files/input.ts";
-import { inputName, STDIN } from "../../files/read.ts";
-import { readSource } from "../../files/resolver.ts";
-import { writeFiles } from "../../files/write.ts";
-import { printFindings, shortPath } from "../diagnostics.ts";
-import { EXIT } from "../exit.ts";
-import { plural, printError, write } from "../output.ts";
+import { printFindings, shortPath } from "../../author/findings.ts";
+import { EXIT } from "../../system/exit.ts";
+import { findPolicies } from "../../system/find.ts";
+import { readInput } from "../../system/input.ts";
+import { plural, printError, write } from "../../system/output.ts";
+import { inputName, STDIN } from "../../system/read.ts";
+import { readSource } from "../../system/resolver.ts";
+import { writeFiles } from "../../system/write.ts";
 
 export function define(command: Command): void {
   command

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
-import { fileError } from "../../files/read.ts";
-import { readSource } from "../../files/resolver.ts";
-import { write } from "../output.ts";
+import { write } from "../../system/output.ts";
+import { fileError } from "../../system/read.ts";
+import { readSource } from "../../system/resolver.ts";
 
 export function define(command: Command): void {
   command

@@ -2,8 +2,8 @@ import { generateKeyPairSync } from "node:crypto";
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Command } from "commander";
-import { fileError } from "../../files/read.ts";
-import { write, writeJson } from "../output.ts";
+import { write, writeJson } from "../../system/output.ts";
+import { fileError } from "../../system/read.ts";
 
 export function define(command: Command): void {
   command

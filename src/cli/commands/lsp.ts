@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { createConnection } from "vscode-languageserver/node";
-import { serve } from "../../lsp/server.ts";
+import { serve } from "../../author/lsp/server.ts";
 
 export function define(command: Command): void {
   command

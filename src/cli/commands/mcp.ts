@@ -4,17 +4,17 @@ import type { Command } from "commander";
 import { compileProgram } from "../../../compiler/index.ts";
 import type { Program } from "../../../compiler/ir/program.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
-import { link } from "../../compile.ts";
-import { loadConfig, printNotices } from "../../config/index.ts";
-import { relaySignals } from "../../exec/signals.ts";
-import { loadExterns } from "../../files/externs.ts";
-import { fileError } from "../../files/read.ts";
-import { fileResolver, readSource } from "../../files/resolver.ts";
-import { proxy } from "../../integrations/mcp/proxy.ts";
-import { stateFromFile } from "../../integrations/mcp/state.ts";
-import { configuredLedger } from "../../ledger/index.ts";
-import { EXIT } from "../exit.ts";
-import { printError } from "../output.ts";
+import { relaySignals } from "../../enforce/exec/signals.ts";
+import { configuredLedger } from "../../enforce/ledger/index.ts";
+import { proxy } from "../../enforce/mcp/proxy.ts";
+import { stateFromFile } from "../../enforce/mcp/state.ts";
+import { loadConfig, printNotices } from "../../enforce/policy/index.ts";
+import { link } from "../../library/compile.ts";
+import { EXIT } from "../../system/exit.ts";
+import { loadExterns } from "../../system/externs.ts";
+import { printError } from "../../system/output.ts";
+import { fileError } from "../../system/read.ts";
+import { fileResolver, readSource } from "../../system/resolver.ts";
 
 interface McpOptions {
   readonly policy: string;

@@ -1,15 +1,15 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Contract, RepairReport } from "../../../runtime/index.ts";
-import { load } from "../../compile.ts";
-import { contract } from "../../contract.ts";
-import { explained } from "../../errors.ts";
-import { fieldListToSchema, isFieldList } from "../../field-list.ts";
-import { importFile } from "../../files/import-file.ts";
-import { readInput } from "../../files/input.ts";
-import { readJson } from "../../files/read.ts";
-import { repairHistory } from "../../repair-history.ts";
-import { EXIT } from "../exit.ts";
-import { write, writeJson } from "../output.ts";
+import { load } from "../../library/compile.ts";
+import { contract } from "../../library/contract.ts";
+import { fieldListToSchema, isFieldList } from "../../library/field-list.ts";
+import { repairHistory } from "../../library/repair-history.ts";
+import { explained } from "../../system/errors.ts";
+import { EXIT } from "../../system/exit.ts";
+import { importFile } from "../../system/import-file.ts";
+import { readInput } from "../../system/input.ts";
+import { write, writeJson } from "../../system/output.ts";
+import { readJson } from "../../system/read.ts";
 import { describeRepair } from "../reports/repair.ts";
 
 interface Options {

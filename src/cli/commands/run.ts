@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError } from "commander";
-import { loadDispatcher } from "../../exec/configured.ts";
-import { confirmInTerminal, exitCodeOf, NOT_STARTED, runInTerminal } from "../../exec/terminal.ts";
-import type { DispatchResult } from "../../exec/types.ts";
+import { loadDispatcher } from "../../enforce/exec/configured.ts";
+import { confirmInTerminal, exitCodeOf, NOT_STARTED, runInTerminal } from "../../enforce/exec/terminal.ts";
+import type { DispatchResult } from "../../enforce/exec/types.ts";
+import { printError, writeJson } from "../../system/output.ts";
 import { type CommandOptions, commandOf, withCommandOptions } from "../command-options.ts";
-import { printError, writeJson } from "../output.ts";
 
 interface RunOptions extends CommandOptions {
   readonly timeout?: number;

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import type { GuardOptions } from "../../config/guard.ts";
-import { inputChunks } from "../../files/input.ts";
-import { lineBatches } from "../../files/lines.ts";
-import { STDIN } from "../../files/read.ts";
-import { stateFolder } from "../../folders.ts";
-import { tell } from "../../llm/terminal/display.ts";
-import { type Keyboard, terminalKeyboard } from "../../llm/terminal/keyboard.ts";
-import { SavedHistory } from "../../llm/terminal/saved-history.ts";
-import { Shell } from "../../llm/terminal/shell.ts";
+import type { GuardOptions } from "../../enforce/policy/guard.ts";
+import { stateFolder } from "../../system/folders.ts";
+import { inputChunks } from "../../system/input.ts";
+import { lineBatches } from "../../system/lines.ts";
+import { STDIN } from "../../system/read.ts";
+import { tell } from "../assistant/display.ts";
+import { type Keyboard, terminalKeyboard } from "../assistant/keyboard.ts";
+import { SavedHistory } from "../assistant/saved-history.ts";
+import { Shell } from "../assistant/shell.ts";
 import { withGuardOptions } from "../command-options.ts";
 
 export function define(command: Command): void {

@@ -2,12 +2,12 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { compileProgram } from "../../../compiler/index.ts";
 import { runTests } from "../../../compiler/run-tests.ts";
 import type { Externs } from "../../../runtime/types.ts";
-import { loadExterns } from "../../files/externs.ts";
-import { findPolicies } from "../../files/find.ts";
-import { fileResolver, readSource } from "../../files/resolver.ts";
-import { locator } from "../diagnostics.ts";
-import { EXIT } from "../exit.ts";
-import { printError, write, writeJson } from "../output.ts";
+import { locator } from "../../author/findings.ts";
+import { EXIT } from "../../system/exit.ts";
+import { loadExterns } from "../../system/externs.ts";
+import { findPolicies } from "../../system/find.ts";
+import { printError, write, writeJson } from "../../system/output.ts";
+import { fileResolver, readSource } from "../../system/resolver.ts";
 import { describeCoverage, mergeCoverage, type RuleCoverage } from "../reports/coverage.ts";
 import { countFailed, describeTests, type TestResult, toJunit } from "../reports/tests.ts";
 

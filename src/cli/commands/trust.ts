@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
 import { escapeControls } from "../../../runtime/values/index.ts";
-import { PROJECT_FILE, projectFilesFrom, readProjectFile } from "../../config/load.ts";
-import { recordTrust, revokeTrust } from "../../config/trust.ts";
-import { write, writeJson } from "../output.ts";
+import { PROJECT_FILE, projectFilesFrom, readProjectFile } from "../../enforce/config/load.ts";
+import { recordTrust, revokeTrust } from "../../enforce/config/trust.ts";
+import { write, writeJson } from "../../system/output.ts";
 
 export function define(command: Command): void {
   command

@@ -2,12 +2,12 @@ import type { Command } from "commander";
 import { isObject } from "../../../runtime/json.ts";
 import { type Receipt, type ReceiptInputs, receiptProblem } from "../../../runtime/ledger/receipt.ts";
 import { anchor, escapeControls } from "../../../runtime/values/index.ts";
-import { loadExterns } from "../../files/externs.ts";
-import { readInput, readJsonInput } from "../../files/input.ts";
-import { readText } from "../../files/read.ts";
+import { EXIT } from "../../system/exit.ts";
+import { loadExterns } from "../../system/externs.ts";
+import { readInput, readJsonInput } from "../../system/input.ts";
+import { write, writeJson } from "../../system/output.ts";
+import { readText } from "../../system/read.ts";
 import { asSent } from "../eval/sign.ts";
-import { EXIT } from "../exit.ts";
-import { write, writeJson } from "../output.ts";
 
 interface VerifyOptions {
   readonly key: string;
@@ -59,7 +59,7 @@ function mismatchAround(verdict: unknown, receipt: Receipt): string | undefined 
 async function readInputs(receipt: Receipt, options: VerifyOptions): Promise<ReceiptInputs | undefined> {
   if ((options.policy ?? options.proposal ?? options.state) === undefined) return undefined;
   if (!options.policy || !options.proposal) throw new Error("judging again needs both --policy and --proposal");
-  const { load } = await import("../../compile.ts");
+  const { load } = await import("../../library/compile.ts");
   const ruleset = (await load(options.policy, { externs: await loadExterns(options.externs) })).rulesets[
     receipt.ruleset
   ];

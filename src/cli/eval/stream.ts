@@ -1,8 +1,8 @@
 import type { GuardResult } from "../../../runtime/types.ts";
-import { inputChunks } from "../../files/input.ts";
-import { lineBatches } from "../../files/lines.ts";
-import { EXIT, worseExit } from "../exit.ts";
-import { write } from "../output.ts";
+import { EXIT, worseExit } from "../../system/exit.ts";
+import { inputChunks } from "../../system/input.ts";
+import { lineBatches } from "../../system/lines.ts";
+import { write } from "../../system/output.ts";
 import type { Signer } from "./sign.ts";
 import { VerdictWriter } from "./verdict-writer.ts";
 

@@ -1,5 +1,5 @@
-import { isShipped } from "../../files/resolver.ts";
-import type { Location } from "../diagnostics.ts";
+import type { Location } from "../../author/findings.ts";
+import { isShipped } from "../../system/resolver.ts";
 
 /** Which outcomes of one rule the tests have seen. */
 export interface RuleCoverage extends Location {

@@ -1,8 +1,8 @@
 import { isAbsolute, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Diagnostic } from "../../../grammar/diagnostic.ts";
-import { version } from "../../version.ts";
-import { type Findings, type Location, locator } from "../diagnostics.ts";
+import { type Findings, type Location, locator } from "../../author/findings.ts";
+import { version } from "../../system/version.ts";
 
 type LocatedLabel = Location & { readonly text?: string | undefined };
 type Located = Omit<Diagnostic, "labels"> & Location & { readonly labels: readonly LocatedLabel[] };

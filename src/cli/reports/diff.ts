@@ -2,9 +2,9 @@ import type { Edits } from "../../../compiler/analyze/outline.ts";
 import { quoteArgv } from "../../../runtime/command/quote.ts";
 import type { Json } from "../../../runtime/json.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
-import { type Change, type Example, RELATIONS, type ReplayCounts } from "../../diff/change.ts";
-import { directionOf } from "../../diff/judge.ts";
-import { plural } from "../output.ts";
+import { type Change, type Example, RELATIONS, type ReplayCounts } from "../../author/diff/change.ts";
+import { directionOf } from "../../author/diff/judge.ts";
+import { plural } from "../../system/output.ts";
 
 /** Beyond these a report is cut, and `--json` has the rest. */
 const MAX_CODE = 600;

@@ -1,5 +1,5 @@
 import { printable } from "../../../compiler/diagnostics/render.ts";
-import type { Location } from "../diagnostics.ts";
+import type { Location } from "../../author/findings.ts";
 
 export interface Failure extends Location {
   /** The text of the `expect`. */

@@ -1,0 +1,48 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { asFunctionBody, emitModule } from "../../../compiler/emit/index.ts";
+import type { Program } from "../../../compiler/ir/program.ts";
+import { importPeer } from "../../system/optional-peer.ts";
+import { bundleFor } from "./bundles.ts";
+import { link } from "./link.ts";
+
+const FEATURE = "shield build --target wasm";
+const PEERS = "quickjs-wasi binaryen";
+
+const { resolve } = createRequire(import.meta.url);
+
+const guestFile = (name: string): string => readFileSync(resolve(`#guest/${name}`), "utf8");
+
+function refuseExterns({ file, declarations }: Program): void {
+  const names = declarations.filter(({ kind }) => kind === "extern").map(({ name }) => `\`extern fn ${name}\``);
+  if (names.length === 0) return;
+  throw new Error(
+    `${file} cannot be built as WebAssembly, because a module has no imports with which to call ${names.join(", ")}. ` +
+      "Pass in the result as state, or build it as JavaScript.",
+  );
+}
+
+/** A module with no imports that runs the program's generated JavaScript on QuickJS. */
+export async function buildWasm(program: Program, { repair }: { readonly repair: boolean }): Promise<Uint8Array> {
+  refuseExterns(program);
+  const [{ QuickJS, CompileFlags, EvalFlags, MAX_STACK_SIZE }, { default: binaryen }] = await importPeer(
+    PEERS,
+    FEATURE,
+    () => Promise.all([import("quickjs-wasi"), import("binaryen")]),
+  );
+  const emitted = emitModule(program, { repair });
+  const script = `(function () {
+${guestFile(bundleFor(emitted.runtime))}
+return guest.serve((function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.runtime));
+})()`;
+
+  const engine = readFileSync(resolve("quickjs-wasi/quickjs.wasm"));
+  const compiler = await QuickJS.create({ wasm: engine, maxStackSize: MAX_STACK_SIZE });
+  try {
+    const strip = CompileFlags.STRIP_SOURCE | CompileFlags.STRIP_DEBUG;
+    const bytecode = compiler.compile(script, "policy.js", EvalFlags.STRICT, strip);
+    return link(binaryen, { engine, glue: `(module ${guestFile("glue.wat")})`, bytecode });
+  } finally {
+    compiler.dispose();
+  }
+}

@@ -1,0 +1,103 @@
+import { join, resolve } from "node:path";
+import type { Decision } from "../../../runtime/command/types.ts";
+import { type ChainReport, verifyChain } from "../../../runtime/ledger/chain.ts";
+import { maskArgv, maskJson, maskSecrets } from "../../../runtime/ledger/mask.ts";
+import { type LedgerEntry, type LedgerRecord, parseRecord } from "../../../runtime/ledger/record.ts";
+import type { Verdict } from "../../../runtime/types.ts";
+import { snapshot } from "../../../runtime/values/snapshot.ts";
+import { stateFolder } from "../../system/folders.ts";
+import { fileError } from "../../system/read.ts";
+import { appendRecord } from "./append.ts";
+import { readLines } from "./lines.ts";
+
+export interface LedgerOptions {
+  /** `ledger.ndjson` in the user's state folder by default. */
+  readonly path?: string | undefined;
+  /** Whether credentials are replaced with `***`. They are by default. */
+  readonly mask?: boolean | undefined;
+}
+
+/** What a host may add to the record of a verdict or a decision. */
+type Details = Pick<LedgerEntry, "argv" | "cwd" | "note" | "data">;
+
+/** Enough of a torn line to see what was being written. */
+const TORN_TAIL_CHARS = 65_536;
+
+/** A hash-chained NDJSON file, which any number of processes may append to at once. */
+export class Ledger {
+  readonly path: string;
+  readonly #mask: boolean;
+  /** Keeps this ledger's appends in the order of the calls. */
+  #latest: Promise<unknown> = Promise.resolve();
+
+  constructor({ path = join(stateFolder(), "ledger.ndjson"), mask = true }: LedgerOptions = {}) {
+    this.path = resolve(path);
+    this.#mask = mask;
+  }
+
+  /** Resolves once the record is on the disk, and rejects if it is not. */
+  async append(entry: LedgerEntry): Promise<LedgerRecord> {
+    const { decision, event = "decision", argv = [], cwd = process.cwd(), note, policy_hash = null } = entry;
+    if (!["allow", "confirm", "deny"].includes(decision) || !argv.every((word) => typeof word === "string")) {
+      throw new TypeError("a ledger entry needs a decision (allow, confirm or deny), and an argv of strings if any");
+    }
+    const text = (value?: string): string | undefined => (value && this.#mask ? maskSecrets(value) : value);
+    const data = entry.data === undefined ? undefined : snapshot(entry.data, "data");
+    const content = {
+      timestamp_secs: Math.floor(Date.now() / 1000),
+      event,
+      cwd,
+      argv: this.#mask ? maskArgv(argv) : [...argv],
+      decision,
+      note: text(note),
+      policy_hash,
+      data: data && this.#mask ? maskJson(data) : data,
+    };
+    const appended = this.#latest.then(() =>
+      appendRecord(this.path, (torn) => ({ ...content, torn_tail: text(torn?.slice(0, TORN_TAIL_CHARS)) })),
+    );
+    this.#latest = appended.catch(() => {});
+    try {
+      return await appended;
+    } catch (error) {
+      throw fileError("write to the ledger", this.path, error);
+    }
+  }
+
+  /** Records a ruleset's verdict. Its messages are left out, since they can quote the proposal and the state. */
+  appendVerdict({ decision, policyHash, stateHash, failed }: Verdict, details: Details = {}): Promise<LedgerRecord> {
+    const data = { state_hash: stateHash, failed, ...(details.data !== undefined && { host: details.data }) };
+    return this.append({ ...details, event: "verdict", decision, policy_hash: policyHash, data });
+  }
+
+  /** Records a command policy's decision, with the rules behind it. */
+  appendDecision(
+    { decision, policyHash, mode, score, reasons }: Decision,
+    details: Omit<Details, "data">,
+  ): Promise<LedgerRecord> {
+    const rules = [...new Set(reasons.map((reason) => reason.rule))];
+    return this.append({ ...details, decision, policy_hash: policyHash, data: { mode, score, rules } });
+  }
+
+  /** Streams the records, oldest first, without verifying them. `onDamage` is told of each line that is not one. */
+  async *records(onDamage?: (line: number) => void): AsyncGenerator<LedgerRecord> {
+    try {
+      for await (const line of readLines(this.path)) {
+        const record = parseRecord(line.text);
+        if (record) yield record;
+        else onDamage?.(line.number);
+      }
+    } catch (error) {
+      throw fileError("read the ledger", this.path, error);
+    }
+  }
+
+  /** Finds the first record that is not as it was written. With an earlier report's `head`, also finds a cut tail. */
+  async verify({ head }: { readonly head?: string | undefined } = {}): Promise<ChainReport> {
+    try {
+      return await verifyChain(readLines(this.path), head);
+    } catch (error) {
+      throw fileError("read the ledger", this.path, error);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+import { fileURLToPath } from "node:url";
+import { emitModule, instantiate } from "../../compiler/emit/index.ts";
+import { compileProgram } from "../../compiler/index.ts";
+import type { Program } from "../../compiler/ir/program.ts";
+import type { CommandPolicy, Contract, Externs, Ruleset } from "../../runtime/index.ts";
+import { fileResolver, readSource, shippedResolver } from "../system/resolver.ts";
+
+export interface CompileOptions {
+  /** The functions behind the policy's `extern fn` declarations. */
+  readonly externs?: Externs;
+}
+
+/** What a policy file exports. `kind` tells them apart. */
+export type PolicyExport = Ruleset | Contract | CommandPolicy;
+
+/** The names in a policy's text are not known to TypeScript, so each offers the methods of all three kinds. */
+type UnknownExports = Readonly<
+  Record<
+    string,
+    Omit<Ruleset, "kind"> & Omit<Contract, "kind"> & Omit<CommandPolicy, "kind"> & Pick<PolicyExport, "kind">
+  >
+>;
+
+type RulesetsOf<Exports> = string extends keyof Exports
+  ? Readonly<Record<string, Ruleset>>
+  : { readonly [Name in keyof Exports as Exports[Name] extends { kind: "ruleset" } ? Name : never]: Exports[Name] };
+
+/** One property per ruleset, contract and command policy. Give `Exports` for exact types. */
+export type Policy<Exports = UnknownExports> = Exports & { readonly rulesets: RulesetsOf<Exports> };
+
+/** With no prototype, so that looking up a name such as `constructor` finds nothing. */
+const byName = (entries: readonly (readonly [string, unknown])[]): object =>
+  Object.freeze(Object.setPrototypeOf(Object.fromEntries(entries), null));
+
+/** Turns a checked program into the objects that its built module would export. */
+export function link<Exports = UnknownExports>(program: Program, { externs }: CompileOptions = {}): Policy<Exports> {
+  const exported = Object.entries(instantiate(emitModule(program)) as Record<string, PolicyExport>).map(
+    ([name, value]) => [name, externs && value.kind !== "contract" ? value.with({ externs }) : value] as const,
+  );
+  const rulesets = byName(exported.filter(([, value]) => value.kind === "ruleset"));
+  return byName([...exported, ["rulesets", rulesets]]) as Policy<Exports>;
+}
+
+/** Compiles a policy's text. It may import `shieldlang/rulesets/*`, but no file. Throws `CompileError`. */
+export function compile<Exports = UnknownExports>(text: string, options?: CompileOptions): Policy<Exports> {
+  if (typeof text !== "string") throw new TypeError("compile() takes the text of a policy, as a string");
+  return link(compileProgram({ path: "policy.shield", text }, shippedResolver).program, options);
+}
+
+/** Compiles a policy file and what it imports. Rejects with `CompileError`. */
+export async function load<Exports = UnknownExports>(
+  path: string | URL,
+  options?: CompileOptions,
+): Promise<Policy<Exports>> {
+  const source = readSource(path instanceof URL ? fileURLToPath(path) : path);
+  return link(compileProgram(source, fileResolver).program, options);
+}
