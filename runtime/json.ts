@@ -1,5 +1,3 @@
-import { Fraction } from "./values/fraction.ts";
-
 export type Scalar = string | number | boolean | null;
 export type Json = Scalar | readonly Json[] | { readonly [key: string]: Json };
 
@@ -20,7 +18,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 const isUnusualObject = (value: object): boolean =>
-  !Array.isArray(value) && !(value instanceof Fraction) && Object.prototype.toString.call(value) === "[object Object]";
+  !Array.isArray(value) && Object.prototype.toString.call(value) === "[object Object]";
 
 /** Reads a field. Inherited properties do not exist. */
 export function own(object: object, key: string): unknown {
