@@ -1,12 +1,10 @@
-import type { Outcome } from "./types.ts";
-
 const HEADINGS = {
   deny: "[SYSTEM FEEDBACK] Your proposal was REJECTED. Fix these errors:",
   confirm: "[SYSTEM FEEDBACK] Your proposal needs human APPROVAL before it can go ahead:",
 } as const;
 
 /** The text that goes back to the model. */
-export function feedback(decision: Outcome, errors: readonly string[]): string {
+export function feedback(decision: "allow" | keyof typeof HEADINGS, errors: readonly string[]): string {
   if (decision === "allow") return "";
   return errors.reduce((text, error, index) => `${text}\n  ${index + 1}. ${error}`, HEADINGS[decision]);
 }

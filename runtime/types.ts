@@ -1,4 +1,4 @@
-import type { RepairOptions, RepairReport } from "./repair/types.ts";
+import type { RepairOptions, RepairReport } from "./contract/types.ts";
 import type { Anchor } from "./values/anchor.ts";
 
 export type Outcome = "allow" | "confirm" | "deny";

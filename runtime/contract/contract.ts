@@ -1,8 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
-import { crashed } from "../repair/report.ts";
-import type { RepairOptions, RepairReport } from "../repair/types.ts";
 import { Inspector } from "./inspector.ts";
-import type { Contract, Schema } from "./types.ts";
+import { crashed } from "./report.ts";
+import type { Contract, RepairOptions, RepairReport, Schema } from "./types.ts";
 import { toViolation } from "./violations.ts";
 
 interface ContractParts {

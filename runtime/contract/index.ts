@@ -1,9 +1,8 @@
-export { ignoresExtraKeys, refineWithAjv, withoutRetries } from "./ajv.ts";
+export { ignoresExtraKeys, isAmong, isDistinct, isMultipleOf, refineWithAjv, withoutRetries } from "./ajv.ts";
 export { checkOnce, hasLength, readsProto } from "./checks.ts";
 export { closestOption } from "./closest.ts";
 export { createContract } from "./contract.ts";
 export { fillEntries, fillItems } from "./fill.ts";
 export * from "./formats.ts";
-export { isAmong, isDistinct, isMultipleOf } from "./keywords.ts";
 export type * from "./types.ts";
 export { fits, violations } from "./violations.ts";

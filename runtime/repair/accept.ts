@@ -1,9 +1,8 @@
-import type { Schema } from "../contract/types.ts";
+import { acceptWithDefaults, crashed, refused, unreadable } from "../contract/report.ts";
+import type { RepairOptions, RepairReport, Schema } from "../contract/types.ts";
 import { violations } from "../contract/violations.ts";
 import { Fault } from "../fault.ts";
 import { parseStrict } from "./read/strict.ts";
-import { acceptWithDefaults, crashed, refused, unreadable } from "./report.ts";
-import type { RepairOptions, RepairReport } from "./types.ts";
 
 /** Stands in for `repairValue` in a build without repair: it takes valid JSON only, and fills its defaults. */
 export function acceptValid(schema: Schema, textOrValue: unknown, _options?: RepairOptions): RepairReport {

@@ -1,11 +1,10 @@
 import { alternatives } from "../contract/describe.ts";
-import type { Schema } from "../contract/types.ts";
+import { unreadable } from "../contract/report.ts";
+import type { RepairReport, Schema } from "../contract/types.ts";
 import { isObject } from "../json.ts";
 import { factsAbout } from "./names/fields.ts";
 import { hasKeyWithin, isPartOf, same } from "./objects.ts";
 import { NO_JSON, type Payload, SEVERAL } from "./read/payloads.ts";
-import { unreadable } from "./report.ts";
-import type { RepairReport } from "./types.ts";
 
 const isSchemaEcho = (value: unknown): boolean =>
   isObject(value) && value.type === "object" && (isObject(value.properties) || Array.isArray(value.required));

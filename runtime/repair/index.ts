@@ -1,4 +1,3 @@
 export { acceptValid } from "./accept.ts";
 export { repairJson } from "./read/payloads.ts";
 export { repairValue } from "./repair.ts";
-export type * from "./types.ts";

@@ -1,13 +1,12 @@
-import type { Schema } from "../contract/types.ts";
+import { accepted, acceptWithDefaults, crashed, refused, unreadable } from "../contract/report.ts";
+import type { Repair, RepairOptions, RepairReport, Schema } from "../contract/types.ts";
 import { violations } from "../contract/violations.ts";
 import { Fault } from "../fault.ts";
 import { choosePayload } from "./choose.ts";
 import { mend } from "./mend.ts";
 import { findPayloads } from "./read/payloads.ts";
-import { accepted, acceptWithDefaults, crashed, refused, unreadable } from "./report.ts";
 import { type Job, type Log, Site } from "./site.ts";
 import { survey } from "./survey.ts";
-import type { Repair, RepairOptions, RepairReport } from "./types.ts";
 
 /** Makes model output, or a value, fit a schema, or says why it will not. It never throws or changes its input. */
 export function repairValue(schema: Schema, textOrValue: unknown, options: RepairOptions = {}): RepairReport {

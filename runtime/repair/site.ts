@@ -1,8 +1,7 @@
 import { resolveShape } from "../contract/describe.ts";
 import { pathText } from "../contract/path.ts";
-import type { Schema, Violation } from "../contract/types.ts";
+import type { Repair, RepairOptions, Schema, Violation } from "../contract/types.ts";
 import type { Shape } from "../shape.ts";
-import type { Repair, RepairOptions } from "./types.ts";
 
 /** What stays the same while one value is mended. */
 export interface Job {

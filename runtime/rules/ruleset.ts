@@ -1,6 +1,5 @@
-import type { Schema } from "../contract/types.ts";
+import type { RepairOptions, RepairReport, Schema } from "../contract/types.ts";
 import { feedback } from "../feedback.ts";
-import type { RepairOptions, RepairReport } from "../repair/types.ts";
 import type { Externs, GuardResult, RuleResult, Ruleset, Verdict } from "../types.ts";
 import { type Anchor, anchor, prepared } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";

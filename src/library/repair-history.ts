@@ -1,6 +1,6 @@
 import { appendFileSync, mkdirSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { RepairOptions, RepairReport } from "../../runtime/repair/index.ts";
+import type { RepairOptions, RepairReport } from "../../runtime/contract/types.ts";
 import { stateFolder } from "../system/folders.ts";
 import { fileError } from "../system/read.ts";
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
-import type { Schema } from "../../runtime/contract/types.ts";
-import { acceptValid, type RepairStrategy, repairJson, repairValue } from "../../runtime/repair/index.ts";
+import type { RepairStrategy, Schema } from "../../runtime/contract/types.ts";
+import { acceptValid, repairJson, repairValue } from "../../runtime/repair/index.ts";
 import { compile } from "../../src/library/compile.ts";
 import { contract } from "../../src/library/contract.ts";
 import { int, list, object, or } from "./schemas.ts";

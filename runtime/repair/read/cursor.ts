@@ -1,5 +1,5 @@
+import type { Repair } from "../../contract/types.ts";
 import { Fault } from "../../fault.ts";
-import type { Repair } from "../types.ts";
 
 export const CUT_OFF = "the text ends before the JSON does";
 

@@ -1,7 +1,7 @@
+import type { Repair } from "../../contract/types.ts";
 import { Fault } from "../../fault.ts";
 import type { Json } from "../../json.ts";
 import { same } from "../objects.ts";
-import type { Repair } from "../types.ts";
 import { CUT_OFF, Cursor } from "./cursor.ts";
 import { UNSAFE_NUMBER } from "./numbers.ts";
 import { readValue } from "./parse.ts";

@@ -1,7 +1,7 @@
 import type { CommandPolicy, DecideOptions, Decision } from "../../../runtime/command/types.ts";
+import { crashed } from "../../../runtime/contract/report.ts";
+import type { RepairOptions, RepairReport } from "../../../runtime/contract/types.ts";
 import { feedback } from "../../../runtime/feedback.ts";
-import { crashed } from "../../../runtime/repair/report.ts";
-import type { RepairOptions, RepairReport } from "../../../runtime/repair/types.ts";
 import type { GuardResult, Ruleset, Verdict } from "../../../runtime/types.ts";
 import { show } from "../../../runtime/values/show.ts";
 import { Connection, Exhausted } from "./connection.ts";

@@ -1,4 +1,4 @@
-import type { RepairReport } from "../../../runtime/repair/types.ts";
+import type { RepairReport } from "../../../runtime/contract/types.ts";
 import type { GuardResult, RuleResult, Verdict } from "../../../runtime/types.ts";
 
 const json = JSON.stringify;

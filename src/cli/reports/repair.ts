@@ -1,5 +1,5 @@
 import { quoted } from "../../../runtime/contract/path.ts";
-import type { Repair, RepairReport } from "../../../runtime/repair/index.ts";
+import type { Repair, RepairReport } from "../../../runtime/contract/types.ts";
 import { escapeControls } from "../../../runtime/values/show.ts";
 
 const MAX_LINES = 60;

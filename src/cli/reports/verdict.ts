@@ -1,4 +1,4 @@
-import type { Repair } from "../../../runtime/repair/types.ts";
+import type { Repair } from "../../../runtime/contract/types.ts";
 import type { GuardResult } from "../../../runtime/types.ts";
 import { escapeControls, show } from "../../../runtime/values/index.ts";
 

@@ -1,10 +1,8 @@
-import { pathText } from "../contract/path.ts";
-import type { Schema, Violation } from "../contract/types.ts";
 import { feedback } from "../feedback.ts";
 import { own } from "../json.ts";
-import { show } from "../values/index.ts";
-import type { Members } from "./objects.ts";
-import type { Repair, RepairReport } from "./types.ts";
+import { show } from "../values/show.ts";
+import { pathText } from "./path.ts";
+import type { Repair, RepairReport, Schema, Violation } from "./types.ts";
 
 export const accepted = (value: unknown, repairs: readonly Repair[]): RepairReport => ({
   status: repairs.length > 0 ? "repaired" : "valid",
@@ -55,8 +53,8 @@ export function acceptWithDefaults(schema: Schema, value: unknown, repairs: Repa
 
 function listDefaults(given: unknown, filled: unknown, path: string, repairs: Repair[]): void {
   if (given === undefined) return void repairs.push({ path, strategy: "default", to: filled, confidence: 1 });
-  for (const key of Object.keys(filled as Members)) {
-    const [before, after] = [own(given as Members, key), (filled as Members)[key]];
+  for (const key of Object.keys(filled as object)) {
+    const [before, after] = [own(given as object, key), own(filled as object, key)];
     if (!Object.is(before, after))
       listDefaults(before, after, pathText([Array.isArray(filled) ? Number(key) : key], path), repairs);
   }
