@@ -5,7 +5,7 @@ import type { AskEvent, CallEvent, PastCall, SessionEvent, SettleEvent } from ".
 /** Stands for what the log left out. It is no JSON value, so a rule that reads it fails closed, even under `has`. */
 export const UNRECORDED: unknown = /* @__PURE__ */ Object.freeze({
   constructor: undefined,
-  [Symbol.toStringTag]: "value that the log did not keep",
+  [Symbol.toStringTag]: "ValueLeftOutOfTheLog",
 });
 
 export class UnknownCall extends Error {

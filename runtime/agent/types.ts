@@ -1,6 +1,6 @@
-import type { Contract } from "../contract/types.ts";
+import type { Contract, RepairOptions } from "../contract/types.ts";
 import type { Json } from "../json.ts";
-import type { RepairOptions } from "../repair/types.ts";
+
 import type { Externs, GuardResult } from "../types.ts";
 import type { Anchor } from "../values/anchor.ts";
 import type { Session } from "./session.ts";
