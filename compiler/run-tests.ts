@@ -12,6 +12,7 @@ import {
 } from "../runtime/index.ts";
 import { ModuleBuilder } from "./code/module.ts";
 import { Coverage, type RuleCoverage } from "./coverage.ts";
+import { emitModule } from "./emit/index.ts";
 import { type Expectation, emitExpectations } from "./emit/tests.ts";
 import { instantiate } from "./emit/wrap.ts";
 import type { Program } from "./ir/program.ts";
@@ -40,6 +41,8 @@ export interface TestOptions {
   readonly onRun?: (name: string, input: unknown, context: unknown) => void;
 }
 
+type Target = Ruleset | Contract | CommandPolicy;
+
 const MAX_VALUE = 2_000;
 
 function printValue(value: unknown): string {
@@ -58,7 +61,12 @@ export function runTests(program: Program, { externs = {}, onRun }: TestOptions 
   const coverage = new Coverage(program);
   let told: readonly string[] = [];
 
-  function run(target: Ruleset | Contract | CommandPolicy, args: unknown[]): unknown {
+  const targets = new Map<string, Target>();
+
+  function run(id: string, args: unknown[]): unknown {
+    const target =
+      targets.get(id) ?? (Object.values(instantiate(emitModule({ ...program, exports: [id] })))[0] as Target);
+    targets.set(id, target);
     const plain = toPlain(args);
     if (plain instanceof Fault) return plain;
     const [input, context] = plain as unknown[];

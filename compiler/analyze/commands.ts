@@ -1,8 +1,8 @@
 import { MODES, STRICTNESS } from "../../runtime/command/levels.ts";
 import { quoteArgv } from "../../runtime/command/quote.ts";
 import type { CommandPolicy } from "../ir/commands.ts";
+import { meaningOf } from "../ir/hash.ts";
 import type { Input } from "./inputs/input.ts";
-import { meaningOf } from "./meaning.ts";
 import type { Version } from "./outline.ts";
 
 type AnyRule = CommandPolicy["rules"][number];

@@ -1,9 +1,9 @@
 import type { Shape } from "../../runtime/shape.ts";
 import type { CommandPolicy } from "../ir/commands.ts";
+import { meaningOf } from "../ir/hash.ts";
 import { printField } from "../ir/print.ts";
 import type { Contract, Declarations, Ruleset } from "../ir/program.ts";
 import { definition } from "../ir/shapes.ts";
-import { meaningOf } from "./meaning.ts";
 
 /** A declaration in one version of a policy. */
 export interface Version<Kind = Ruleset | Contract | CommandPolicy> {

@@ -1,11 +1,11 @@
 import type { Json } from "../../runtime/json.ts";
+import { atMost, isInteger, real, times, ZERO } from "../symbolic/smt/numbers.ts";
+import { type Bounds, Query } from "../symbolic/smt/query.ts";
+import type { Answer, Solver } from "../symbolic/smt/solver.ts";
+import { and, anyOf, not, subterms, type Term } from "../symbolic/smt/term.ts";
 import { type Input, scalarsOf } from "./inputs/input.ts";
 import { readBack } from "./model/read-back.ts";
 import { PROPOSAL, type Refusal, STATE } from "./model/refusals.ts";
-import { atMost, isInteger, real, times, ZERO } from "./smt/numbers.ts";
-import { type Bounds, Query } from "./smt/query.ts";
-import type { Answer, Solver } from "./smt/solver.ts";
-import { and, anyOf, not, subterms, type Term } from "./smt/term.ts";
 
 /** How many different items the lists of an example may have: few at first, then more. */
 const [FEW_ITEMS, MORE_ITEMS] = [2, 7];

@@ -3,14 +3,14 @@ import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
 import { noFields, undeclaredField, unguardedRead, unknownField } from "../diagnostics/expressions.ts";
 import { closest } from "../diagnostics/suggest.ts";
 import type { Expr } from "../ir/expression.ts";
-import { describe, sourceAt } from "./describe.ts";
+import { ANY, mayBeAbsent, unionOf } from "../shapes.ts";
 import { checkExpr, expectKind } from "./expressions.ts";
 import { fieldPath, type Read } from "./facts.ts";
 import { methodNames } from "./methods.ts";
-import { currentType, mayBeAbsent } from "./narrowing.ts";
+import { currentType } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
+import { describe, sourceAt } from "./scope.ts";
 import { failed, type Typed, type Value } from "./typed.ts";
-import { ANY, type Types, unionOf } from "./types.ts";
 
 // Throughout, `guarded` means that the path is under `has`, `present` or `??`, where it may be absent.
 
@@ -85,15 +85,8 @@ function typeWhereUsed(value: Value, scope: Scope): Shape {
   if (known !== value.type || !parent || facts.size === 0) return known;
   const owner = typeWhereUsed(parent.value, scope);
   if (owner === parent.value.type) return known;
-  const type =
-    parent.field === undefined ? elementOf(owner, types) : unionOf(lookUp(owner, parent.field, scope).shapes);
+  const type = parent.field === undefined ? types.element(owner) : unionOf(lookUp(owner, parent.field, scope).shapes);
   return type === ANY ? known : type;
-}
-
-/** What indexing a list or an object gives. */
-function elementOf(owner: Shape, types: Types): Shape {
-  const items = types.mayBe(owner, ["list"]) ? [types.item(owner)] : [];
-  return unionOf(types.mayBe(owner, ["object"]) ? [...items, types.value(owner)] : items);
 }
 
 const namesIn = (objects: readonly ObjectShape[]): string[] => [
@@ -163,7 +156,7 @@ export function checkIndex(node: Syntax.ExprOf<"index">, scope: Scope, guarded: 
   if (!isList && !isObject) expectKind(owner, ["list", "object"], scope);
   else expectKind(index, isList && isObject ? ["number", "string"] : [isList ? "number" : "string"], scope);
 
-  const type = elementOf(owner.type, types);
+  const type = types.element(owner.type);
   const step = index.path ?? (index.scalar === undefined ? undefined : JSON.stringify(index.scalar));
   const path = owner.path === undefined || step === undefined ? undefined : `${owner.path}.[${step}]`;
   return {

@@ -8,12 +8,13 @@ import {
   unknownAnnotation,
   unknownFormat,
 } from "../diagnostics/declarations.ts";
+import { describeKinds } from "../diagnostics/wording.ts";
 import { FORMAT_NAMES } from "../schema/index.ts";
+import { unionOf } from "../shapes.ts";
 import { checkPattern } from "./comparisons.ts";
 import { constantValue } from "./constants.ts";
-import { describe, describeKinds } from "./describe.ts";
 import type { Scope } from "./scope.ts";
-import { unionOf } from "./types.ts";
+import { describe } from "./scope.ts";
 
 export type Annotated = Pick<Field, "shape" | "aliases" | "exact">;
 

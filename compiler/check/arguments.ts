@@ -1,5 +1,5 @@
 import type * as Syntax from "../../grammar/syntax.ts";
-import { type BuiltinParameter, ITERATIONS } from "../builtins.ts";
+import { type BuiltinParameter, ITERATIONS } from "../builtins/index.ts";
 import { lambdaMisplaced, wrongCount } from "../diagnostics/expressions.ts";
 import type { Parameter } from "../ir/program.ts";
 import { checkAllowed } from "./comparisons.ts";

@@ -1,11 +1,9 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
-import { Fault } from "../../runtime/fault.ts";
-import type { Shape } from "../../runtime/shape.ts";
-import { time } from "../../runtime/values/index.ts";
-import { BUILTINS, type Builtin, type BuiltinName, ITERATIONS } from "../builtins.ts";
-import { invalidConstant, invalidTime } from "../diagnostics/expressions.ts";
+import { BUILTINS, type Builtin, type BuiltinName, ITERATIONS, resultOf } from "../builtins/index.ts";
+import { invalidConstant, invalidText } from "../diagnostics/expressions.ts";
 import { testOnly, unknownName } from "../diagnostics/names.ts";
+import { ANY, BOOL } from "../shapes.ts";
 import { checkBuiltinArguments, checkCount, checkDeclaredArguments, checkValues } from "./arguments.ts";
 import { literalOf } from "./collections.ts";
 import { both, type Facts, moved, NO_FACTS } from "./facts.ts";
@@ -13,7 +11,6 @@ import type { Global } from "./global.ts";
 import { presenceTest } from "./narrowing.ts";
 import { pathOf, type Scope } from "./scope.ts";
 import { failed, type Typed } from "./typed.ts";
-import { ANY, BOOL, listOf, SHAPE_OF_KIND, STRING } from "./types.ts";
 
 type Call = Syntax.ExprOf<"call">;
 
@@ -95,15 +92,16 @@ function checkFixture(node: Call, scope: Scope): Typed {
 /** A method's receiver is its first argument. */
 export function applyBuiltin(name: BuiltinName, args: readonly Typed[], span: Span, scope: Scope): Typed {
   const [first = failed(span)] = args;
-  if (name === "time" && typeof first.scalar === "string" && time(first.scalar) instanceof Fault) {
-    scope.report(invalidTime(first.expr.span, first.scalar));
+  const builtin = BUILTINS[name];
+  for (const [at, { scalar, expr }] of args.entries()) {
+    const format = builtin.params[at]?.format;
+    if (format && typeof scalar === "string" && !format.accepts(scalar))
+      scope.report(invalidText(expr.span, scalar, format));
   }
-  const type = resultOf(BUILTINS[name], first.type, scope);
+  const { types } = scope;
+  const type = resultOf(builtin, first.type, {
+    element: (shape) => types.element(shape),
+    mayBe: (shape, kind) => types.mayBe(shape, [kind]),
+  });
   return { type, expr: { kind: "builtin", name, args: args.map(({ expr }) => expr), span } };
-}
-
-function resultOf({ result }: Builtin, receiver: Shape, { types }: Scope): Shape {
-  if (result === "receiver") return listOf(types.item(receiver));
-  if (result === "values") return listOf(types.value(receiver));
-  return result === "strings" ? listOf(STRING) : SHAPE_OF_KIND[result];
 }

@@ -4,11 +4,12 @@ import type * as Syntax from "../../grammar/syntax.ts";
 import type { Json } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import type { Expr, ListItem, ObjectEntry } from "../ir/expression.ts";
+import { ANY, listOf, unionOf } from "../shapes.ts";
 import { checkExpr, checkKind } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
+import { checkUnique } from "./scope.ts";
 import type { Typed } from "./typed.ts";
-import { ANY, type InferredObject, listOf, unionOf } from "./types.ts";
-import { checkUnique } from "./unique.ts";
+import type { InferredObject } from "./types.ts";
 
 export function checkList(node: Syntax.ExprOf<"list">, scope: Scope): Typed {
   const shapes: Shape[] = [];

@@ -5,13 +5,14 @@ import { incomparable, invalidPattern, notInEnum } from "../diagnostics/expressi
 import { unknownKind } from "../diagnostics/names.ts";
 import type { Expr, Operand } from "../ir/expression.ts";
 import { patternProblem } from "../regex/index.ts";
+import { BOOL } from "../shapes.ts";
 import { fieldOf } from "./access.ts";
-import { describe } from "./describe.ts";
 import { checkExpr, checkKind, expectKind } from "./expressions.ts";
 import { admits, kindTest, type Outcomes, presenceTest, tagTest } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
+import { describe } from "./scope.ts";
 import type { Typed } from "./typed.ts";
-import { BOOL, SHAPE_OF_KIND } from "./types.ts";
+import { SHAPE_OF_KIND } from "./types.ts";
 
 const opposite = ({ ifTrue, ifFalse }: Outcomes): Outcomes => ({ ifTrue: ifFalse, ifFalse: ifTrue });
 const operand = ({ expr }: Typed, nullable: boolean): Operand =>

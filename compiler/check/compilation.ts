@@ -4,10 +4,20 @@ import type * as Syntax from "../../grammar/syntax.ts";
 import { messageOf } from "../../runtime/fault.ts";
 import type { Json } from "../../runtime/json.ts";
 import { invalidJson, tooDeep, tooManyErrors, unresolvedImport } from "../diagnostics/names.ts";
-import type { Declaration } from "../ir/program.ts";
-import { MAX_DEPENDENCY_DEPTH, MAX_ERRORS } from "./limits.ts";
+import type { Declaration, Declared } from "../ir/program.ts";
+import type { Checked, NamedDeclaration } from "./global.ts";
 import type { Module } from "./module.ts";
+import type { Scope } from "./scope.ts";
 import { Tables } from "./tables.ts";
+
+/** Levels of an expression, counted through every `let`, constant, function and include that it uses. */
+export const MAX_DEPENDENCY_DEPTH = 512;
+
+/** Files that import files that import files. */
+export const MAX_IMPORT_DEPTH = 64;
+
+/** The checker gives up after this many errors. */
+export const MAX_ERRORS = 100;
 
 export interface Source {
   readonly path: string;
@@ -19,12 +29,18 @@ export interface Resolver {
   resolve(specifier: string, fromPath: string): Source;
 }
 
+/** Handed in, since they are built on the scopes and modules that call them. */
+export interface Passes {
+  readonly parse: typeof parse;
+  checkDeclaration(node: NamedDeclaration, declared: Declared, scope: Scope): Checked;
+}
+
 /** What all the files of one run share. */
 export class Compilation {
   readonly sources = new Map<string, string>();
   readonly modules = new Map<string, Module>();
   readonly readsFixtures: boolean;
-  readonly parse: typeof parse;
+  readonly passes: Passes;
   readonly tables = new Tables();
   /** Each comes after the values and functions that it uses. */
   readonly declarations: Declaration[] = [];
@@ -43,8 +59,8 @@ export class Compilation {
   #deepest = 0;
   #tooDeep = false;
 
-  constructor(resolver: Resolver, readsFixtures: boolean, parser: typeof parse) {
-    this.parse = parser;
+  constructor(resolver: Resolver, readsFixtures: boolean, passes: Passes) {
+    this.passes = passes;
     this.readsFixtures = readsFixtures;
     this.#resolver = resolver;
   }

@@ -1,22 +1,16 @@
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import { invalidParameters } from "../diagnostics/declarations.ts";
-import type { Declaration, Declared, Parameter } from "../ir/program.ts";
+import type { Declared, Parameter } from "../ir/program.ts";
 import { importSchema } from "../schema/index.ts";
+import { ANY } from "../shapes.ts";
 import { checkCommands } from "./commands/index.ts";
 import { checkExpr } from "./expressions.ts";
-import type { NamedDeclaration } from "./global.ts";
+import type { Checked, NamedDeclaration } from "./global.ts";
 import { checkMembers } from "./rulesets.ts";
 import type { Scope } from "./scope.ts";
+import { checkUnique } from "./scope.ts";
 import { checkObjectType, checkType } from "./shapes.ts";
-import type { Value } from "./typed.ts";
-import { ANY } from "./types.ts";
-import { checkUnique } from "./unique.ts";
-
-/** A declaration's IR, with what is known of its value, of its result, or of the values of its type. */
-export interface Checked extends Value {
-  readonly declaration: Declaration;
-}
 
 export function checkDeclaration(node: NamedDeclaration, declared: Declared, scope: Scope): Checked {
   switch (node.kind) {

@@ -1,17 +1,18 @@
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Kind } from "../../runtime/json.ts";
 import { typeMismatch } from "../diagnostics/expressions.ts";
+import { describeKinds } from "../diagnostics/wording.ts";
+import { ANY, BOOL, NUMBER, STRING, unionOf } from "../shapes.ts";
 import { checkField, checkIndex, checkReference } from "./access.ts";
 import { checkCall } from "./calls.ts";
 import { checkList, checkObject } from "./collections.ts";
 import { checkComparison, checkIn, checkIs, checkMatches } from "./comparisons.ts";
-import { describe, describeKinds } from "./describe.ts";
 import { both, either, type Facts } from "./facts.ts";
 import { checkMethod } from "./methods.ts";
 import { tagTest } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
+import { describe } from "./scope.ts";
 import { failed, literal, type Typed } from "./typed.ts";
-import { ANY, BOOL, NUMBER, STRING, unionOf } from "./types.ts";
 
 /**
  * Types an expression and lowers it. Only what can never work is an error: a value that may be of the right kind is

@@ -1,7 +1,7 @@
 import type { Diagnostic } from "../../grammar/diagnostic.ts";
 import type { Shape } from "../../runtime/shape.ts";
+import { unionOf } from "../shapes.ts";
 import type { Value } from "./typed.ts";
-import { unionOf } from "./types.ts";
 
 /** The paths that are known to lead to a value, each with its narrowed type if it has one. */
 export type Facts = ReadonlyMap<string, Shape | undefined>;

@@ -2,11 +2,16 @@ import type { Span } from "../../grammar/diagnostic.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
 import { recursion } from "../diagnostics/names.ts";
 import type { Declaration } from "../ir/program.ts";
-import { type Checked, checkDeclaration } from "./declarations.ts";
 import type { Module } from "./module.ts";
 import type { Definition } from "./tables.ts";
+import type { Value } from "./typed.ts";
 
 export type NamedDeclaration = Extract<Syntax.Declaration, { readonly name: Syntax.Name }>;
+
+/** A declaration's IR, with what is known of its value, of its result, or of the values of its type. */
+export interface Checked extends Value {
+  readonly declaration: Declaration;
+}
 
 /** What each kind of declaration is called in a sentence. */
 export const NOUNS: Readonly<Record<Declaration["kind"], string>> = {
@@ -61,6 +66,7 @@ export class Global {
   #check(): Checked {
     const { id, name, node } = this;
     const declared = { id, name, ...(node.doc ? { doc: node.doc } : {}), span: node.span };
-    return this.#module.compilation.within(node, () => checkDeclaration(node, declared, this.#module.scope));
+    const { compilation, scope } = this.#module;
+    return compilation.within(node, () => compilation.passes.checkDeclaration(node, declared, scope));
   }
 }

@@ -4,10 +4,10 @@ import type { Sources } from "../diagnostics/render.ts";
 import type { Program } from "../ir/program.ts";
 import { topLevelPrograms } from "./commands/index.ts";
 import { Compilation, type Resolver, type Source } from "./compilation.ts";
-import { Module } from "./module.ts";
+import { checkDeclaration } from "./declarations.ts";
+import { Module, reportUnused } from "./module.ts";
 import { checkTest } from "./rulesets.ts";
 import type { Tables } from "./tables.ts";
-import { reportUnused } from "./unused.ts";
 
 export type { Resolver, Source };
 
@@ -31,7 +31,7 @@ export interface AnalyzeOptions {
 /** Parses and checks a file with all that it imports, and lowers it to the IR. */
 export function analyze(entry: Source, resolver: Resolver, options: AnalyzeOptions = {}): Analysis {
   const { fixtures = true } = options;
-  const compilation = new Compilation(resolver, fixtures, options.parse ?? parse);
+  const compilation = new Compilation(resolver, fixtures, { parse: options.parse ?? parse, checkDeclaration });
   const module = Module.load(entry, compilation);
   const tests = module.syntax.declarations.flatMap((node) =>
     node.kind === "test" ? [compilation.within(node, () => checkTest(node, module.scope))] : [],

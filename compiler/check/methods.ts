@@ -1,17 +1,17 @@
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Shape } from "../../runtime/shape.ts";
-import { BUILTINS, type Builtin, ITERATIONS, type IterationName } from "../builtins.ts";
+import { BUILTINS, type Builtin, ITERATIONS, type IterationName } from "../builtins/index.ts";
 import { lambdaNeeded, unknownMethod } from "../diagnostics/expressions.ts";
 import { suggestion } from "../diagnostics/names.ts";
+import type { HostObject } from "../ir/expression.ts";
+import { BOOL, INT, listOf } from "../shapes.ts";
 import { checkBuiltinArguments } from "./arguments.ts";
 import { applyBuiltin, builtinNames } from "./calls.ts";
 import { checkCondition, checkExpr, expectKind } from "./expressions.ts";
 import { NO_FACTS } from "./facts.ts";
 import { refine } from "./narrowing.ts";
-import { pathOf, type Scope } from "./scope.ts";
+import { checkUnique, pathOf, type Scope } from "./scope.ts";
 import { failed, type Typed } from "./typed.ts";
-import { BOOL, type HostObject, INT, listOf } from "./types.ts";
-import { checkUnique } from "./unique.ts";
 
 type Method = Syntax.ExprOf<"method">;
 
@@ -42,8 +42,7 @@ export function checkMethod(node: Method, scope: Scope): Typed {
   const builtin = builtinNames("method").find((each) => each === name.text);
   if (builtin) {
     const [self, ...params]: Builtin["params"] = BUILTINS[builtin].params;
-    const help = builtin === "contains" ? "to look in a list or an object, write `item in list`" : undefined;
-    const checked = expectKind(receiver, self?.kinds ?? [], scope, help);
+    const checked = expectKind(receiver, self?.kinds ?? [], scope, self?.help);
     return applyBuiltin(builtin, [checked, ...checkBuiltinArguments(node, params, scope)], span, scope);
   }
   const help = Object.hasOwn(BUILTINS, name.text)

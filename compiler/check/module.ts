@@ -1,14 +1,22 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Shape } from "../../runtime/shape.ts";
-import { duplicateName, importCycle, importsTooDeep, notDeclaredThere, reservedName } from "../diagnostics/names.ts";
+import {
+  duplicateName,
+  importCycle,
+  importsTooDeep,
+  notDeclaredThere,
+  reservedName,
+  unused,
+} from "../diagnostics/names.ts";
 import { syntaxError } from "../diagnostics/syntax.ts";
+import { ANY } from "../shapes.ts";
 import type { Compilation, Source } from "./compilation.ts";
-import { Global, type NamedDeclaration } from "./global.ts";
-import { MAX_IMPORT_DEPTH } from "./limits.ts";
+import { MAX_IMPORT_DEPTH } from "./compilation.ts";
+import { Global, type NamedDeclaration, NOUNS } from "./global.ts";
 import { Scope } from "./scope.ts";
 import type { Definition } from "./tables.ts";
-import { ANY, PRIMITIVES } from "./types.ts";
+import { PRIMITIVES } from "./types.ts";
 
 /** A name at the top level of a file. */
 export interface Entry {
@@ -42,7 +50,7 @@ export class Module {
 
   /** Parses a file and checks all but its tests. */
   static load({ path, text }: Source, compilation: Compilation): Module {
-    const { file, problems } = compilation.parse(path, text);
+    const { file, problems } = compilation.passes.parse(path, text);
     const module = new Module(file, compilation);
     compilation.modules.set(path, module);
     compilation.sources.set(path, file.text);
@@ -130,5 +138,19 @@ export class Module {
       ours.global = theirs.global;
       this.compilation.tables.symbols.set(name, theirs.global.definition).set(alias, theirs.global.definition);
     }
+  }
+}
+
+export function reportUnused({ entries, lets, syntax, compilation }: Module): void {
+  // A file with no policy of its own is a library, whose declarations are there to be imported.
+  const isLibrary = !syntax.declarations.some(({ kind }) => kind === "ruleset" || kind === "commands");
+  for (const { name, global, imported, used } of entries.values()) {
+    if (used || !global || name.text.startsWith("_") || isLibrary) continue;
+    if (imported) compilation.report(unused(name.text, "import", name.span));
+    else if (!EXPORTED.includes(global.node.kind))
+      compilation.report(unused(name.text, NOUNS[global.node.kind], name.span));
+  }
+  for (const { name, span, used } of lets) {
+    if (!used && span && !name.startsWith("_")) compilation.report(unused(name, "value", span));
   }
 }

@@ -1,14 +1,14 @@
 import type { Kind, Scalar } from "../../runtime/json.ts";
 import type { Field, Shape } from "../../runtime/shape.ts";
+import { ANY, kindOf, mayBeAbsent, type Option, shapeOfScalar, unionOf } from "../shapes.ts";
 import { both, type Facts, fieldPath, NO_FACTS } from "./facts.ts";
 import type { Scope } from "./scope.ts";
 import type { Value } from "./typed.ts";
-import { ANY, kindOf, type Option, SHAPE_OF_KIND, shapeOfScalar, type Types, unionOf } from "./types.ts";
+import type { Types } from "./types.ts";
+import { SHAPE_OF_KIND } from "./types.ts";
 
 /** What a test shows by its result. */
 export type Outcomes = Pick<Value, "ifTrue" | "ifFalse">;
-
-export const mayBeAbsent = (field: Field): boolean => field.optional === true && field.default === undefined;
 
 export function currentType({ path, type }: Value, scope: Scope): Shape {
   return (path === undefined || scope.facts.size === 0 ? undefined : scope.facts.get(path)) ?? type;

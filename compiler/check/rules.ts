@@ -5,10 +5,9 @@ import type { Binding, Message, Rule } from "../ir/program.ts";
 import { checkCondition, checkExpr, checkKind } from "./expressions.ts";
 import type { Read } from "./facts.ts";
 import { withItem } from "./methods.ts";
-import { pathOf, type Scope } from "./scope.ts";
+import { checkUnique, pathOf, type Scope } from "./scope.ts";
 import type { Definition } from "./tables.ts";
 import type { Typed } from "./typed.ts";
-import { checkUnique } from "./unique.ts";
 
 /** An absent value prints as `missing`, so a message needs no guards. */
 export function checkMessage({ parts }: Syntax.Message, scope: Scope): Message {

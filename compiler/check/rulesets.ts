@@ -6,8 +6,8 @@ import { checkCondition } from "./expressions.ts";
 import { both, either, type Facts } from "./facts.ts";
 import { checkLet, checkMessage, checkRuleHead, checkRuleNames } from "./rules.ts";
 import type { Scope } from "./scope.ts";
+import { checkUnique } from "./scope.ts";
 import { literal } from "./typed.ts";
-import { checkUnique } from "./unique.ts";
 
 export function checkMembers({ members }: Syntax.Ruleset, outer: Scope): Ruleset["members"] {
   checkRuleNames(

@@ -1,7 +1,8 @@
-import type { Diagnostic } from "../../grammar/diagnostic.ts";
+import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Shape } from "../../runtime/shape.ts";
-import { misusedName, suggestion, unknownName } from "../diagnostics/names.ts";
+import { duplicateName, misusedName, suggestion, unknownName } from "../diagnostics/names.ts";
+import { describeKinds } from "../diagnostics/wording.ts";
 import type { Declaration } from "../ir/program.ts";
 import type { Compilation } from "./compilation.ts";
 import { both, type Facts, NO_FACTS, type Read } from "./facts.ts";
@@ -149,3 +150,17 @@ export class Scope {
 
 /** Tells apart variables of the same name. */
 export const pathOf = (name: Syntax.Name): string => `${name.text}#${name.id}`;
+
+export const describe = (shape: Shape, scope: Scope): string => describeKinds(scope.types.kinds(shape));
+
+export const sourceAt = ({ start, end }: Span, scope: Scope): string =>
+  scope.module.syntax.text.slice(start, end).replace(/\s+/g, " ");
+
+export function checkUnique(names: readonly Syntax.Name[], scope: Scope): void {
+  const seen = new Map<string, Syntax.Name>();
+  for (const name of names) {
+    const first = seen.get(name.text);
+    if (first) scope.report(duplicateName(name, first.span));
+    else seen.set(name.text, name);
+  }
+}

@@ -2,12 +2,13 @@ import type * as Syntax from "../../grammar/syntax.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
 import { annotationConflict } from "../diagnostics/declarations.ts";
 import { quote } from "../diagnostics/wording.ts";
+import { ANY, listOf, mapOf, unionOf } from "../shapes.ts";
 import { type Annotated, annotate } from "./annotations.ts";
 import { checkDefault } from "./defaults.ts";
 import type { Scope } from "./scope.ts";
+import { checkUnique } from "./scope.ts";
 import type { Definition } from "./tables.ts";
-import { ANY, listOf, mapOf, PRIMITIVES, unionOf } from "./types.ts";
-import { checkUnique } from "./unique.ts";
+import { PRIMITIVES } from "./types.ts";
 
 /** Lowers a written type. A named type stays a reference, so contracts may refer to one another freely. */
 export function checkType(node: Syntax.Type, scope: Scope): Shape {

@@ -2,8 +2,8 @@ import type { Span } from "../../grammar/diagnostic.ts";
 import type { Scalar } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import type { Expr } from "../ir/expression.ts";
+import { ANY, shapeOfScalar } from "../shapes.ts";
 import type { Facts } from "./facts.ts";
-import { ANY, shapeOfScalar } from "./types.ts";
 
 /** What the checker knows of a value. */
 export interface Value {

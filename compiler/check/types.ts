@@ -1,70 +1,25 @@
-import type { Span } from "../../grammar/diagnostic.ts";
-import type { Kind, Scalar } from "../../runtime/json.ts";
+import type { Kind } from "../../runtime/json.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
-import type { BuiltinParameter } from "../builtins.ts";
-import type { Expr } from "../ir/expression.ts";
-
-export const ANY: Shape = { kind: "any" };
-export const STRING: Shape = { kind: "string" };
-export const NUMBER: Shape = { kind: "number" };
-export const INT: Shape = { kind: "number", integer: true };
-export const BOOL: Shape = { kind: "bool" };
-const NULL: Shape = { kind: "null" };
-
-export const listOf = (item: Shape): Shape => ({ kind: "list", item });
-export const mapOf = (rest: Shape): Shape => ({ kind: "object", fields: [], rest });
+import { ANY, BOOL, INT, kindOf, NUMBER, type Option, PLAIN, STRING, unionOf } from "../shapes.ts";
 
 export const PRIMITIVES: ReadonlyMap<string, Shape> = new Map(
   Object.entries({ string: STRING, number: NUMBER, int: INT, bool: BOOL, any: ANY }),
 );
 
-export const SHAPE_OF_KIND: Readonly<Record<Kind | "int", Shape>> = {
+/** What `is` can test for. */
+export const SHAPE_OF_KIND = {
   string: STRING,
   number: NUMBER,
   int: INT,
   bool: BOOL,
-  null: NULL,
-  list: listOf(ANY),
-  object: mapOf(ANY),
+  null: PLAIN.null,
+  list: PLAIN.list,
+  object: PLAIN.object,
 };
 
 /** The type of an object literal. No contract stands behind it, so asking for a key that it lacks is no slip. */
 export interface InferredObject extends ObjectShape {
   readonly inferred: true;
-}
-
-/** An object that the language supplies, with methods of its own. */
-export interface HostObject extends ObjectShape {
-  readonly methods: Readonly<Record<string, HostMethod>>;
-}
-
-export interface HostMethod {
-  readonly doc: string;
-  /** Without the receiver. */
-  readonly params: readonly BuiltinParameter[];
-  readonly result: Shape;
-  lower(receiver: Expr, args: Expr[], span: Span): Expr;
-}
-
-/** One alternative of a type. */
-export type Option = Exclude<Shape, { kind: "union" | "named" }>;
-
-function kindOfScalar(value: Scalar): Kind {
-  if (value === null) return "null";
-  return typeof value === "boolean" ? "bool" : typeof value === "string" ? "string" : "number";
-}
-
-/** A literal's type is its whole kind, so that only a contract can make an enum. */
-export const shapeOfScalar = (value: Scalar): Shape => SHAPE_OF_KIND[kindOfScalar(value)];
-
-export const kindOf = (option: Option): Kind | "any" =>
-  option.kind === "literal" ? kindOfScalar(option.value) : option.kind;
-
-/** With no options there is nothing to hold a value to, so the result is `any`. */
-export function unionOf(shapes: readonly Shape[]): Shape {
-  if (shapes.length < 2) return shapes[0] ?? ANY;
-  const options = [...new Set(shapes.flatMap((shape) => (shape.kind === "union" ? shape.options : shape)))];
-  return options.length > 1 ? { kind: "union", options } : (options[0] ?? ANY);
 }
 
 /** Questions about types. Each follows named types, which may be recursive. */
@@ -133,6 +88,12 @@ export class Types {
   /** The type of an object's values, whatever the key. */
   value(object: Shape): Shape {
     return unionOf(this.options(object).flatMap((option) => (option.kind === "any" ? ANY : valuesIn(option))));
+  }
+
+  /** What indexing can give. */
+  element(owner: Shape): Shape {
+    const items = this.mayBe(owner, ["list"]) ? [this.item(owner)] : [];
+    return unionOf(this.mayBe(owner, ["object"]) ? [...items, this.value(owner)] : items);
   }
 
   field(object: ObjectShape, name: string): Field | undefined {

@@ -1,9 +1,9 @@
 import type { Span } from "../../grammar/diagnostic.ts";
-import type * as runtime from "../../runtime/index.ts";
+import type { RuntimeName } from "../builtins/index.ts";
 import { type Declaration, type Declarations, indexDeclarations, type Program } from "../ir/program.ts";
 import { type Js, js, Names, trustedName } from "./js.ts";
 
-export type RuntimeName = keyof typeof runtime;
+export type { RuntimeName };
 
 export interface EmitOptions {
   /** Off only to test the optimiser against. */

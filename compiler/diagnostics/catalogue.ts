@@ -31,6 +31,7 @@ export const CATALOGUE = {
   "wrong-arguments": error("A call has too many or too few arguments, or a misplaced `x => …`."),
   "invalid-pattern": error("A regular expression is malformed or cannot run in linear time."),
   "invalid-time": error("The text given to `time` is no ISO 8601 date or time."),
+  "invalid-argument": error("A constant text is not in the notation that a built-in reads."),
   "invalid-rule": error("A rule's parts are missing, repeated, out of order or do not go together."),
   "invalid-parameters": error("A ruleset does not take a proposal and, optionally, a state."),
   "invalid-annotation": error("An annotation is unknown, does not fit its type or has the wrong arguments."),

@@ -1,7 +1,7 @@
 import type { Diagnostic, Label, Span } from "../../grammar/diagnostic.ts";
 import type { Name } from "../../grammar/syntax.ts";
 import type { Scalar } from "../../runtime/json.ts";
-import { diagnostic } from "./catalogue.ts";
+import { type Code, diagnostic } from "./catalogue.ts";
 import { suggestion } from "./names.ts";
 import { didYouMean } from "./suggest.ts";
 import { count, quote, series } from "./wording.ts";
@@ -100,13 +100,12 @@ export const lambdaMisplaced = (span: Span, methods: readonly string[]): Diagnos
 export const invalidPattern = (span: Span, reason: string): Diagnostic =>
   diagnostic("invalid-pattern", `cannot use this pattern: ${reason}`, [{ span }]);
 
-export const invalidTime = (span: Span, text: string): Diagnostic =>
-  diagnostic(
-    "invalid-time",
-    `${quote(text)} is not a date or time`,
-    [{ span }],
-    "write ISO 8601, such as `2031-05-01` or `2031-05-01T09:00:00Z`",
-  );
+export const invalidText = (
+  span: Span,
+  text: string,
+  format: { noun: string; help: string; code?: Code },
+): Diagnostic =>
+  diagnostic(format.code ?? "invalid-argument", `${quote(text)} is not ${format.noun}`, [{ span }], format.help);
 
 export const invalidConstant = (span: Span, reason: string): Diagnostic =>
   diagnostic("invalid-constant", `cannot compute this at compile time: ${reason}`, [{ span }]);

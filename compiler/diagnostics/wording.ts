@@ -1,3 +1,5 @@
+import type { Kind } from "../../runtime/json.ts";
+
 const MOST_LISTED = 8;
 const LONGEST_QUOTED = 60;
 
@@ -15,3 +17,19 @@ export function series(items: readonly string[], conjunction: "and" | "or"): str
 }
 
 export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
+
+const KIND_NOUNS: Readonly<Record<Kind | "any", string>> = {
+  string: "a string",
+  number: "a number",
+  bool: "a bool",
+  null: "null",
+  list: "a list",
+  object: "an object",
+  any: "any value",
+};
+
+export const describeKinds = (kinds: readonly (Kind | "any")[]): string =>
+  series(
+    kinds.map((kind) => KIND_NOUNS[kind]),
+    "or",
+  );

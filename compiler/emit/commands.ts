@@ -1,7 +1,7 @@
 import { NEEDS } from "../../runtime/command/rules.ts";
-import { COMMAND_SHAPE } from "../check/commands/command-type.ts";
 import { data, type Js, join, js, lines, record } from "../code/js.ts";
 import type { ModuleBuilder } from "../code/module.ts";
+import { COMMAND_SHAPE } from "../ir/command-type.ts";
 import type { CommandPolicy, CommandRule, EffectClause, PrefixRule, ProgramFacts } from "../ir/commands.ts";
 import type { Expr } from "../ir/expression.ts";
 import { policyHash } from "../ir/hash.ts";

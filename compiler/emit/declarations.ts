@@ -1,6 +1,7 @@
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
 import type { Declaration, Program } from "../ir/program.ts";
-import { type Declarations, declarationsOf, definition, hasDefaults, mayBeAbsent } from "../ir/shapes.ts";
+import { type Declarations, declarationsOf, definition, hasDefaults } from "../ir/shapes.ts";
+import { mayBeAbsent, mayBeOmitted } from "../shapes.ts";
 
 /** `output` has its defaults filled in; in `input` they may be absent. */
 type Form = "input" | "output";
@@ -85,8 +86,7 @@ class DeclarationWriter {
   }
 
   #object({ fields, rest }: ObjectShape, form: Form): string {
-    const isOptional = (field: Field): boolean =>
-      mayBeAbsent(field) && (form === "input" || field.default === undefined);
+    const isOptional = (field: Field): boolean => (form === "input" ? mayBeOmitted(field) : mayBeAbsent(field));
     const members = fields.map(
       (field) =>
         `${docComment(field.doc)}${key(field.name)}${isOptional(field) ? "?" : ""}: ${this.#type(field.shape, form)};`,

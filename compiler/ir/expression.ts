@@ -1,7 +1,7 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type { Kind, Scalar } from "../../runtime/json.ts";
-import type { Pattern, Shape } from "../../runtime/shape.ts";
-import type { BuiltinName, IterationName } from "../builtins.ts";
+import type { ObjectShape, Pattern, Shape } from "../../runtime/shape.ts";
+import type { BuiltinName, BuiltinParameter, IterationName } from "../builtins/index.ts";
 
 export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=";
 export type Operator = "+" | "-" | "*" | "/" | "%";
@@ -75,4 +75,17 @@ export interface ListItem {
 export interface ObjectEntry {
   readonly key?: string;
   readonly value: Expr;
+}
+
+/** An object that the language supplies, with methods of its own. */
+export interface HostObject extends ObjectShape {
+  readonly methods: Readonly<Record<string, HostMethod>>;
+}
+
+export interface HostMethod {
+  readonly doc: string;
+  /** Without the receiver. */
+  readonly params: readonly BuiltinParameter[];
+  readonly result: Shape;
+  lower(receiver: Expr, args: Expr[], span: Span): Expr;
 }

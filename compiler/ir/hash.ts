@@ -1,6 +1,6 @@
 import stringify from "fast-json-stable-stringify";
 import { sha256 } from "../../runtime/values/index.ts";
-import type { Declarations } from "./program.ts";
+import type { Declaration, Declarations } from "./program.ts";
 
 /** Changes whenever the same IR would come to mean something else. */
 const HASH_VERSION = 1;
@@ -34,4 +34,15 @@ export function policyHash(declarations: Declarations, id: string): string {
   // A Map's iterator also visits the entries that are added on the way.
   const closure = Array.from(positions.keys(), (ref) => meaning(declarations.declaration(ref)));
   return sha256(stringify({ version: HASH_VERSION, closure }));
+}
+
+/** No declaration has this id, since it is not a name. */
+const PART = "(part)";
+
+/** A hash of a part of the IR and all that it refers to, which layout and comments do not change. */
+export function meaningOf(part: object, declarations: Declarations): string {
+  return policyHash(
+    { declaration: (id) => (id === PART ? (part as Declaration) : declarations.declaration(id)) },
+    PART,
+  );
 }

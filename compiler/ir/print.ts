@@ -1,4 +1,4 @@
-import { BUILTINS } from "../builtins.ts";
+import { BUILTINS } from "../builtins/index.ts";
 import type { Expr } from "./expression.ts";
 import type { Declarations } from "./program.ts";
 

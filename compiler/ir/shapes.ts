@@ -1,5 +1,6 @@
 import type { Json, Scalar } from "../../runtime/json.ts";
-import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
+import type { ObjectShape, Shape } from "../../runtime/shape.ts";
+import { mayBeOmitted } from "../shapes.ts";
 import type { Declaration } from "./program.ts";
 
 /** What a `named` shape refers to: a contract, a type, or a definition in an imported schema. */
@@ -25,8 +26,6 @@ export function declarationsOf(list: readonly (Declaration | NamedType)[]): Decl
   const byId = new Map(list.map((declaration) => [declaration.id, declaration]));
   return { declaration: (id) => byId.get(id) };
 }
-
-export const mayBeAbsent = (field: Field): boolean => field.optional === true || field.default !== undefined;
 
 function children(module: Declarations, shape: Shape): readonly Shape[] {
   if (shape.kind === "named") return [definition(module, shape.ref).shape];
@@ -90,7 +89,7 @@ export function findTag(module: Declarations, options: readonly Shape[]): Tagged
   if (objects.length < 2 || !objects.every((it): it is ObjectShape => it.kind === "object")) return undefined;
   for (const { name: tag } of objects[0]?.fields ?? []) {
     const cases = options.map((option, index) => {
-      const field = objects[index]?.fields.find((it) => it.name === tag && !mayBeAbsent(it));
+      const field = objects[index]?.fields.find((it) => it.name === tag && !mayBeOmitted(it));
       return { option, values: (field && literals(module, field.shape)) ?? [] };
     });
     const all = cases.flatMap(({ values }) => values);

@@ -1,7 +1,7 @@
+import { KINDS } from "../shapes.ts";
 import { certain } from "./facts.ts";
 import { type Graph, unchecked } from "./graph.ts";
 import type { Node } from "./node.ts";
-import { KINDS } from "./shapes.ts";
 
 const NOT_NULL = KINDS.filter((kind) => kind !== "null");
 

@@ -1,7 +1,8 @@
 import type { Shape } from "../../runtime/shape.ts";
-import { BUILTINS, type BuiltinResult, ITERATIONS, type IterationBuiltin } from "../builtins.ts";
+import { BUILTINS, type Builtin, ITERATIONS, type IterationBuiltin, resultOf } from "../builtins/index.ts";
+import { ANY, NEVER, PLAIN, unionOf } from "../shapes.ts";
 import { type Facts, type Loop, type Node, type Operation, operands } from "./node.ts";
-import { ANY, PLAIN, type Shapes, shapeOfLiteral, unionOf } from "./shapes.ts";
+import { type Shapes, shapeOfLiteral } from "./shapes.ts";
 
 export const certain = (shape: Shape, fractional = false): Facts => ({ shape, optional: false, fractional });
 
@@ -11,21 +12,14 @@ export const UNCHECKED: Facts = { shape: ANY, optional: true, fractional: false 
 const partOf = (list: Node, shapes: Shapes): Facts =>
   certain({ kind: "list", item: shapes.element(list.shape) }, list.fractional);
 
-function builtinFacts(result: BuiltinResult, receiver: Node, fractional: boolean, shapes: Shapes): Facts {
-  switch (result) {
-    case "string":
-    case "bool":
-      return certain(PLAIN[result]);
-    case "number":
-    case "int":
-      return certain(PLAIN.number, fractional);
-    case "strings":
-      return certain({ kind: "list", item: PLAIN.string });
-    case "values":
-      return certain(PLAIN.list, fractional);
-    case "receiver":
-      return partOf(receiver, shapes);
-  }
+function builtinFacts(builtin: Builtin, first: Node, fractional: boolean, shapes: Shapes): Facts {
+  const result = resultOf(builtin, first.shape, shapes);
+  const isTextual = shapes.within(result.kind === "list" ? result.item : result, ["string", "bool"]);
+  // An integer may be one that no double holds, which a contract's `int` would refuse.
+  return certain(
+    result.kind === "number" ? PLAIN.number : result,
+    !isTextual && (fractional || !!builtin.makesFractions),
+  );
 }
 
 function iterationFacts(
@@ -54,7 +48,7 @@ export function deriveFacts(operation: Operation, shapes: Shapes): Facts {
     case "literal":
       return certain(shapeOfLiteral(operation.value));
     case "nothing":
-      return { ...UNCHECKED, shape: unionOf([]) };
+      return { ...UNCHECKED, shape: NEVER };
     case "input":
     case "variable":
     case "lookup":
@@ -76,7 +70,7 @@ export function deriveFacts(operation: Operation, shapes: Shapes): Facts {
     }
     case "list": {
       const items = operation.items.map(({ shape }, at) => (operation.spreads[at] ? shapes.element(shape) : shape));
-      return certain({ kind: "list", item: unionOf(items) }, fractional);
+      return certain({ kind: "list", item: unionOf(items, NEVER) }, fractional);
     }
     case "object":
       return certain(PLAIN.object, fractional);
@@ -98,15 +92,8 @@ export function deriveFacts(operation: Operation, shapes: Shapes): Facts {
       return certain(PLAIN.number, true);
     case "join":
       return certain(PLAIN.string);
-    case "builtin": {
-      const { result } = BUILTINS[operation.name];
-      return builtinFacts(
-        result,
-        operation.args[0] as Node,
-        fractional || operation.name === "sum" || operation.name === "round",
-        shapes,
-      );
-    }
+    case "builtin":
+      return builtinFacts(BUILTINS[operation.name], operation.args[0] as Node, fractional, shapes);
     case "iterate":
       return iterationFacts(ITERATIONS[operation.name].result, operation, shapes);
     case "conforms":

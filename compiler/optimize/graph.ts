@@ -1,9 +1,10 @@
 import type { Json, Kind } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import type { Declarations } from "../ir/program.ts";
+import { KINDS, PLAIN } from "../shapes.ts";
 import { certain, deriveFacts, UNCHECKED } from "./facts.ts";
 import { countUse, type Facts, type Input, type Loop, type Node, type Operation, operands } from "./node.ts";
-import { KINDS, PLAIN, Shapes } from "./shapes.ts";
+import { Shapes } from "./shapes.ts";
 
 /** Limits on a declaration once its `let`s, constants, functions and includes are written out. */
 const MAX_NODES = 250_000;

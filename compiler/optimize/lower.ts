@@ -1,8 +1,9 @@
 import type { Json, Kind } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
-import { BUILTINS, type Builtin, type BuiltinName, ITERATIONS } from "../builtins.ts";
+import { BUILTINS, type BuiltinName, ITERATIONS } from "../builtins/index.ts";
 import type { Expr, Operand } from "../ir/expression.ts";
 import type { Binding, Extern, Helper, Parameter } from "../ir/program.ts";
+import { KINDS, PLAIN } from "../shapes.ts";
 import { unlessAbsent } from "./absence.ts";
 import { certain, UNCHECKED } from "./facts.ts";
 import type { Graph } from "./graph.ts";
@@ -10,7 +11,6 @@ import { type Loop, type Node, type NodeOf, type Nullable, operands } from "./no
 import { arithmetic, comparison, membership } from "./operators.ts";
 import { isOfState } from "./origin.ts";
 import { indexedSearch, screenWords } from "./search.ts";
-import { KINDS, PLAIN } from "./shapes.ts";
 
 const HOST = new Set(["host"] as const);
 
@@ -170,12 +170,12 @@ export class Lowering {
 
   #builtin(name: BuiltinName, exprs: readonly Expr[]): Node {
     const { graph } = this;
-    const { params }: Builtin = BUILTINS[name];
+    const { params, shortcut } = BUILTINS[name];
     const args = exprs.map((expr, at) => this.typed(expr, ...((params[at] ?? params.at(-1))?.kinds ?? KINDS)));
     const [first] = args as [Node];
     // `min` and `max` take a list only as their one argument.
     if (params.at(-1)?.repeats && args.length > 1) args[0] = graph.expect(first, ["number"]);
-    if (name === "sum" && graph.optimize) args[0] = this.#addends(first);
+    if (shortcut?.kind === "total" && graph.optimize) args[0] = this.#addends(first);
     return graph.add({ kind: "builtin", name, args });
   }
 

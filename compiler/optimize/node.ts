@@ -1,6 +1,6 @@
 import type { Json, Kind, Scalar } from "../../runtime/json.ts";
 import type { Pattern, Shape } from "../../runtime/shape.ts";
-import type { BuiltinName, IterationName } from "../builtins.ts";
+import type { BuiltinName, IterationName } from "../builtins/index.ts";
 import type { Comparison, Expr, Operator } from "../ir/expression.ts";
 
 /** `host` is a function that the host supplies. */

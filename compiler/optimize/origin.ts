@@ -1,3 +1,4 @@
+import { BUILTINS } from "../builtins/index.ts";
 import { type Input, type Node, operands } from "./node.ts";
 
 /** The operands whose contents can end up in the node's value, as opposed to those that only choose among them. */
@@ -5,7 +6,7 @@ function sources(node: Node): readonly Node[] {
   if (node.kind === "index") return [node.of];
   if (node.kind === "conditional") return [node.ifTrue, node.ifFalse];
   if (node.kind === "sequence") return [node.result];
-  if (node.kind === "builtin" && node.name === "slice") return node.args.slice(0, 1);
+  if (node.kind === "builtin" && BUILTINS[node.name].selects) return node.args.slice(0, 1);
   if (node.kind === "iterate" && (node.name === "find" || node.name === "filter")) return [node.list];
   return operands(node);
 }

@@ -1,8 +1,9 @@
-import type { IterationName } from "../builtins.ts";
+import type { IterationName } from "../builtins/index.ts";
+import { BUILTINS } from "../builtins/index.ts";
+import { PLAIN } from "../shapes.ts";
 import { certain } from "./facts.ts";
 import type { Graph } from "./graph.ts";
 import { type Loop, type Node, type NodeOf, type Nullable, readsOnly } from "./node.ts";
-import { PLAIN } from "./shapes.ts";
 
 interface Match {
   /** Computed from an item alone. */
@@ -55,7 +56,7 @@ export function indexedSearch(graph: Graph, name: IterationName, loop: Loop, bod
 /** The texts of `a.contains(item) or b.contains(item)`, if that is all that the test is. */
 function textsSearched(test: Node, { item, index }: Loop): Node[] | undefined {
   const texts = (test.kind === "or" ? test.operands : [test]).map((each) => {
-    const [text, part] = each.kind === "builtin" && each.name === "contains" ? each.args : [];
+    const [text, part] = each.kind === "builtin" && BUILTINS[each.name].shortcut?.kind === "search" ? each.args : [];
     const isItem = (part?.kind === "expect" ? part.of : part) === item;
     return text && isItem && !text.free.has(item) && !text.free.has(index) ? text : undefined;
   });

@@ -1,47 +1,14 @@
 import type { Json, Kind } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import type { Declarations } from "../ir/program.ts";
-
-export const ANY: Shape = { kind: "any" };
-export const KINDS: readonly Kind[] = ["string", "number", "bool", "null", "list", "object"];
-
-/** Every value of a kind, and nothing more about it. */
-export const PLAIN: Readonly<Record<Kind, Shape>> = {
-  string: { kind: "string" },
-  number: { kind: "number" },
-  bool: { kind: "bool" },
-  null: { kind: "null" },
-  list: { kind: "list", item: ANY },
-  object: { kind: "object", fields: [], rest: ANY },
-};
+import { ANY, KINDS, kindOf, mayBeAbsent, NEVER, type Option, PLAIN, shapeOfScalar, unionOf } from "../shapes.ts";
 
 const ANY_JSON: Shape = { kind: "union", options: Object.values(PLAIN) };
 
-type Option = Exclude<Shape, { kind: "union" | "named" }>;
-
-export function unionOf(shapes: readonly Shape[]): Shape {
-  if (shapes.length === 1) return shapes[0] as Shape;
-  const options = new Set<Shape>();
-  for (const shape of shapes) {
-    if (shape.kind === "any") return ANY;
-    if (shape.kind === "union") for (const option of shape.options) options.add(option);
-    else options.add(shape);
-  }
-  return options.size === 1 ? ([...options][0] as Shape) : { kind: "union", options: [...options] };
-}
-
-const scalarKind = (value: Json): Kind => {
-  if (value === null) return "null";
-  return typeof value === "boolean" ? "bool" : (typeof value as Kind);
-};
-
 export function shapeOfLiteral(value: Json): Shape {
-  if (Array.isArray(value)) return { kind: "list", item: unionOf(value.map(shapeOfLiteral)) };
-  return PLAIN[scalarKind(value)];
+  if (Array.isArray(value)) return { kind: "list", item: unionOf(value.map(shapeOfLiteral), NEVER) };
+  return typeof value === "object" && value !== null ? PLAIN.object : shapeOfScalar(value);
 }
-
-const kindOfOption = (option: Option): Kind | "any" =>
-  option.kind === "literal" ? scalarKind(option.value) : option.kind;
 
 /** Answers what a shape proves about a value. */
 export class Shapes {
@@ -70,17 +37,17 @@ export class Shapes {
 
   /** Whether every value of the shape is of one of these kinds. */
   within(shape: Shape, kinds: readonly Kind[]): boolean {
-    return this.options(shape).every((option) => kinds.includes(kindOfOption(option) as Kind));
+    return this.options(shape).every((option) => kinds.includes(kindOf(option) as Kind));
   }
 
   mayBe(shape: Shape, kind: Kind): boolean {
-    return this.options(shape).some((option) => option.kind === "any" || kindOfOption(option) === kind);
+    return this.options(shape).some((option) => option.kind === "any" || kindOf(option) === kind);
   }
 
   narrow(shape: Shape, kinds: readonly Kind[]): Shape {
     if (shape.kind === "any") return kinds === KINDS ? ANY_JSON : unionOf(kinds.map((kind) => PLAIN[kind]));
     const kept = this.within(shape, KINDS)
-      ? this.options(shape).filter((option) => kinds.includes(kindOfOption(option) as Kind))
+      ? this.options(shape).filter((option) => kinds.includes(kindOf(option) as Kind))
       : [];
     return unionOf(kept.length > 0 ? kept : kinds.map((kind) => PLAIN[kind]));
   }
@@ -100,7 +67,7 @@ export class Shapes {
       const field = option.fields.find((each) => each.name === name);
       // A closed contract proves nothing about other keys, since state may carry extra ones.
       if (!field) return { shape: option.rest ?? ANY, optional: true };
-      return { shape: field.shape, optional: field.optional === true && field.default === undefined };
+      return { shape: field.shape, optional: mayBeAbsent(field) };
     });
     return { shape: unionOf(readings.map((each) => each.shape)), optional: readings.some((each) => each.optional) };
   }

@@ -1,11 +1,8 @@
 import type { AST } from "@eslint-community/regexpp";
 import type { Pattern } from "../../runtime/shape.ts";
 import { linearPattern, type Matcher, type Translation } from "../../runtime/values/re2.ts";
-import { data, type Js, js, trustedCode } from "../code/js.ts";
-import type { ModuleBuilder } from "../code/module.ts";
 import { unrolledSize } from "./automaton.ts";
 import { backtracksLinearly } from "./backtracking.ts";
-import { emitCodeMatcher } from "./codes.ts";
 import { parsePattern } from "./parse.ts";
 import { harmlessLength } from "./short-texts.ts";
 import { canFillStack, STACK_SAFE_LENGTH } from "./stack.ts";
@@ -36,7 +33,7 @@ function choosePlan({ source, flags }: Pattern): Plan {
   return { tree, native, fallback: { translation: translate(tree, flags), fromLength } };
 }
 
-function planFor(pattern: Pattern): Plan {
+export function planFor(pattern: Pattern): Plan {
   const key = JSON.stringify([pattern.source, pattern.flags]);
   const plan = plans.get(key) ?? choosePlan(pattern);
   if (plans.size >= MAX_REMEMBERED) plans.clear();
@@ -59,15 +56,4 @@ export function patternProblem(pattern: Pattern): string | undefined {
 export function compilePattern(pattern: Pattern): Matcher {
   const { native, fallback } = planFor(pattern);
   return fallback ? linearPattern(fallback.translation, native, fallback.fromLength) : native;
-}
-
-/** The engine escapes slashes and line breaks when it prints a pattern, so nothing in one can end the literal. */
-const literal = (native: RegExp): Js => trustedCode(String(native));
-
-/** The name of a module constant whose `.test(text)` is that of `compilePattern`. */
-export function emitPattern(module: ModuleBuilder, pattern: Pattern): Js {
-  const { tree, native, fallback } = planFor(pattern);
-  if (!fallback) return module.constant("pattern", emitCodeMatcher(tree, pattern.flags) ?? literal(native));
-  const args = js`${data(fallback.translation)}, ${literal(native)}, ${fallback.fromLength}`;
-  return module.constant("pattern", js`/* @__PURE__ */ ${module.runtime("linearPattern")}(${args})`);
 }

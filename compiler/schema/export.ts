@@ -1,6 +1,7 @@
 import type { Json } from "../../runtime/json.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
-import { type Declarations, definition, mayBeAbsent, type NamedType } from "../ir/shapes.ts";
+import { type Declarations, definition, type NamedType } from "../ir/shapes.ts";
+import { mayBeOmitted } from "../shapes.ts";
 
 import { asKeywords, type Keywords, REF_PREFIX, type Subschema } from "./keywords.ts";
 import { normalize } from "./normalize.ts";
@@ -55,7 +56,7 @@ class Exporter {
       field.name,
       { description: field.doc, ...this.keywords(field.shape), default: field.default },
     ];
-    const required = fields.filter((field) => !mayBeAbsent(field)).map((field) => field.name);
+    const required = fields.filter((field) => !mayBeOmitted(field)).map((field) => field.name);
     return {
       type: "object",
       properties: fields.length > 0 || !rest ? Object.fromEntries(fields.map(property)) : undefined,

@@ -1,9 +1,10 @@
 import { canonical } from "../../runtime/values/canonical.ts";
+import { patternProblem } from "../regex/index.ts";
 import { settleDefaults } from "./defaults.ts";
-import { asKeywords, type Keywords } from "./keywords.ts";
+import { forAjv } from "./for-ajv.ts";
+import { asKeywords, descendants, type Keywords, patternOf, patternsOf } from "./keywords.ts";
 import { type Lowered, lower } from "./lower.ts";
 import { normalize } from "./normalize.ts";
-import { refuseUnsupported } from "./unsupported.ts";
 
 export { FORMAT_NAMES } from "./formats.ts";
 export type { Lowered };
@@ -28,4 +29,25 @@ export function selfContained(schema: unknown, schemas?: Readonly<Record<string,
   // This refuses by path what JSON would silently change, such as a NaN bound or a RegExp for a pattern.
   canonical(whole, "schema");
   return typeof whole === "boolean" ? asKeywords(whole) : JSON.parse(JSON.stringify(whole));
+}
+
+/** Refuses what Ajv is known to judge wrongly, and patterns that cannot be matched in linear time. */
+function refuseUnsupported(document: Keywords): void {
+  for (const source of patternsOf(document)) {
+    const problem = patternProblem(patternOf(source));
+    if (problem) throw new Error(`the pattern ${JSON.stringify(source)} cannot be used: ${problem}`);
+  }
+  for (const schema of [document, ...descendants(document, document)]) {
+    const byName = [
+      schema.properties,
+      schema.patternProperties,
+      schema.dependencies,
+      schema.dependentSchemas,
+      schema.dependentRequired,
+    ];
+    if (byName.some((names) => names && Object.hasOwn(names, "__proto__"))) {
+      throw new Error("a property named __proto__ is not supported");
+    }
+  }
+  forAjv(document);
 }

@@ -1,8 +1,8 @@
 import { type Json, own } from "../../runtime/json.ts";
 import type { Field, NumberShape, Shape } from "../../runtime/shape.ts";
 import { declarationsOf, type NamedType } from "../ir/shapes.ts";
-import { ANY, compact, greatest, least, unionOf, valuesOf } from "./combine.ts";
-import { areDisjoint } from "./disjoint.ts";
+import { ANY } from "../shapes.ts";
+import { alternatives, areDisjoint, compact, greatest, least, valuesOf } from "./combine.ts";
 import { ANNOTATIONS, asKeywords, type Keywords, patternOf, REF_PREFIX, type Subschema, targetOf } from "./keywords.ts";
 
 export interface Lowered {
@@ -141,7 +141,7 @@ class Lowering {
         isAlone ? this.shapeOf([it]) : this.#option(schemas, it, [...chosen, choice]),
       );
       if (valuesOf(parts, "oneOf").includes(choice)) this.exclusive.push(options);
-      return unionOf(options);
+      return alternatives(options);
     }
     const allows = (type: string): boolean =>
       valuesOf(parts, "type").every((it) =>
@@ -151,11 +151,13 @@ class Lowering {
     if (lists[0]) {
       if (keywords.filter((keyword) => !["type", "$ref", "allOf", "anyOf", "oneOf"].includes(keyword)).length > 1)
         this.isExact = false;
-      return unionOf(lists[0].filter((value) => allows(typeOf(value))).map((value) => this.#constant(value, parts)));
+      return alternatives(
+        lists[0].filter((value) => allows(typeOf(value))).map((value) => this.#constant(value, parts)),
+      );
     }
     const types = TYPES.filter((type) => allows(type) && !(type === "integer" && allows("number")));
     const saysNothing = !keywords.some((keyword) => EXPRESSIBLE.has(keyword));
-    return saysNothing ? ANY : unionOf(types.map((type) => this.#ofType(type, parts)));
+    return saysNothing ? ANY : alternatives(types.map((type) => this.#ofType(type, parts)));
   }
 
   #option(schemas: readonly Keywords[], option: Subschema, chosen: readonly unknown[]): Shape {
@@ -198,7 +200,7 @@ class Lowering {
     const length = tuple?.prefixItems?.length ?? 0;
     const maxLength = least([...valuesOf(parts, "maxItems"), ...(tuple?.items === false ? [length] : [])]);
     const beyond = maxLength !== undefined && maxLength <= length ? [] : [tuple?.items ?? true];
-    const item = unionOf([...(tuple?.prefixItems ?? []), ...beyond].map((it) => this.shapeOf([it, ...shared])));
+    const item = alternatives([...(tuple?.prefixItems ?? []), ...beyond].map((it) => this.shapeOf([it, ...shared])));
     return compact<Shape>({ kind: "list", item, minLength: greatest(valuesOf(parts, "minItems")), maxLength });
   }
 

@@ -2,12 +2,12 @@
 // find that the decision of the generated code is possible.
 import fc from "fast-check";
 import { afterAll, expect, test } from "vitest";
-import { areSame } from "../../compiler/analyze/model/equality.ts";
 import { PROPOSAL, refusalsOf, STATE } from "../../compiler/analyze/model/refusals.ts";
-import { literal } from "../../compiler/analyze/model/value.ts";
-import { Query } from "../../compiler/analyze/smt/query.ts";
-import { and, anyOf, not } from "../../compiler/analyze/smt/term.ts";
 import type { Ruleset } from "../../compiler/ir/program.ts";
+import { areSame } from "../../compiler/symbolic/equality.ts";
+import { Query } from "../../compiler/symbolic/smt/query.ts";
+import { and, anyOf, not } from "../../compiler/symbolic/smt/term.ts";
+import { literal } from "../../compiler/symbolic/value.ts";
 import type { Json } from "../../runtime/json.ts";
 import { Judge } from "../../src/author/diff/judge.ts";
 import { Z3Solver } from "../../src/author/diff/z3.ts";

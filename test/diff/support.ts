@@ -1,5 +1,5 @@
-import type { Solver } from "../../compiler/analyze/smt/solver.ts";
 import { compileProgram } from "../../compiler/index.ts";
+import type { Solver } from "../../compiler/symbolic/smt/solver.ts";
 import type { Externs } from "../../runtime/types.ts";
 import type { Change } from "../../src/author/diff/change.ts";
 import { compare } from "../../src/author/diff/compare.ts";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { emitCodeMatcher } from "../../compiler/regex/codes.ts";
+import { emitCodeMatcher } from "../../compiler/code/pattern.ts";
 import { parsePattern } from "../../compiler/regex/parse.ts";
 
 test("a short code's loop agrees with the engine", () => {

@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { ModuleBuilder } from "../../compiler/code/module.ts";
-import { compilePattern, emitPattern, patternProblem } from "../../compiler/regex/index.ts";
+import { emitPattern } from "../../compiler/code/pattern.ts";
+import { compilePattern, patternProblem } from "../../compiler/regex/index.ts";
 import { parsePattern } from "../../compiler/regex/parse.ts";
 import { harmlessLength } from "../../compiler/regex/short-texts.ts";
 import { translate } from "../../compiler/regex/translate.ts";

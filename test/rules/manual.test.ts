@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { BUILTINS, ITERATIONS } from "../../compiler/builtins.ts";
+import { BUILTINS, ITERATIONS } from "../../compiler/builtins/index.ts";
 
 function signature(name, { form, params }) {
   const names = params.map((param) => param.name + (param.repeats ? "…" : param.optional ? "?" : ""));

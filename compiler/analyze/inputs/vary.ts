@@ -1,7 +1,7 @@
 import type { Json } from "../../../runtime/json.ts";
+import { around, spellings, textsOfLength, textsOfWords } from "../../symbolic/samples.ts";
+import { subterms } from "../../symbolic/smt/term.ts";
 import type { Refusal } from "../model/refusals.ts";
-import { around, spellings, textsOfLength, textsOfWords } from "../model/samples.ts";
-import { subterms } from "../smt/term.ts";
 import { type Input, placesOf, scalarsOf } from "./input.ts";
 
 /** Bounds the work on one seed: the number of its variations times the number of its values. */

@@ -1,19 +1,32 @@
 import type { ObjectShape, Shape, StringShape } from "../../../runtime/shape.ts";
-import { policyHash } from "../../ir/hash.ts";
+import { meaningOf, policyHash } from "../../ir/hash.ts";
 import type { Declarations } from "../../ir/program.ts";
-import { definition, flatten, hasDefaults, mayBeAbsent, optionsOfKind, resolve } from "../../ir/shapes.ts";
+import { definition, flatten, hasDefaults, optionsOfKind, resolve } from "../../ir/shapes.ts";
 import { FORMATS } from "../../schema/formats.ts";
 import { isExact } from "../../schema/lower.ts";
 import { normalize } from "../../schema/normalize.ts";
-import { meaningOf } from "../meaning.ts";
-import { atMost, isInteger, real } from "../smt/numbers.ts";
-import { existsKey } from "../smt/quantifiers.ts";
-import { allOf, and, anyOf, equal, FALSE, nameFor, not, or, symbol, type Term, TRUE, text } from "../smt/term.ts";
-import { hasKey, lengthOf, someItem } from "./collections.ts";
-import { areSame } from "./equality.ts";
-import { callOpaque } from "./opaque.ts";
-import { lengthOfText, matches } from "./strings.ts";
-import { choose, literal, ofFields, ofItems, select, type Value } from "./value.ts";
+import { mayBeOmitted } from "../../shapes.ts";
+import { hasKey, lengthOf, someItem } from "../../symbolic/collections.ts";
+import { areSame } from "../../symbolic/equality.ts";
+import { callOpaque } from "../../symbolic/opaque.ts";
+import { atMost, isInteger, real } from "../../symbolic/smt/numbers.ts";
+import { existsKey } from "../../symbolic/smt/quantifiers.ts";
+import {
+  allOf,
+  and,
+  anyOf,
+  equal,
+  FALSE,
+  nameFor,
+  not,
+  or,
+  symbol,
+  type Term,
+  TRUE,
+  text,
+} from "../../symbolic/smt/term.ts";
+import { lengthOfText, matches } from "../../symbolic/strings.ts";
+import { choose, literal, ofFields, ofItems, select, type Value } from "../../symbolic/value.ts";
 
 /** How often a recursive contract is written out inside itself. */
 const MAX_UNFOLDINGS = 2;
@@ -111,7 +124,7 @@ export class Contracts {
   #fitsFields(value: Value, shape: ObjectShape, open: boolean, fits: (part: Value, of: Shape) => Term): Term {
     const declared = shape.fields.map((field) => {
       const part = value.field(text(field.name));
-      return or(mayBeAbsent(field) ? part.is("missing") : FALSE, fits(part, field.shape));
+      return or(mayBeOmitted(field) ? part.is("missing") : FALSE, fits(part, field.shape));
     });
     const { rest } = shape;
     if (rest ? rest.kind === "any" : open) return allOf(declared);

@@ -1,11 +1,9 @@
 import type { Shape } from "../../../runtime/shape.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import { type Loop, type Node, type NodeOf, operands } from "../../optimize/node.ts";
-import { KINDS } from "../../optimize/shapes.ts";
-import { and, anyOf, FALSE, ite, not, or, type Term, TRUE } from "../smt/term.ts";
-import { filter, firstItem, lengthOf, positionOf } from "./collections.ts";
-import { Contracts } from "./contracts.ts";
-import { operate } from "./operations.ts";
+import { KINDS } from "../../shapes.ts";
+import { filter, firstItem, lengthOf, positionOf } from "../../symbolic/collections.ts";
+import { and, anyOf, FALSE, ite, not, or, type Term, TRUE } from "../../symbolic/smt/term.ts";
 import {
   choose,
   type Items,
@@ -18,7 +16,9 @@ import {
   safe,
   test,
   type Value,
-} from "./value.ts";
+} from "../../symbolic/value.ts";
+import { Contracts } from "./contracts.ts";
+import { operate } from "./operations.ts";
 
 interface Pass {
   readonly outer: Evaluator;

@@ -1,14 +1,39 @@
+import * as runtime from "../../../runtime/index.ts";
+import { BUILTINS, type BuiltinName } from "../../builtins/index.ts";
 import type { Comparison, Operator } from "../../ir/expression.ts";
 import type { Node, Nullable } from "../../optimize/node.ts";
-import { KINDS } from "../../optimize/shapes.ts";
-import { atMost, below, divide, isInteger, minus, negate, plus, remainder, times, ZERO } from "../smt/numbers.ts";
-import { join } from "../smt/spelling.ts";
-import { and, anyOf, equal, FALSE, ite, nameFor, not, or, symbol, type Term, TRUE, text } from "../smt/term.ts";
-import { callBuiltin } from "./builtins.ts";
-import { concatenate, firstItem, hasAnyKey, hasKey, itemAt, someItem } from "./collections.ts";
-import type { Contracts } from "./contracts.ts";
-import { areSame, clash } from "./equality.ts";
-import { matches } from "./strings.ts";
+import { KINDS } from "../../shapes.ts";
+import { concatenate, firstItem, hasAnyKey, hasKey, itemAt, someItem } from "../../symbolic/collections.ts";
+import { areSame, clash } from "../../symbolic/equality.ts";
+import { callOpaque, type Opaque, type OpaqueTraits } from "../../symbolic/opaque.ts";
+import {
+  atMost,
+  below,
+  divide,
+  isInteger,
+  minus,
+  negate,
+  plus,
+  remainder,
+  times,
+  ZERO,
+} from "../../symbolic/smt/numbers.ts";
+import { join } from "../../symbolic/smt/spelling.ts";
+import {
+  and,
+  anyOf,
+  equal,
+  FALSE,
+  ite,
+  nameFor,
+  not,
+  or,
+  symbol,
+  type Term,
+  TRUE,
+  text,
+} from "../../symbolic/smt/term.ts";
+import { matches } from "../../symbolic/strings.ts";
 import {
   choose,
   type Items,
@@ -25,7 +50,8 @@ import {
   test,
   unknown,
   type Value,
-} from "./value.ts";
+} from "../../symbolic/value.ts";
+import type { Contracts } from "./contracts.ts";
 
 type StrictNode = Exclude<Node, { kind: "and" | "or" | "iterate" | "conditional" | "input" | "variable" }>;
 
@@ -67,6 +93,18 @@ function isListed(wanted: Value, items: Items, nullable: Nullable): Result {
     stop.found,
     stop.where((slot) => clash(wanted, items.at(slot), nullable)),
   );
+}
+
+function callBuiltin(name: BuiltinName, args: readonly Value[]): Result {
+  const { code, fallible, model } = BUILTINS[name];
+  const opaque = (traits?: OpaqueTraits): Result => {
+    // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the table of built-ins names the function.
+    const compute = runtime[code] as Opaque["compute"];
+    const terms = args.map((arg) => (arg.is("number") === TRUE ? arg.number() : arg.text()));
+    const value = callOpaque({ name, compute, ...traits }, terms);
+    return { value, error: fallible ? value.is("missing") : FALSE };
+  };
+  return model ? model(args as [Value], opaque) : opaque();
 }
 
 /** An operation that evaluates all of its operands. */

@@ -1,7 +1,7 @@
 import type { Json } from "../../../runtime/json.ts";
-import type { Query } from "../smt/query.ts";
-import type { Model } from "../smt/solver.ts";
-import type { Term } from "../smt/term.ts";
+import type { Query } from "../../symbolic/smt/query.ts";
+import type { Model } from "../../symbolic/smt/solver.ts";
+import type { Term } from "../../symbolic/smt/term.ts";
 
 /** A proof's query does not bound lengths, and a longer list than this would be no use as an example. */
 const MAX_LENGTH = 20_000;

@@ -1,11 +1,11 @@
 import type { Contract, Declarations, Ruleset } from "../../ir/program.ts";
 import { Graph } from "../../optimize/graph.ts";
 import { lowerRuleset, type Step } from "../../optimize/steps.ts";
-import { allOf, and, FALSE, not, or, symbol, type Term, TRUE } from "../smt/term.ts";
-import { someItem } from "./collections.ts";
+import { someItem } from "../../symbolic/collections.ts";
+import { allOf, and, FALSE, not, or, symbol, type Term, TRUE } from "../../symbolic/smt/term.ts";
+import { unknown, type Value } from "../../symbolic/value.ts";
 import { Contracts } from "./contracts.ts";
 import { Evaluator } from "./evaluate.ts";
-import { unknown, type Value } from "./value.ts";
 
 const input = (name: string): Value =>
   unknown(symbol("Json", name, [], (query, whole) => query.know(not(unknown(whole).is("missing")))));

@@ -2,13 +2,13 @@ import { patternText } from "../../../runtime/contract/describe.ts";
 import type { Shape } from "../../../runtime/shape.ts";
 import { data, type Js, js, lines } from "../../code/js.ts";
 import type { ModuleBuilder } from "../../code/module.ts";
+import { emitPattern } from "../../code/pattern.ts";
 import { policyHash } from "../../ir/hash.ts";
 import type { Contract } from "../../ir/program.ts";
 import { definition, flatten, optionsOfKind, reachable } from "../../ir/shapes.ts";
-import { emitPattern } from "../../regex/index.ts";
 import { toJsonSchema } from "../../schema/export.ts";
-import { emitRefinement } from "../../schema/standalone.ts";
 import { emitDefaults } from "./defaults.ts";
+import { emitRefinement } from "./refinement.ts";
 import { emitFormat } from "./scalars.ts";
 import { emitValidator } from "./validator.ts";
 

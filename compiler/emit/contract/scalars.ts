@@ -2,7 +2,7 @@ import type { Scalar } from "../../../runtime/json.ts";
 import type { NumberShape, StringShape } from "../../../runtime/shape.ts";
 import { data, type Js, join, js } from "../../code/js.ts";
 import type { ModuleBuilder } from "../../code/module.ts";
-import { emitPattern } from "../../regex/index.ts";
+import { emitPattern } from "../../code/pattern.ts";
 import { FORMATS } from "../../schema/formats.ts";
 
 /** Past this many, a set is quicker than comparing one by one. */

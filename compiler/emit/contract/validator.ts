@@ -8,14 +8,14 @@ import {
   findTag,
   flatten,
   literals,
-  mayBeAbsent,
   nesting,
   optionsOfKind,
   reachable,
   type Tagged,
 } from "../../ir/shapes.ts";
-import { emitRefinement } from "../../schema/standalone.ts";
+import { mayBeOmitted } from "../../shapes.ts";
 import { type Local, loadFields, localsFor } from "./fields.ts";
+import { emitRefinement } from "./refinement.ts";
 import { allOf, anyOf, isOneOf, numberTest, stringTest, withinBounds } from "./scalars.ts";
 
 export interface ValidatorOptions {
@@ -113,7 +113,7 @@ class ValidatorWriter {
     const locals = localsFor(fields);
     const checkField = ({ field, name }: Local): Js => {
       const test = this.#inner(name, field.shape, field.name);
-      return refuseUnless(mayBeAbsent(field) ? js`${name} === undefined || ${test}` : test);
+      return refuseUnless(mayBeOmitted(field) ? js`${name} === undefined || ${test}` : test);
     };
     return [
       REQUIRE_NON_SCALAR,
@@ -141,7 +141,7 @@ class ValidatorWriter {
   /** The declared fields have been found, so any more keys are extra. Counting is much quicker than comparing. */
   #noOtherKeys(locals: readonly Local[]): Js[] {
     if (this.#open) return [js`return true;`];
-    const optional = locals.filter(({ field }) => mayBeAbsent(field));
+    const optional = locals.filter(({ field }) => mayBeOmitted(field));
     const isWithin = (counts: Js[]): Js => js`keys <= ${join([locals.length - optional.length, ...counts], js` + `)}`;
     const given = isWithin(optional.map(({ name }) => js`(${name} === undefined ? 0 : 1)`));
     // A field that is set to `undefined` is absent, but still has a key.

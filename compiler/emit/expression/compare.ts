@@ -1,4 +1,4 @@
-import type { BuiltinName } from "../../builtins.ts";
+import { BUILTINS } from "../../builtins/index.ts";
 import { type Js, js } from "../../code/js.ts";
 import type { RuntimeName } from "../../code/module.ts";
 import type { Comparison } from "../../ir/expression.ts";
@@ -27,19 +27,16 @@ const OPPOSITES: Readonly<Record<Comparison, Comparison>> = {
   ">=": "<",
 };
 
-/** Built-ins that count through a text, and what compares that count with a number without finishing it. */
-const TEXT_COUNTS: Partial<Record<BuiltinName, RuntimeName>> = { len: "compareLength", word_count: "compareWordCount" };
-
 interface TextCount {
   readonly text: Node;
   readonly compare: RuntimeName;
 }
 
 function textCount(block: Block, node: Node): TextCount | undefined {
-  const compare = node.kind === "builtin" && !block.repeats(node) ? TEXT_COUNTS[node.name] : undefined;
-  const text = node.kind === "builtin" ? node.args[0] : undefined;
-  if (!compare || !text) return undefined;
-  return block.frame.graph.proves(text, ["string"]) ? { text, compare } : undefined;
+  if (node.kind !== "builtin" || block.repeats(node)) return undefined;
+  const [{ shortcut }, [text]] = [BUILTINS[node.name], node.args];
+  const countsText = shortcut?.kind === "count" && text && block.frame.graph.proves(text, ["string"]);
+  return countsText ? { text, compare: shortcut.compare } : undefined;
 }
 
 /** A side of a comparison. A count that is compared with a literal need only go just past it. */

@@ -1,4 +1,5 @@
-import { type Js, join, js } from "../../code/js.ts";
+import { BUILTINS } from "../../builtins/index.ts";
+import { type Js, join, js, member } from "../../code/js.ts";
 import type { Node, NodeOf } from "../../optimize/node.ts";
 import type { Block } from "./block.ts";
 import { emitChoice } from "./branches.ts";
@@ -94,17 +95,17 @@ function estimateSum(block: Block, addends: NodeOf<"iterate">): Estimate {
 
 function estimateBuiltin(block: Block, node: NodeOf<"builtin">): Estimate | undefined {
   const [first] = node.args as [Node];
-  if (node.name === "sum" && first.kind === "iterate") return estimateSum(block, first);
-  const isExtreme = (node.name === "min" || node.name === "max") && node.args.length > 1;
-  if (!isExtreme && node.name !== "abs") return undefined;
+  const { shortcut, params } = BUILTINS[node.name];
+  if (shortcut?.kind === "total" && first.kind === "iterate") return estimateSum(block, first);
+  // With fewer arguments, the first may be a list.
+  if (shortcut?.kind !== "estimate" || node.args.length < params.length) return undefined;
   const args = node.args.map((arg) => emitEstimate(block, arg));
-  const operation = node.name === "abs" ? js`Math.abs` : node.name === "min" ? js`Math.min` : js`Math.max`;
-  const value = block.constant(node.name, js`${operation}(${join(args.map(([each]) => each))})`);
+  const value = block.constant(node.name, js`${member(js`Math`, shortcut.math)}(${join(args.map(([each]) => each))})`);
   const scale = join(
     args.map(([, each]) => each),
     js` + `,
   );
-  return [value, isExtreme ? block.constant("scale", scale) : scale];
+  return [value, args.length > 1 ? block.constant("scale", scale) : scale];
 }
 
 function estimateOperation(block: Block, node: Node): Estimate | undefined {
@@ -140,4 +141,29 @@ export function emitForErrors(block: Block, node: Node): void {
   const { graph } = block.frame;
   if (graph.optimize && node.fractional && graph.proves(node, ["number"])) emitEstimate(block, node);
   else emitValue(block, node);
+}
+
+/** A decimal with at most this many digits is the one that its nearest double prints as. */
+const MAX_DIGITS = 15;
+
+/** Rounds a computed number from its estimate, if both ends of that round alike, and otherwise `exactly`. */
+export function emitRounding(block: Block, node: NodeOf<"builtin">, exactly: (block: Block) => Js): Js {
+  const [number, given] = node.args;
+  const { shortcut } = BUILTINS[node.name];
+  const rounder = shortcut?.kind === "rounding" && member(js`Math`, shortcut.math);
+  const places = given ? (given.kind === "literal" ? (given.value as number) : Number.NaN) : 0;
+  const hasUsualPlaces = Number.isInteger(places) && places >= 0 && places <= MAX_DIGITS;
+  if (!block.frame.graph.optimize || !rounder || !number?.fractional || !hasUsualPlaces) return exactly(block);
+
+  const [value, scale] = emitEstimate(block, number);
+  const unit = Number(`1e${places}`);
+  const error = block.constant("error", js`${scale} * ${tolerance(number)}`);
+  const low = block.constant("low", js`${rounder}((${value} - ${error}) * ${unit})`);
+  const isClear = js`${low} === ${rounder}((${value} + ${error}) * ${unit}) && Math.abs(${low}) < ${10 ** MAX_DIGITS}`;
+  return emitChoice(
+    block,
+    isClear,
+    (): [Js] => [js`${low} / ${unit} + 0`],
+    (inner): [Js] => [exactly(inner)],
+  )[0];
 }

@@ -1,8 +1,8 @@
 import type { Kind } from "../../../runtime/json.ts";
-import { describeKinds } from "../../check/describe.ts";
 import { type Js, join, js } from "../../code/js.ts";
+import { describeKinds } from "../../diagnostics/wording.ts";
 import type { Node, NodeOf } from "../../optimize/node.ts";
-import { KINDS } from "../../optimize/shapes.ts";
+import { KINDS } from "../../shapes.ts";
 import type { Block } from "./block.ts";
 
 export function kindTest(block: Block, node: Node, value: Js, kind: Kind | "int"): Js {

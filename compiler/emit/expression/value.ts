@@ -1,19 +1,17 @@
-import { BUILTINS, type Builtin } from "../../builtins.ts";
+import { BUILTINS } from "../../builtins/index.ts";
 import { data, type Js, join, js, member, propertyKey } from "../../code/js.ts";
 import type { RuntimeName } from "../../code/module.ts";
+import { emitPattern } from "../../code/pattern.ts";
 import type { Operator } from "../../ir/expression.ts";
 import { isCostly, type Node, type NodeOf } from "../../optimize/node.ts";
-import { emitPattern } from "../../regex/index.ts";
 import { emitDefaults, emitValidator } from "../contract/index.ts";
-import { emitDeclaration } from "../declaration.ts";
 import type { Block } from "./block.ts";
 import { emitChoice, emitIfPossible, emitLogic } from "./branches.ts";
 import { emitCompare } from "./compare.ts";
-import { emitForErrors } from "./estimate.ts";
+import { emitForErrors, emitRounding } from "./estimate.ts";
 import { emitExpect, kindTest } from "./kinds.ts";
 import { emitIteration } from "./loops.ts";
 import { isOutlined, memoize } from "./memo.ts";
-import { emitRounding } from "./rounding.ts";
 
 const EXACT: Readonly<Record<Operator, RuntimeName>> = {
   "+": "add",
@@ -59,15 +57,12 @@ function emitField(block: Block, node: NodeOf<"field">): Js {
   return value;
 }
 
-/** Only a position that is no integer makes `slice` fail. */
-const isPlainSlice = ({ name, args }: NodeOf<"builtin">): boolean =>
-  name === "slice" &&
-  args.slice(1).every((position) => position.kind === "literal" && Number.isInteger(position.value));
-
 function emitBuiltin(block: Block, node: NodeOf<"builtin">): Js {
-  const { code, fallible }: Builtin = BUILTINS[node.name];
+  const { code, fallible } = BUILTINS[node.name];
   const result = js`${block.module.runtime(code)}(${join(node.args.map((arg) => emitValue(block, arg)))})`;
-  return fallible && !isPlainSlice(node) ? block.attempt(node.name, result, node) : block.constant(node.name, result);
+  const constants = node.args.map((arg) => (arg.kind === "literal" ? arg.value : undefined));
+  const mayFail = typeof fallible === "function" ? fallible(constants) : fallible;
+  return mayFail ? block.attempt(node.name, result, node) : block.constant(node.name, result);
 }
 
 function compute(block: Block, node: Node): Js {
@@ -198,7 +193,7 @@ function compute(block: Block, node: Node): Js {
     case "run":
       return block.attempt(
         "result",
-        js`${frame.externs}[Symbol.for("shield.run")](${emitDeclaration(module, node.ref)}, [${values(node.args)}])`,
+        js`${frame.externs}[Symbol.for("shield.run")](${node.ref}, [${values(node.args)}])`,
         node,
       );
   }

@@ -5,7 +5,7 @@ import type { Block } from "../expression/block.ts";
 import { emitGuard, emitUnless, emitWhen } from "../expression/conditions.ts";
 import { emitLoop } from "../expression/loops.ts";
 import { emitValue } from "../expression/value.ts";
-import { emitText, lowerMessage } from "../message.ts";
+import { emitText, lowerMessage } from "../function.ts";
 import { defaultMessage } from "./default-message.ts";
 
 function introduce(block: Block, step: Step): void {

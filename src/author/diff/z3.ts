@@ -1,5 +1,5 @@
 import type { Z3_ast, Z3_context, Z3_model, Z3_parser_context, Z3_solver } from "z3-solver";
-import type { Answer, Model, Solver } from "../../../compiler/analyze/smt/solver.ts";
+import type { Answer, Model, Solver } from "../../../compiler/symbolic/smt/solver.ts";
 import { importPeer } from "../../system/optional-peer.ts";
 
 type Peer = typeof import("z3-solver");

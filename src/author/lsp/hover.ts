@@ -1,6 +1,6 @@
 import { type Hover, MarkupKind } from "vscode-languageserver";
 import type { Tables } from "../../../compiler/check/tables.ts";
-import { ANY } from "../../../compiler/check/types.ts";
+import { ANY } from "../../../compiler/shapes.ts";
 import type * as Syntax from "../../../grammar/syntax.ts";
 import { nodesAt } from "../../../grammar/walk.ts";
 import { ANNOTATION_TERMS, definitionTerm, FUNCTION_TERMS, fieldsOf, methodsOf, type Term } from "./terms.ts";

@@ -1,11 +1,11 @@
 // What there is to say about each name. Completion lists these, and a hover shows one.
 import { CompletionItemKind as Kind } from "vscode-languageserver";
-import { BUILTINS, type Builtin, type BuiltinParameter, ITERATIONS } from "../../../compiler/builtins.ts";
+import { BUILTINS, type Builtin, type BuiltinParameter, ITERATIONS } from "../../../compiler/builtins/index.ts";
 import { ANNOTATIONS } from "../../../compiler/check/annotations.ts";
 import { builtinNames } from "../../../compiler/check/calls.ts";
 import { hostMethods, methodNames } from "../../../compiler/check/methods.ts";
 import type { Definition, Tables } from "../../../compiler/check/tables.ts";
-import { ANY } from "../../../compiler/check/types.ts";
+import { ANY } from "../../../compiler/shapes.ts";
 import type * as Syntax from "../../../grammar/syntax.ts";
 import { nodesAt } from "../../../grammar/walk.ts";
 import type { Shape } from "../../../runtime/shape.ts";
@@ -50,15 +50,14 @@ function callText(name: string, params: readonly BuiltinParameter[], result: str
   return `${name}(${written.join(", ")}): ${result}`;
 }
 
-const RESULTS: Readonly<Record<string, string>> = {
-  strings: "string[]",
-  values: "list",
-  receiver: "list",
-  bodies: "list",
-};
+const RESULTS: Readonly<Record<string, string>> = { receiver: "list", bodies: "list" };
 
 function builtinTerm(name: string, { form, params, result, doc }: Builtin): Term {
-  const signature = callText(name, form === "method" ? params.slice(1) : params, RESULTS[result] ?? result);
+  const signature = callText(
+    name,
+    form === "method" ? params.slice(1) : params,
+    typeof result === "function" ? "list" : typeText(result),
+  );
   return { name, kind: form === "method" ? Kind.Method : Kind.Function, signature, doc };
 }
 

@@ -1,10 +1,8 @@
-import type { Query } from "../smt/query.ts";
+import type { Query } from "./smt/query.ts";
 
 /** How many of a query's own texts and numbers give rise to others. Those of the changed rules come first. */
 const MAX_SOURCES = 24;
 const MAX_TEXT_LENGTH = 20_000;
-
-const PATHS = ["/a", "/b", "/a/b", "/", "a", ".", ""];
 
 const FORMATTED = [
   "a@example.com",
@@ -25,7 +23,7 @@ const FORMATTED = [
 /** A number with the whole numbers on each side of it. */
 export const around = (x: number): number[] => [x, Math.ceil(x) - 1, Math.floor(x) + 1];
 
-const lengthsNear = (numbers: readonly number[]): number[] =>
+export const lengthsNear = (numbers: readonly number[]): number[] =>
   [...numbers.flatMap(around), 2, 3].filter((x) => Number.isInteger(x) && x >= 0 && x <= MAX_TEXT_LENGTH);
 
 export const textsOfLength = (numbers: readonly number[]): string[] => lengthsNear(numbers).map((x) => "a".repeat(x));
@@ -35,29 +33,25 @@ export const textsOfWords = (numbers: readonly number[]): string[] =>
 
 export const spellings = (text: string): string[] => [text.toLowerCase(), text.toUpperCase(), ` ${text}`, text.trim()];
 
-/** Texts on which the named function is likely to give what the query's rules look for. */
-function tailored(name: string, texts: readonly string[], numbers: readonly number[]): string[] {
-  if (name === "len") return textsOfLength(numbers);
-  if (name === "word_count") return textsOfWords(numbers);
-  if (name === "host") return [...texts, "a", "b"].flatMap((host) => [`https://${host}`, `https://a${host}`]);
-  if (name === "within") return texts.flatMap((path) => [`${path}/a`, `${path}a`]);
-  if (name === "split")
-    return texts.flatMap((it) => lengthsNear(numbers.slice(0, 3)).map((x) => `a${`${it}a`.repeat(x)}`));
-  if (name !== "time") return [];
-  const instants = [0, ...numbers].filter((x) => Math.abs(x) < 1e14).flatMap((x) => [x, x - 1000, x + 1000]);
-  return instants.map((x) => new Date(x).toISOString());
+type Tailor = (texts: readonly string[], numbers: readonly number[]) => string[];
+
+/** From a query's own constants, texts on which a function is likely to give what the rules look for. */
+export interface SampleHints {
+  readonly likely?: Tailor;
+  /** These go before the constants themselves, and take the place of the general samples. */
+  readonly likeliest?: Tailor;
 }
 
 /** The arguments at which the solver is told the result of a function that it does not know, likeliest first. */
-export function samples(query: Query, name: string): { texts: string[]; numbers: number[] } {
+export function samples(query: Query, { likely, likeliest }: SampleHints): { texts: string[]; numbers: number[] } {
   const { texts, numbers } = query.constants;
   // In `text.lower().contains("x")`, the argument that matters is one that passes the test.
   const specimens = query.group<() => string>("specimens").slice(0, MAX_SOURCES);
   const fewTexts = [...texts.slice(0, MAX_SOURCES), ...specimens.map((specimen) => specimen())];
   const fewNumbers = numbers.slice(0, MAX_SOURCES);
-  const own = tailored(name, fewTexts, fewNumbers);
+  const [first = [], own = []] = [likeliest, likely].map((tailor) => tailor?.(fewTexts, fewNumbers));
   const plain = [...["a", "b", "c"].flatMap(spellings), "", " ", ...FORMATTED, ...fewTexts.flatMap(spellings)];
   const found = query.bounds?.texts.slice(0, MAX_SOURCES) ?? [];
-  const all = name === "within" ? [...PATHS, ...own, ...texts, ...found] : [...texts, ...own, ...plain, ...found];
+  const all = [...first, ...texts, ...own, ...(likeliest ? [] : plain), ...found];
   return { texts: [...new Set(all)], numbers: [...new Set([0, 1, 2, 0.5, ...fewNumbers.flatMap(around)])] };
 }

@@ -1,7 +1,10 @@
 import type { AST } from "@eslint-community/regexpp";
-import { type Js, join, js, lines } from "../code/js.ts";
-import { type CharacterSet, charactersOf } from "./characters.ts";
-import { isAnchor } from "./parse.ts";
+import type { Pattern } from "../../runtime/shape.ts";
+import { type CharacterSet, charactersOf } from "../regex/characters.ts";
+import { planFor } from "../regex/index.ts";
+import { isAnchor } from "../regex/parse.ts";
+import { data, type Js, join, js, lines, trustedCode } from "./js.ts";
+import type { ModuleBuilder } from "./module.ts";
 
 /** Up to this length, a loop is done before the engine's matcher would have started. */
 const MAX_LENGTH = 16;
@@ -35,7 +38,7 @@ const isAmong = (characters: CharacterSet): Js =>
  * A matcher for a short code such as `^[A-Z]{3}-\d{1,4}$`, in which a character's position settles what it must be.
  * Undefined for any other pattern.
  */
-export function emitCodeMatcher({ alternatives }: AST.Pattern, flags: string): Js | undefined {
+function emitCodeMatcher({ alternatives }: AST.Pattern, flags: string): Js | undefined {
   const elements = alternatives.length === 1 && !flags.includes("m") ? (alternatives[0]?.elements ?? []) : [];
   if (elements.length < 3 || !isAnchor(elements[0], "start") || !isAnchor(elements.at(-1), "end")) return undefined;
   const runs = elements.slice(1, -1).map((element) => runOf(element, flags));
@@ -61,4 +64,15 @@ export function emitCodeMatcher({ alternatives }: AST.Pattern, flags: string): J
     js`},`,
     js`}`,
   ]);
+}
+
+/** The engine escapes slashes and line breaks when it prints a pattern, so nothing in one can end the literal. */
+const literal = (native: RegExp): Js => trustedCode(String(native));
+
+/** The name of a module constant whose `.test(text)` is that of `compilePattern`. */
+export function emitPattern(module: ModuleBuilder, pattern: Pattern): Js {
+  const { tree, native, fallback } = planFor(pattern);
+  if (!fallback) return module.constant("pattern", emitCodeMatcher(tree, pattern.flags) ?? literal(native));
+  const args = js`${data(fallback.translation)}, ${literal(native)}, ${fallback.fromLength}`;
+  return module.constant("pattern", js`/* @__PURE__ */ ${module.runtime("linearPattern")}(${args})`);
 }

@@ -1,20 +1,23 @@
-import { Fault } from "../../../runtime/fault.ts";
-import type { Json } from "../../../runtime/json.ts";
-import { toPlain } from "../../../runtime/values/index.ts";
-import { real } from "../smt/numbers.ts";
-import type { Query } from "../smt/query.ts";
-import { allOf, anyOf, equal, nameFor, symbol, type Term, TRUE, text } from "../smt/term.ts";
+import { Fault } from "../../runtime/fault.ts";
+import type { Json } from "../../runtime/json.ts";
+import { toPlain } from "../../runtime/values/index.ts";
 import { areSame } from "./equality.ts";
-import { samples } from "./samples.ts";
+import { type SampleHints, samples } from "./samples.ts";
+import { real } from "./smt/numbers.ts";
+import type { Query } from "./smt/query.ts";
+import { allOf, anyOf, equal, nameFor, symbol, type Term, TRUE, text } from "./smt/term.ts";
 import { literal, MISSING, unknown, type Value } from "./value.ts";
 
 /** The most calls of one function whose results the solver is told. */
 const MAX_ROWS = 400;
 
 /** A function of texts and numbers that is computed by the runtime, and that the solver knows only by examples. */
-export interface Opaque {
+export interface Opaque extends OpaqueTraits {
   readonly name: string;
   readonly compute: (...args: never[]) => unknown;
+}
+
+export interface OpaqueTraits extends SampleHints {
   /** Applied to its own result, it changes nothing. */
   readonly isIdempotent?: boolean;
   /** Tells the solver more about one call. True if an example then needs no argument from the samples. */
@@ -30,8 +33,8 @@ function resultFor({ compute }: Opaque, args: readonly Term[]): Value | undefine
 }
 
 /** For each argument, the constants that it is tried with. */
-function columnsFor(query: Query, name: string, args: readonly Term[]): Term[][] {
-  const { texts, numbers } = samples(query, name);
+function columnsFor(query: Query, hints: SampleHints, args: readonly Term[]): Term[][] {
+  const { texts, numbers } = samples(query, hints);
   const width = Math.floor(MAX_ROWS ** (1 / args.filter((arg) => arg.constant === undefined).length));
   return args.map((arg) => {
     if (arg.constant !== undefined) return [arg];
@@ -57,7 +60,7 @@ export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
   }
 
   function define(query: Query): void {
-    const columns = columnsFor(query, opaque.name, args);
+    const columns = columnsFor(query, opaque, args);
     const table = `${name} ${args.map((arg) => (arg.constant === undefined ? "" : arg.key))}`;
     if (query.join(table, args).length === 0) tabulate(query, columns);
     if (opaque.isIdempotent) query.know(equal(unknown(symbol("Json", name, [result.text()])).text(), result.text()));

@@ -1,16 +1,16 @@
-import { describeRange } from "../../runtime/contract/describe.ts";
-import { quoted } from "../../runtime/contract/path.ts";
-import type { Json } from "../../runtime/json.ts";
-import { data, type Js, join, js, lines } from "../code/js.ts";
-import type { ModuleBuilder } from "../code/module.ts";
-import { emitFormat } from "../emit/contract/scalars.ts";
-import type { NamedType } from "../ir/shapes.ts";
-import { emitPattern } from "../regex/index.ts";
-import { type Replacement, standaloneCode } from "./ajv.ts";
-import { forAjv } from "./for-ajv.ts";
-import { descendants, type Keywords, patternOf, patternsOf } from "./keywords.ts";
-import { isExact } from "./lower.ts";
-import { normalize } from "./normalize.ts";
+import { describeRange } from "../../../runtime/contract/describe.ts";
+import { quoted } from "../../../runtime/contract/path.ts";
+import type { Json } from "../../../runtime/json.ts";
+import { data, type Js, join, js, lines } from "../../code/js.ts";
+import type { ModuleBuilder } from "../../code/module.ts";
+import { emitPattern } from "../../code/pattern.ts";
+import type { NamedType } from "../../ir/shapes.ts";
+import { type Replacement, standaloneCode } from "../../schema/ajv.ts";
+import { forAjv } from "../../schema/for-ajv.ts";
+import { descendants, type Keywords, patternOf, patternsOf } from "../../schema/keywords.ts";
+import { isExact } from "../../schema/lower.ts";
+import { normalize } from "../../schema/normalize.ts";
+import { emitFormat } from "./scalars.ts";
 
 const MAX_LISTED = 30;
 

@@ -1,9 +1,8 @@
-import type { Kind } from "../../../runtime/json.ts";
-import type { Nullable } from "../../optimize/node.ts";
-import { KINDS } from "../../optimize/shapes.ts";
-import { existsKey } from "../smt/quantifiers.ts";
-import { and, anyOf, equal, FALSE, not, or, symbol, type Term, TRUE } from "../smt/term.ts";
+import type { Kind } from "../../runtime/json.ts";
+import { KINDS } from "../shapes.ts";
 import { hasKey, lengthOf, somePair } from "./collections.ts";
+import { existsKey } from "./smt/quantifiers.ts";
+import { and, anyOf, equal, FALSE, not, or, symbol, type Term, TRUE } from "./smt/term.ts";
 import type { Value } from "./value.ts";
 
 /** Lists and objects below this depth are compared by a function that the solver does not know. */
@@ -54,7 +53,7 @@ export function areSame(a: Value, b: Value, depth = 0): Term {
 }
 
 /** Whether `==` is an error: at some depth the kinds differ, and not by a null that is allowed. */
-export function clash(a: Value, b: Value, nullable: Nullable, depth = 0): Term {
+export function clash(a: Value, b: Value, nullable: readonly [boolean, boolean], depth = 0): Term {
   const [left, right] = nullable;
   const isExcused = or(left ? a.is("null") : FALSE, right ? b.is("null") : FALSE);
   const inside = (x: Value, y: Value): Term => clash(x, y, nullable, depth + 1);

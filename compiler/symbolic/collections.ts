@@ -1,6 +1,7 @@
-import { atMost, below, fromInt, inRange, larger, minus, plus, real, smaller, ZERO } from "../smt/numbers.ts";
-import { count, exists, existsKey, type Found, first, probe, sum } from "../smt/quantifiers.ts";
-import { and, equal, implies, ite, nameFor, not, or, symbol, type Term, TRUE } from "../smt/term.ts";
+import type { Kind } from "../../runtime/json.ts";
+import { atMost, below, fromInt, inRange, larger, minus, plus, real, smaller, ZERO } from "./smt/numbers.ts";
+import { count, exists, existsKey, type Found, first, probe, sum } from "./smt/quantifiers.ts";
+import { and, equal, implies, ite, nameFor, not, or, symbol, type Term, TRUE } from "./smt/term.ts";
 import { choose, type Items, literal, MISSING, ofText, type Value } from "./value.ts";
 
 type Test = (item: Value, slot: Term) => Term;
@@ -11,6 +12,8 @@ export const firstItem = (items: Items, passes: Test): Found =>
   first(items, (slot) => and(isTaken(items, slot), passes(items.at(slot), slot)));
 
 export const someItem = (items: Items, passes: Test): Term => firstItem(items, passes).found;
+
+export const holdsOther = (items: Items, kind: Kind): Term => someItem(items, (item) => not(item.is(kind)));
 
 export const filter = (items: Items, passes: Test): Items => ({
   ...items,

@@ -1,9 +1,9 @@
 import type { AST } from "@eslint-community/regexpp";
-import type { Pattern } from "../../../runtime/shape.ts";
-import { type Atom, between, type CharacterSet, charactersMatching, charactersOf } from "../../regex/characters.ts";
-import { isAnchor, parsePattern } from "../../regex/parse.ts";
-import { stringLiteral } from "../smt/spelling.ts";
-import { apply, type Term } from "../smt/term.ts";
+import type { Pattern } from "../../runtime/shape.ts";
+import { type Atom, between, type CharacterSet, charactersMatching, charactersOf } from "../regex/characters.ts";
+import { isAnchor, parsePattern } from "../regex/parse.ts";
+import { stringLiteral } from "./smt/spelling.ts";
+import { apply, type Term } from "./smt/term.ts";
 
 const regex = (operator: string, ...args: Term[]): Term => apply("RegLan", operator, ...args);
 

@@ -1,5 +1,6 @@
-import type { Field, Shape } from "../../../runtime/shape.ts";
-import { BOOL, type HostMethod, type HostObject, listOf, mapOf, STRING } from "../types.ts";
+import type { Field, Shape } from "../../runtime/shape.ts";
+import { BOOL, listOf, mapOf, STRING } from "../shapes.ts";
+import type { HostMethod, HostObject } from "./expression.ts";
 
 const STRINGS = listOf(STRING);
 

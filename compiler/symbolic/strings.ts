@@ -1,12 +1,13 @@
-import type { Pattern } from "../../../runtime/shape.ts";
-import { length } from "../../../runtime/values/collections.ts";
-import { compilePattern } from "../../regex/index.ts";
-import { atMost, fromInt, isInteger, real, times, ZERO } from "../smt/numbers.ts";
-import type { Query } from "../smt/query.ts";
-import { spelling } from "../smt/spelling.ts";
-import { and, anyOf, apply, bool, equal, implies, nameFor, not, or, symbol, type Term, text } from "../smt/term.ts";
+import type { Pattern } from "../../runtime/shape.ts";
+import { length } from "../../runtime/values/collections.ts";
+import { compilePattern } from "../regex/index.ts";
 import { callOpaque } from "./opaque.ts";
 import { Language, specimenOf } from "./regex.ts";
+import { textsOfLength } from "./samples.ts";
+import { atMost, fromInt, isInteger, real, times, ZERO } from "./smt/numbers.ts";
+import type { Query } from "./smt/query.ts";
+import { spelling } from "./smt/spelling.ts";
+import { and, anyOf, apply, bool, equal, implies, nameFor, not, or, symbol, type Term, text } from "./smt/term.ts";
 import type { Value } from "./value.ts";
 
 /** The solver slows down steeply with the number of texts that it spells. Those of the changed rules come first. */
@@ -108,5 +109,7 @@ export function lengthOfText(subject: Term): Term {
     query.assume(equal(points, units));
     return true;
   };
-  return callOpaque({ name: "len", compute: length, describe }, [subject]).number();
+  return callOpaque({ name: "len", compute: length, describe, likely: (_, numbers) => textsOfLength(numbers) }, [
+    subject,
+  ]).number();
 }

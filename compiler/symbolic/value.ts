@@ -1,6 +1,6 @@
-import type { Json, Kind } from "../../../runtime/json.ts";
-import { atMost, fromInt, inRange, real, ZERO } from "../smt/numbers.ts";
-import { probe, type Range } from "../smt/quantifiers.ts";
+import type { Json, Kind } from "../../runtime/json.ts";
+import { atMost, fromInt, inRange, real, ZERO } from "./smt/numbers.ts";
+import { probe, type Range } from "./smt/quantifiers.ts";
 import {
   anyOf,
   apply,
@@ -15,7 +15,7 @@ import {
   type Term,
   TRUE,
   text,
-} from "../smt/term.ts";
+} from "./smt/term.ts";
 
 export type Presence = Kind | "missing";
 

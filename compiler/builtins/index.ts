@@ -1,0 +1,33 @@
+import { COLLECTIONS } from "./collections.ts";
+import type { Builtin } from "./entry.ts";
+import { FORMATS } from "./formats.ts";
+import { NUMBERS } from "./numbers.ts";
+import { TEXTS } from "./texts.ts";
+
+export { type Builtin, type BuiltinParameter, type RuntimeName, resultOf } from "./entry.ts";
+
+const ENTRIES = { ...NUMBERS, ...TEXTS, ...COLLECTIONS, ...FORMATS };
+
+export type BuiltinName = keyof typeof ENTRIES;
+
+export const BUILTINS: Readonly<Record<BuiltinName, Builtin>> = ENTRIES;
+
+export interface IterationBuiltin {
+  /** What the function given to it must return. */
+  readonly body: "bool" | "any";
+  /** `item` may be absent; `bodies` is a list of what the function returned. */
+  readonly result: "bool" | "int" | "item" | "receiver" | "bodies";
+  readonly doc: string;
+}
+
+/** The list methods that take `x => …` or `(x, i) => …`. They compile to loops. */
+export const ITERATIONS = {
+  all: { body: "bool", result: "bool", doc: "Whether every item passes; stops at the first that does not." },
+  any: { body: "bool", result: "bool", doc: "Whether some item passes; stops at the first that does." },
+  count: { body: "bool", result: "int", doc: "How many items pass." },
+  filter: { body: "bool", result: "receiver", doc: "The items that pass." },
+  map: { body: "any", result: "bodies", doc: "The function's result for each item." },
+  find: { body: "bool", result: "item", doc: "The first item that passes; absent if there is none." },
+} as const satisfies Record<string, IterationBuiltin>;
+
+export type IterationName = keyof typeof ITERATIONS;
