@@ -38,7 +38,7 @@ const isAmong = (characters: CharacterSet): Js =>
  * A matcher for a short code such as `^[A-Z]{3}-\d{1,4}$`, in which a character's position settles what it must be.
  * Undefined for any other pattern.
  */
-function emitCodeMatcher({ alternatives }: AST.Pattern, flags: string): Js | undefined {
+export function emitCodeMatcher({ alternatives }: AST.Pattern, flags: string): Js | undefined {
   const elements = alternatives.length === 1 && !flags.includes("m") ? (alternatives[0]?.elements ?? []) : [];
   if (elements.length < 3 || !isAnchor(elements[0], "start") || !isAnchor(elements.at(-1), "end")) return undefined;
   const runs = elements.slice(1, -1).map((element) => runOf(element, flags));

@@ -1,14 +1,11 @@
 // The requests that every target must answer with the same bytes.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { ModuleBuilder } from "../../compiler/code/module.ts";
-import { emitExpectations } from "../../compiler/emit/tests.ts";
-import { instantiate } from "../../compiler/emit/wrap.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import type { Program } from "../../compiler/ir/program.ts";
-import { type DecideOptions, toPlain } from "../../runtime/index.ts";
+import { runTests } from "../../compiler/run-tests.ts";
+import type { DecideOptions } from "../../runtime/index.ts";
 import type { Request } from "../../src/build/wasm/protocol.ts";
-import type { PolicyExport } from "../../src/library/compile.ts";
 import { fileResolver, readSource } from "../../src/system/resolver.ts";
 import { SHIPPED } from "../../src/system/shipped.ts";
 
@@ -37,37 +34,20 @@ const corpus = <Case>(area: string): Case[] =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
-/** The result of a test's call, and a request for each method that could be given its arguments. */
-function makeCall(target: PolicyExport, input: unknown, context: unknown): [unknown, Request[]] {
-  const requests = (methods: readonly string[], rest?: object): Request[] =>
-    methods.map((method) => ({ call: `${target.name}.${method}`, input, ...rest }));
-  switch (target.kind) {
-    case "ruleset":
-      return [target.validate(input, context), requests(["check", "validate", "guard"], { state: context })];
-    case "contract":
-      return [target.repair(input), requests(["is", "repair"])];
-    case "commands": {
-      const { state, ...options } = (context ?? {}) as DecideOptions;
-      return [target.decide(input as string, { ...options, state }), requests(["decide"], { state, options })];
-    }
-  }
-}
-
-/** Builds leave `test` blocks out, so this runs them here and keeps the calls that they make. */
+/** Builds leave `test` blocks out, so this runs them here, and gives a request for each method that a call could use. */
 function callsInTests(program: Program): Request[] {
-  const module = new ModuleBuilder(program, { optimize: true, repair: true });
-  const expectations = program.tests.flatMap((test) => emitExpectations(module, test));
-  const exports = expectations.map(({ local }) => ({ name: String(local), local, kind: "fn" }));
   const calls: Request[] = [];
-  function run(target: PolicyExport, args: unknown[]): unknown {
-    const [input, context] = toPlain(args) as unknown[];
-    const [result, requests] = makeCall(target, input, context);
-    calls.push(...requests);
-    return result;
+  function onRun(name: string, input: unknown, context: unknown): void {
+    const add = (methods: readonly string[], rest?: object) =>
+      calls.push(...methods.map((method) => ({ call: `${name}.${method}`, input, ...rest })));
+    const kind = program.declarations.find((each) => each.name === name)?.kind;
+    if (kind === "ruleset") add(["check", "validate", "guard"], { state: context });
+    if (kind === "contract") add(["is", "repair"]);
+    if (kind !== "commands") return;
+    const { state, ...options } = (context ?? {}) as DecideOptions;
+    add(["decide"], { state, options });
   }
-  for (const expectation of Object.values(instantiate({ ...module.print(), exports }))) {
-    (expectation as (host: object) => unknown)({ [Symbol.for("shield.run")]: run });
-  }
+  runTests(program, { onRun });
   return calls;
 }
 

@@ -40,6 +40,8 @@ const inputs = fc.record({
   }),
 });
 
+const answers: unknown[] = [];
+
 test.each(CONDITIONS.map((condition, seed) => ({ condition, seed })))("$condition", async ({ condition, seed }) => {
   const { program } = policyFile(`ruleset r(p, s) { rule a { require ${condition} else confirm "x" } }`);
   const judge = new Judge(program, "r", {});
@@ -59,5 +61,11 @@ test.each(CONDITIONS.map((condition, seed) => ({ condition, seed })))("$conditio
     );
     const answer = await solver.solve(new Query(and(modelled[decision], pinned)).script(), 300, () => true);
     expect(answer, `${decision} for ${JSON.stringify(input)}`).not.toBe("impossible");
+    answers.push(answer);
   }
+});
+
+test("the solver decided nearly all of them, so they could have failed", () => {
+  expect(answers.length).toBeGreaterThanOrEqual(CONDITIONS.length);
+  expect(answers.filter((answer) => answer === "undecided").length / answers.length).toBeLessThan(0.15);
 });
