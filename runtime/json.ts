@@ -24,3 +24,10 @@ const isUnusualObject = (value: object): boolean =>
 export function own(object: object, key: string): unknown {
   return Object.hasOwn(object, key) ? (object as Record<string, unknown>)[key] : undefined;
 }
+
+/** Marks an anchor in a way that a second installed copy of the package can recognise. */
+export const ANCHOR: unique symbol = Symbol.for("shieldlang.anchor");
+
+/** The state that an anchor holds, or any other value as it is. */
+export const unanchored = (value: unknown): unknown =>
+  typeof value === "object" && value !== null && ANCHOR in value ? value[ANCHOR] : value;

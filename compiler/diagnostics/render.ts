@@ -1,4 +1,5 @@
 import type { Diagnostic, Label } from "../../grammar/diagnostic.ts";
+import { escapeControls } from "../../runtime/values/show.ts";
 import { Lines } from "./position.ts";
 
 /** The text of each file by path, as spans count it. */
@@ -35,23 +36,23 @@ function render(diagnostic: Diagnostic, files: ReadonlyMap<string, Lines>, paint
   });
   const width = Math.max(...placed.map(({ line }) => String(line).length));
   const margin = (text: string, number = ""): string => paint("frame", `${number.padStart(width)}${text}`);
-  const out = [`${paint(severity, `${severity}[${code}]`)}${paint("strong", `: ${printable(message)}`)}`];
+  const out = [`${paint(severity, `${severity}[${code}]`)}${paint("strong", `: ${escapeControls(message)}`)}`];
   for (const file of new Set(labels.map(({ span }) => span.file))) {
     const here = placed.filter(({ label }) => label.span.file === file);
     const arrow = here[0]?.primary ? "-->" : ":::";
-    out.push(`${margin(arrow)} ${printable(file)}:${here[0]?.line}:${here[0]?.column}`, margin(" |"));
+    out.push(`${margin(arrow)} ${escapeControls(file)}:${here[0]?.line}:${here[0]?.column}`, margin(" |"));
     let last = { line: 0, text: "" };
     for (const { label, primary, line, column, source } of here.sort((a, b) => a.line - b.line)) {
       if (source === undefined) continue;
       const { text, indent, length } = excerpt(source, column - 1, label);
       if (last.line > 0 && line > last.line + 1) out.push(paint("frame", "..."));
       if (line !== last.line || text !== last.text) out.push(`${margin(" |", String(line))} ${text}`.trimEnd());
-      const marks = `${(primary ? "^" : "-").repeat(length)} ${printable(label.text ?? "")}`.trimEnd();
+      const marks = `${(primary ? "^" : "-").repeat(length)} ${escapeControls(label.text ?? "")}`.trimEnd();
       out.push(`${margin(" |")} ${" ".repeat(indent)}${paint(primary ? severity : "frame", marks)}`);
       last = { line, text };
     }
   }
-  if (help) out.push(`${margin(" =")} ${paint("strong", "help")}: ${printable(help)}`);
+  if (help) out.push(`${margin(" =")} ${paint("strong", "help")}: ${escapeControls(help)}`);
   return out.join("\n");
 }
 
@@ -59,7 +60,7 @@ function render(diagnostic: Diagnostic, files: ReadonlyMap<string, Lines>, paint
 function excerpt(line: string, start: number, { span }: Label): { text: string; indent: number; length: number } {
   const stop = Math.min(line.length, start + AFTER);
   const end = Math.min(stop, start + span.end - span.start);
-  const show = (from: number, to: number): string => printable(line.slice(from, to).replaceAll("\t", "    "));
+  const show = (from: number, to: number): string => escapeControls(line.slice(from, to).replaceAll("\t", "    "));
   const before = start > BEFORE ? `…${show(start - BEFORE, start)}` : show(0, start);
   const text = `${before}${show(start, stop)}${stop < line.length ? "…" : ""}`;
   return { text, indent: columns(before), length: Math.max(1, columns(show(start, end))) };
@@ -69,9 +70,4 @@ const WIDE = /[\p{Emoji_Presentation}\p{Script=Han}\u3000-\u30ff\uac00-\ud7a3\uf
 
 function columns(text: string): number {
   return [...text.replace(/\p{Mark}/gu, "").replace(WIDE, "  ")].length;
-}
-
-/** Escapes whatever could move a terminal's cursor, reorder its text or hide. */
-export function printable(text: string): string {
-  return text.replace(/[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
 }

@@ -1,6 +1,6 @@
 import { Fault } from "../fault.ts";
+import { unanchored } from "../json.ts";
 import type { Externs } from "../types.ts";
-import { Frozen } from "../values/frozen.ts";
 import { Code } from "./code.ts";
 import { Command } from "./command.ts";
 import type { Extent, Invocation } from "./invocation.ts";
@@ -55,7 +55,7 @@ export class Analysis {
     this.programs = programs;
     this.places = placesOf(options.home, options.cwd);
     this.guarded = options.guarded ?? NONE;
-    this.#state = Frozen.unwrap(options.state);
+    this.#state = unanchored(options.state);
     this.#externs = externs;
   }
 

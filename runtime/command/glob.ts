@@ -1,34 +1,13 @@
-export const isGlob = (text: string): boolean => /[*?]|\[[^[]+\]/.test(text);
+import { globMatches, withoutBrackets } from "../values/glob.ts";
 
-/** Matches `*` and `?` in time bounded by the product of the lengths, which a regex would not. */
-function globMatches(glob: string, text: string): boolean {
-  let at = 0;
-  let star = -1;
-  let resume = 0;
-  for (let index = 0; index < text.length; ) {
-    if (glob[at] === "*") {
-      star = at++;
-      resume = index;
-    } else if (glob[at] === "?" || glob[at] === text[index]) {
-      at++;
-      index++;
-    } else if (star < 0) {
-      return false;
-    } else {
-      at = star + 1;
-      index = ++resume;
-    }
-  }
-  while (glob[at] === "*") at++;
-  return at === glob.length;
-}
+export const isGlob = (text: string): boolean => /[*?]|\[[^[]+\]/.test(text);
 
 /**
  * Whether the shell could expand a glob to this name. A bracket counts as any one character. A leading dot must be
  * written, and so must the signs that start no real file's name but give a word a meaning, as in Git's `+main`.
  */
 export const mayExpandTo = (glob: string, name: string): boolean =>
-  (name[0] === glob[0] || !/^[.+:]/.test(name)) && globMatches(glob.replace(/\[[^[\]]+\]/g, "?"), name);
+  (name[0] === glob[0] || !/^[.+:]/.test(name)) && globMatches(withoutBrackets(glob), name);
 
 const STAR = 42;
 const QUESTION_MARK = 63;

@@ -81,6 +81,6 @@ export function commandPolicy(tables: PolicyTables, externs: Externs = {}): Comm
       }
       return decide(tables, index, externs, command, options);
     },
-    with: (options) => commandPolicy(tables, options.externs),
+    with: (options) => commandPolicy(tables, { ...externs, ...options.externs }),
   };
 }

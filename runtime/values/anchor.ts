@@ -1,19 +1,21 @@
 import { sha256 } from "#sha256";
-import type { Json } from "../json.ts";
+import { ANCHOR, type Json } from "../json.ts";
 import { writeCanonical } from "./canonical.ts";
-import { Snapshot } from "./snapshot.ts";
+import { snapshot } from "./snapshot.ts";
 
 type Prepare<T, Result> = (value: T) => Result;
 
 /** Ground truth that cannot change, so whatever is worked out from it can be kept. */
-export class Anchor<T = unknown> extends Snapshot<T> {
+export class Anchor<T = unknown> {
+  /** A deep-frozen copy of the state. */
+  readonly value: T;
   #hash: string | undefined;
   #lastPrepare: object | undefined;
   #lastResult: unknown;
   #results: WeakMap<object, unknown> | undefined;
 
   constructor(state: T) {
-    super(state);
+    this.value = snapshot(state, "state") as T;
     Object.freeze(this);
   }
 
@@ -21,6 +23,15 @@ export class Anchor<T = unknown> extends Snapshot<T> {
   get hash(): string {
     this.#hash ??= sha256(writeCanonical(this.value as Json));
     return this.#hash;
+  }
+
+  toJSON(): T {
+    return this.value;
+  }
+
+  /** @internal */
+  get [ANCHOR](): T {
+    return this.value;
   }
 
   /** @internal */

@@ -15,10 +15,10 @@ export interface Syntax {
   readonly separator: RegExp | string;
 }
 
-export const POSIX: Syntax = { root: /^(?:\/|~[^/]*|\$\{?[A-Z_]+\}?(?=\/|$))/, separator: "/" };
+export const POSIX: Syntax = { root: /^(?:\/|~[^/]*|\$[\w{@*][^/]*)/, separator: "/" };
 
 export const WINDOWS: Syntax = {
-  root: /^(?:[A-Za-z]:|[\\/]{2}[^\\/]+[\\/]+[^\\/]+|[\\/]|~[^\\/]*|(?:\$\{?[A-Z_]+\}?|%\w+%)(?=[\\/]|$))/,
+  root: /^(?:[A-Za-z]:|[\\/]{2}[^\\/]+[\\/]+[^\\/]+|[\\/]|~[^\\/]*|(?:\$[\w{@*]|%\w+%)[^\\/]*)/,
   separator: /[\\/]/,
 };
 

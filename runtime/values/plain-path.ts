@@ -6,8 +6,8 @@ const MAX_LENGTH = 1024;
 const MAX_FOLDERS = 1024;
 
 const NOT_NORMAL = /[^\w./-]|[./](?:\/|$)/;
-/** An unusual character, a possible share, a space at either end, or a final dot other than in `.` and `..`. */
-const NOT_PLAIN = /[^\w ./@+,()=-]|^\/\/|^ |(?: |[^./]\.|[^/]\.\.)(?:\/|$)/;
+/** An unusual character, a glob's group, a possible share, a space at either end, or a final dot other than in `.` and `..`. */
+const NOT_PLAIN = /[^\w ./@+,()=-]|[@+]\(|^\/\/|^ |(?: |[^./]\.|[^/]\.\.)(?:\/|$)/;
 
 function dropDots(absolute: string): string {
   const kept: string[] = [];

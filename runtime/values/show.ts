@@ -4,8 +4,10 @@ import { describe } from "./kind.ts";
 
 const MAX_SHOWN = 200;
 
-// Controls, line and paragraph separators, bidirectional marks, invisible tags and halves of a character.
-const UNSAFE = /[\p{Cc}\p{Cs}\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\u{e0000}-\u{e007f}]/gu;
+// Controls, line and paragraph separators, marks of direction and format, invisible tags and halves of a character.
+const CONTROLS = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\u{e0000}-\u{e007f}]/gu;
+/** Characters that take no room, or that look like the space between two words and are not. */
+const INVISIBLE = /(?! )[\p{Default_Ignorable_Code_Point}\p{Zs}]/gu;
 
 function escapeCharacter(character: string): string {
   if (character < " ") return JSON.stringify(character).slice(1, -1);
@@ -14,7 +16,11 @@ function escapeCharacter(character: string): string {
 
 /** Makes text safe to print on one line: nothing in it can break the line, move the cursor or reorder it. */
 export const escapeControls = (text: string): string =>
-  /[^ -~]/.test(text) ? text.replace(UNSAFE, escapeCharacter) : text;
+  /[^ -~]/.test(text) ? text.replace(CONTROLS, escapeCharacter) : text;
+
+/** For what a person is asked to approve, where two different texts must not look alike. */
+export const escapeInvisible = (text: string): string =>
+  /[^ -~]/.test(text) ? escapeControls(text).replace(INVISIBLE, escapeCharacter) : text;
 
 /** Stops soon after `room` characters, so that a huge or circular value costs no more than a small one. */
 function sketch(value: unknown, room: number): string {

@@ -1,7 +1,6 @@
 import { Fault } from "../fault.ts";
-import { isObject, type Json, MAX_DEPTH, MAX_SIZE, VALUE_SIZE } from "../json.ts";
+import { isObject, type Json, MAX_DEPTH, MAX_SIZE, unanchored, VALUE_SIZE } from "../json.ts";
 import { Fraction } from "./fraction.ts";
-import { Frozen } from "./frozen.ts";
 import { describe } from "./kind.ts";
 import type { Lookup } from "./lookup.ts";
 import { show } from "./show.ts";
@@ -63,7 +62,8 @@ class Copier {
     this.#size += typeof value === "string" ? VALUE_SIZE + value.length : VALUE_SIZE;
     if (this.#size > MAX_SIZE) this.#refuseSize(depth);
     if (typeof value === "object" && value !== null) {
-      return value instanceof Snapshot ? this.copy(value.value, depth) : this.#copyPart(value, depth);
+      const held = unanchored(value);
+      return held === value ? this.#copyPart(value, depth) : this.copy(held, depth);
     }
     if (typeof value === "string" || typeof value === "boolean" || Number.isFinite(value) || value === null)
       return value;
@@ -140,17 +140,6 @@ class Copier {
  * What JSON cannot hold throws a TypeError, whose path starts with `name`.
  */
 export const snapshot = (value: unknown, name: string): Json => new Copier(name).copy(value, 0) as Json;
-
-/** Holds a snapshot, and stands for it inside another. */
-export class Snapshot<T> extends Frozen<T> {
-  constructor(state: T) {
-    super(snapshot(state, "state") as T);
-  }
-
-  toJSON(): T {
-    return this.value;
-  }
-}
 
 /** An argument for an extern function: frozen, so that the host cannot change what later rules see. */
 export function toPlain(value: unknown): unknown | Fault {

@@ -1,4 +1,6 @@
 import { Fault } from "../fault.ts";
+import { asGlob, isOpenEnded, readings, unquoted } from "./expansion.ts";
+import { globMatches } from "./glob.ts";
 import { cleanSpelling, isSymbolic, type Location, locate, POSIX, type Syntax, WINDOWS } from "./location.ts";
 import { withinPlain } from "./plain-path.ts";
 
@@ -10,6 +12,7 @@ type SameName = (a: string, b: string) => boolean;
 const WINDOWS_FORM = /^[a-z]:|\\/i;
 const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:[.:]|$)/i;
 const SHORT_NAME = /^[^.]{1,6}~\d{1,6}(?:\.[^.]{0,3})?$/;
+const BRACED_CHOICE = /\{[^{},]*,[^{}]*\}/;
 const PARENT = /(?:^|[\\/])\.\.(?:[\\/]|$)/;
 
 const identical: SameName = (a, b) => a === b;
@@ -27,22 +30,26 @@ function fold(name: string): string {
   return name.slice(0, end).normalize("NFKC").replace(INVISIBLE, "").toUpperCase().toLowerCase();
 }
 
-/** Whether a shell or a tool could expand the first name, as a glob, to the second. */
-function mayExpandTo(glob: string, name: string): boolean {
-  const start = glob.search(/[*?[]/);
-  if (start < 0 || !name.startsWith(glob.slice(0, start))) return false;
-  const end = Math.max(...[..."*?]"].map((special) => glob.lastIndexOf(special))) + 1;
-  if (end <= start || !name.endsWith(glob.slice(end))) return false;
-  // Brackets alone stand for one character, and are common in the names of real folders.
-  return /[*?]/.test(glob) || glob.indexOf("]") < end - 1 || name.length === glob.length - (end - start) + 1;
-}
+const mayExpandTo = (glob: string, name: string): boolean => globMatches(fold(asGlob(unquoted(glob))), fold(name));
 
 const sameSomewhere: SameName = (a, b) =>
-  a === b || SHORT_NAME.test(a) || SHORT_NAME.test(b) || mayExpandTo(a, b) || mayExpandTo(b, a) || fold(a) === fold(b);
+  a === b || SHORT_NAME.test(a) || SHORT_NAME.test(b) || fold(a) === fold(b) || mayExpandTo(a, b) || mayExpandTo(b, a);
 
 const leadsWith = (path: Location, dir: Location, same: SameName): boolean =>
   dir.segments.length <= path.segments.length &&
   dir.segments.every((name, index) => same(name, path.segments[index] ?? ""));
+
+/** Whether the two could agree up to the folder's end, or up to a name that may stand for all the rest. */
+function mayLeadWith(path: Location, dir: Location): boolean {
+  for (const [index, name] of dir.segments.entries()) {
+    const other = path.segments[index];
+    if (isOpenEnded(name)) return true;
+    if (other === undefined) return false;
+    if (isOpenEnded(other)) return sameSomewhere(name, other.replace(/(?:\*\*|[$%]).*/, "*"));
+    if (!sameSomewhere(name, other)) return false;
+  }
+  return true;
+}
 
 function surelyInside(path: Location, dir: Location, same: SameName): boolean {
   if (path.root !== dir.root) return false;
@@ -51,7 +58,7 @@ function surelyInside(path: Location, dir: Location, same: SameName): boolean {
 
 /** Whether one of these names could be where a path enters a folder whose root is not known. */
 const entersAmong = (names: readonly string[], { segments: [first] }: Location): boolean =>
-  first === undefined || names.some((name) => sameSomewhere(name, first));
+  first === undefined || names.some((name) => isOpenEnded(name) || sameSomewhere(name, first));
 
 function possiblyInside(path: Location, dir: Location): boolean {
   if (path.root !== dir.root) {
@@ -60,12 +67,12 @@ function possiblyInside(path: Location, dir: Location): boolean {
     // `\\host\c$` is a drive under another name, and `\\etc\passwd` may be read as `//etc/passwd`.
     if (path.root.endsWith("$") || dir.root.endsWith("$")) return true;
     if (path.root.startsWith("\\") && dir.root === "/") return true;
-    return (path.root === "/" || dir.root === "/") && leadsWith(path, dir, sameSomewhere);
+    return (path.root === "/" || dir.root === "/") && mayLeadWith(path, dir);
   }
   if (path.climbs < dir.climbs) return true;
   // A path that climbs out of an unnamed folder may come back in by its name.
   if (path.climbs > dir.climbs) return entersAmong(path.segments.slice(0, path.climbs - dir.climbs + 1), dir);
-  return leadsWith(path, dir, sameSomewhere);
+  return mayLeadWith(path, dir);
 }
 
 function judge(path: string, dir: string, base: string | undefined): boolean | Fault {
@@ -96,7 +103,15 @@ export function withinAnywhere(path: string, dir: string, base?: string): boolea
   const cleanDir = cleanSpelling(dir, "folder");
   if (cleanDir instanceof Fault) return cleanDir;
   const cleanBase = base === undefined ? base : cleanSpelling(base, "base");
-  return cleanBase instanceof Fault ? cleanBase : judge(cleanPath, cleanDir, cleanBase);
+  if (cleanBase instanceof Fault) return cleanBase;
+  const paths = readings(cleanPath);
+  if (paths instanceof Fault) return paths;
+  if (BRACED_CHOICE.test(cleanDir)) return new Fault("the folder has a choice in braces; test each folder by itself");
+  const answers = new Set(paths.map((each) => judge(each, cleanDir, cleanBase)));
+  const [answer = false] = answers;
+  return answers.size === 1 || answer instanceof Fault
+    ? answer
+    : new Fault("the path's braces lead to different places");
 }
 
 /** Whether the path is the folder or inside it, going by the text alone: links are not followed. */

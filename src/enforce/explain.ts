@@ -1,5 +1,6 @@
 import { quoteArgv } from "../../runtime/command/quote.ts";
 import type { Decision, Reason } from "../../runtime/command/types.ts";
+import { escapeInvisible } from "../../runtime/values/show.ts";
 
 const MAX_REASONS = 10;
 /** Characters shown of the offending part, and on each side of it. */
@@ -7,10 +8,7 @@ const MAX_PART = 100;
 const MAX_CONTEXT = 40;
 
 /** A command must not be able to move the cursor or reorder the text that a person is asked to approve. */
-const printable = (text: string): string =>
-  text
-    .replaceAll("\t", " ")
-    .replace(/[\p{Cc}\p{Cf}\u2028\u2029]/gu, (char) => `\\u{${char.codePointAt(0)?.toString(16)}}`);
+const printable = (text: string): string => escapeInvisible(text.replaceAll("\t", " "));
 
 /** The row of the line where the part starts, with the part underlined. */
 function excerpt(line: string, { start, part }: Reason): string[] {

@@ -11,7 +11,7 @@ function rendered(source: string, color = false): string {
 test("control characters in the source and in names never reach the terminal", () => {
   const text = rendered('const A = { a: 1 }["\\u001b[2J\\n"] // \u001b[31m\u202e');
   expect(text.replaceAll("\n", "")).not.toMatch(/[\p{Cc}\p{Cf}]/u);
-  expect(text).toContain("has no field `\\u{1b}[2J\\u{a}`");
+  expect(text).toContain("has no field `\\u001b[2J\\n`");
 });
 
 test("the marker stays under its text after tabs and wide characters", () => {

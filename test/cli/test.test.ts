@@ -30,7 +30,7 @@ test("a failed expect shows where it is and both values", async () => {
   expect(status).toBe(1);
   expect(stdout).toMatchInlineSnapshot(`
     "t.shield
-      FAIL a <b> & \\u{1b}
+      FAIL a <b> & \\u001b
            t.shield:3:10: the expectation is false
              expect spending({ cost: 60 }, { budget: 100 }).decision == "allow"
              spending({cost: 60}, {budget: 100}).decision: "confirm"
@@ -45,7 +45,7 @@ test("a failed expect shows where it is and both values", async () => {
 test("JUnit and JSON carry the failure", async () => {
   const { stdout } = await shield(["test", "--format", "junit"], { cwd: failing });
   expect(stdout).toContain('<testsuite name="t.shield" tests="1" failures="1">');
-  expect(stdout).toContain('<testcase name="a &#60;b&#62; &#38; \\u{1b}"');
+  expect(stdout).toContain('<testcase name="a &#60;b&#62; &#38; \\u001b"');
   expect(stdout).toMatch(/<failure [^>]*>t.shield:3:.*confirm/s);
   const report = JSON.parse((await shield(["test", "--json"], { cwd: failing })).stdout);
   expect(report).toMatchObject({ ok: false, passed: 0, failed: 1, tests: [{ failures: [{ line: 3 }] }] });

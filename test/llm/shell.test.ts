@@ -143,9 +143,7 @@ describe("the keyboard", () => {
 
 test("a command is shown so that nothing in it hides", () => {
   expect(showCommand("printf 'a\\n'")).toBe("  printf 'a\\n'\n");
-  expect(showCommand("a\\n\nb\x1b[2K\r\u202e\u200b\u00a0")).toContain(
-    String.raw`a\\n\nb\u001b[2K\r\u202e\u{200b}\u{a0}`,
-  );
+  expect(showCommand("a\\n\nb\x1b[2K\r\u202e\u200b\u00a0")).toContain(String.raw`a\\n\nb\u001b[2K\r\u202e\u200b\u00a0`);
 });
 
 describe("the saved history", () => {

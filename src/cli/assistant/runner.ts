@@ -1,9 +1,10 @@
+import { escapeInvisible } from "../../../runtime/values/show.ts";
 import { dispatcherFor } from "../../enforce/exec/configured.ts";
 import type { DispatchOptions, DispatchResult, Pending } from "../../enforce/exec/types.ts";
 import type { CommandRequest } from "../../enforce/models/composer.ts";
 import type { Guard } from "../../enforce/policy/guard.ts";
 import { proposeCommand } from "./assistant.ts";
-import { showDecision, tell, visible } from "./display.ts";
+import { showDecision, tell } from "./display.ts";
 import type { Keyboard } from "./keyboard.ts";
 
 /** A line after any edits, and what became of it. */
@@ -50,7 +51,7 @@ export class Runner {
     if (isDenied || (choice === undefined && result.decision.decision === "confirm")) present(result);
     if (isDenied && options.source === "ai") choice = await keyboard?.answer("It cannot run. [e]dit, [N]o: ");
 
-    const edited = isChoice(choice, "edit") && (await keyboard?.answer("edit> ", visible(line)))?.trim();
+    const edited = isChoice(choice, "edit") && (await keyboard?.answer("edit> ", escapeInvisible(line)))?.trim();
     if (edited) return this.run(edited, options);
     if (result.refusal) tell(`not run: ${isDenied ? "it is denied" : result.refusal}`);
     return { ...result, line };

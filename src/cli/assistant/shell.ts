@@ -1,11 +1,12 @@
 import { homedir } from "node:os";
+import { escapeInvisible } from "../../../runtime/values/show.ts";
 import { exitCodeOf, NOT_STARTED } from "../../enforce/exec/terminal.ts";
 import type { DispatchOptions } from "../../enforce/exec/types.ts";
 import type { CommandRequest } from "../../enforce/models/composer.ts";
 import { type GuardOptions, loadGuard, printNotices } from "../../enforce/policy/guard.ts";
 import { messageOf } from "../../system/errors.ts";
 import { PROPOSED } from "./assistant.ts";
-import { tell, visible } from "./display.ts";
+import { tell } from "./display.ts";
 import type { Keyboard } from "./keyboard.ts";
 import { Runner } from "./runner.ts";
 
@@ -48,7 +49,7 @@ export class Shell {
     const { cwd } = this.#runner.guard;
     const home = homedir();
     const folder = cwd === home || cwd.startsWith(`${home}/`) ? `~${cwd.slice(home.length)}` : cwd;
-    return `shield ${visible(folder)} ${this.#inPlainWords ? "?" : "$"} `;
+    return `shield ${escapeInvisible(folder)} ${this.#inPlainWords ? "?" : "$"} `;
   }
 
   /** Whatever goes wrong is told, and the session goes on. */

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { escapeInvisible } from "../../../runtime/values/show.ts";
 import { dispatcherFor } from "../../enforce/exec/configured.ts";
 import { exitCodeOf } from "../../enforce/exec/terminal.ts";
 import type { DispatchResult } from "../../enforce/exec/types.ts";
@@ -6,7 +7,6 @@ import { type GuardOptions, loadGuard, printNotices } from "../../enforce/policy
 import { EXIT } from "../../system/exit.ts";
 import { write, writeJson } from "../../system/output.ts";
 import { PROPOSED, proposeCommand } from "../assistant/assistant.ts";
-import { visible } from "../assistant/display.ts";
 import { terminalKeyboard } from "../assistant/keyboard.ts";
 import { Runner } from "../assistant/runner.ts";
 import { withGuardOptions } from "../command-options.ts";
@@ -40,7 +40,7 @@ async function ask(words: readonly string[], options: AskOptions): Promise<void>
   const runner = new Runner(guard, keyboard);
   const result = await runner.run(await runner.propose({ wish }), PROPOSED);
   process.exitCode = codeOf(result);
-  if (!keyboard && result.decision.decision === "confirm") await write(`${visible(result.line)}\n`);
+  if (!keyboard && result.decision.decision === "confirm") await write(`${escapeInvisible(result.line)}\n`);
 }
 
 const codeOf = (result: DispatchResult): number => (result.ran ? exitCodeOf(result) : EXIT[result.decision.decision]);

@@ -1,4 +1,4 @@
-import { printable } from "../../../compiler/diagnostics/render.ts";
+import { escapeControls } from "../../../runtime/values/show.ts";
 import type { Location } from "../../author/findings.ts";
 
 export interface Failure extends Location {
@@ -17,7 +17,7 @@ function failureLines({ file, line, column, source, message, values }: Failure):
   // A literal would only be labelled with itself.
   const isLiteral = (label: string, text: string): boolean => label.replaceAll(" ", "") === text.replaceAll(" ", "");
   const shown = values.map(({ label, text }) => `  ${isLiteral(label, text) ? "compared with" : label}: ${text}`);
-  return [`${file}:${line}:${column}: ${message}`, `  expect ${source}`, ...shown].map(printable);
+  return [`${file}:${line}:${column}: ${message}`, `  expect ${source}`, ...shown].map(escapeControls);
 }
 
 function byFile(tests: readonly TestResult[]): [string, TestResult[]][] {
@@ -30,9 +30,9 @@ export const countFailed = (tests: readonly TestResult[]): number =>
 
 export function describeTests(tests: readonly TestResult[]): string {
   const lines = byFile(tests).flatMap(([file, own]) => [
-    printable(file),
+    escapeControls(file),
     ...own.flatMap(({ title, failures }) => [
-      `  ${failures.length > 0 ? "FAIL" : "ok  "} ${printable(title)}`,
+      `  ${failures.length > 0 ? "FAIL" : "ok  "} ${escapeControls(title)}`,
       ...failures.flatMap(failureLines).map((line) => `       ${line}`),
     ]),
     "",
@@ -44,7 +44,7 @@ export function describeTests(tests: readonly TestResult[]): string {
 }
 
 const xml = (text: string): string =>
-  printable(text).replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
+  escapeControls(text).replace(/[<>&"]/g, (character) => `&#${character.charCodeAt(0)};`);
 
 function testCase({ file, line, title, failures }: TestResult): string {
   const open = `    <testcase name="${xml(title)}" classname="${xml(file)}" file="${xml(file)}" line="${line}"`;
