@@ -6,8 +6,9 @@ import { messageOf } from "../../system/errors.ts";
 import { actualFolder } from "../../system/folders.ts";
 import { DEFAULTS, MAX_TIMEOUT_MS } from "../config/schema.ts";
 import { Ledger } from "../ledger/ledger.ts";
-import { consult, freezePending } from "./plugins.ts";
-import { describeExit, runProcess } from "./process.ts";
+import { type Fate, Pipeline } from "../pipeline/pipeline.ts";
+import { type CommandRuling, commandJudge, freezePending } from "./judge.ts";
+import { describeExit, type ProcessResult, runProcess } from "./process.ts";
 import type { CommandInput, Confirm, DispatchOptions, DispatchResult, Pending, Plugin } from "./types.ts";
 
 export interface DispatcherOptions {
@@ -40,8 +41,7 @@ export class Dispatcher {
   /** A refusal and a failed command are both results. It rejects only for arguments that make no sense. */
   async dispatch(command: CommandInput, given: DispatchOptions = {}): Promise<DispatchResult> {
     const options = { ...given, env: { ...given.env } };
-    const { pending, refusal } = await this.#admit(this.#judge(command, options));
-    const result = await this.#carryOut(pending, refusal, options);
+    const { pending, result } = await this.#carryOut(this.#judge(command, options), options);
     const warnings = [...result.warnings];
     for (const plugin of this.#plugins) {
       try {
@@ -82,78 +82,80 @@ export class Dispatcher {
     return freezePending({ command: judged, argv, cwd, decision });
   }
 
-  /** A person is asked at most once: after the policy, or after the first plugin that wants it. */
-  async #admit(judged: Pending): Promise<{ pending: Pending; refusal?: string | undefined }> {
-    let pending = judged;
-    let isConfirmed = false;
-    for (const plugin of [{}, ...this.#plugins]) {
-      pending = await consult(plugin, pending);
-      const { decision, reasons } = pending.decision;
-      if (decision === "allow" || (decision === "confirm" && isConfirmed)) continue;
-      if (decision !== "confirm") return { pending, refusal: `denied: ${reasons[0]?.message ?? "by the policy"}` };
-      const refusal = await this.#ask(pending);
-      if (refusal) return { pending, refusal };
-      isConfirmed = true;
-    }
-    return { pending };
-  }
-
-  async #ask(pending: Pending): Promise<string | undefined> {
+  async #carryOut(judged: Pending, options: DispatchOptions): Promise<{ pending: Pending; result: DispatchResult }> {
     const { confirm } = this.#options;
-    if (!confirm) return "it needs confirmation, and there is nobody to ask";
-    try {
-      return (await confirm(pending)) === true ? undefined : "it was not confirmed";
-    } catch (error) {
-      return `it was not confirmed: ${messageOf(error)}`;
-    }
+    const warnings: string[] = [];
+    let pending = judged;
+    let whyUnanswered = "";
+    let refusal: string | undefined;
+    let seq: number | undefined;
+
+    const ask = async (ruling: CommandRuling): Promise<unknown> => {
+      try {
+        return await confirm?.(ruling.pending);
+      } catch (error) {
+        whyUnanswered = `: ${messageOf(error)}`;
+        return false;
+      }
+    };
+    const pipeline = new Pipeline(commandJudge(this.#plugins), {
+      decided: async (ruling, fate) => {
+        pending = ruling.pending;
+        refusal = fate === "runs" ? undefined : whyNot(fate, pending) + whyUnanswered;
+        const { argv, cwd, decision } = pending;
+        const what = refusal ? `not run: ${refusal}` : decision.decision === "confirm" && "confirmed";
+        const note = [options.note, what].filter(Boolean).join("; ") || undefined;
+        seq = (await this.#ledger?.appendDecision(decision, { argv, cwd, note }))?.seq;
+      },
+      settled: (_, ended) =>
+        this.#recordOutcome(pending, seq, ended).catch((failure) =>
+          warnings.push(`the outcome was not recorded: ${messageOf(failure)}`),
+        ),
+    });
+
+    const cleared = await pipeline.clear(judged, confirm && ask, options.signal).catch((error) => {
+      if (refusal) warnings.push(messageOf(error));
+      else refusal = messageOf(error);
+    });
+    const { decision } = pending;
+    if (cleared?.fate !== "runs") return { pending, result: { ran: false, decision, refusal, warnings } };
+
+    const ended = await pipeline.settle(cleared.ruling, await this.#run(pending, options));
+    const { error } = ended.exit;
+    return { pending, result: { ran: !error, decision, ...(error && { refusal: error }), ...ended, warnings } };
   }
 
-  async #carryOut(pending: Pending, refused: string | undefined, options: DispatchOptions): Promise<DispatchResult> {
-    const { argv, cwd, decision } = pending;
-    const refusal = refused ?? (options.signal?.aborted ? "it was aborted" : undefined);
-    const fate = refusal ? `not run: ${refusal}` : decision.decision === "confirm" && "confirmed";
-    const note = [options.note, fate].filter(Boolean).join("; ") || undefined;
-
-    let started: number | undefined;
-    try {
-      started = (await this.#ledger?.appendDecision(decision, { argv, cwd, note }))?.seq;
-    } catch (error) {
-      return {
-        ran: false,
-        decision,
-        refusal: refusal ?? messageOf(error),
-        warnings: refusal ? [messageOf(error)] : [],
-      };
-    }
-    if (refusal) return { ran: false, decision, refusal, warnings: [] };
-
+  #run({ command, argv, cwd }: Pending, options: DispatchOptions): Promise<ProcessResult> {
     const maxOutputBytes =
       options.maxOutputBytes ?? this.#options.maxOutputBytes ?? DEFAULTS.limits.max_stdout_capture_bytes;
     const env = { ...process.env, PWD: cwd, ...options.env };
-    const ended = await (typeof pending.command === "string"
-      ? runProcess(["bash", "--norc", "-c", "--", pending.command], {
-          ...options,
-          cwd,
-          maxOutputBytes,
-          env: plainBash(env),
-        })
-      : runProcess(argv, { ...options, cwd, maxOutputBytes, env }));
-
-    const { code, signal, notFound, timedOut, error } = ended.exit;
-    const warnings: string[] = [];
-    await this.#ledger
-      ?.append({
-        event: "outcome",
-        argv,
-        cwd,
-        decision: decision.decision,
-        note: describeExit(ended.exit),
-        policy_hash: decision.policyHash,
-        data: { decision_seq: started ?? null, code, signal, not_found: notFound, timed_out: timedOut },
-      })
-      .catch((failure) => warnings.push(`the outcome was not recorded: ${messageOf(failure)}`));
-    return { ran: !error, decision, ...(error && { refusal: error }), ...ended, warnings };
+    if (typeof command !== "string") return runProcess(argv, { ...options, cwd, maxOutputBytes, env });
+    return runProcess(["bash", "--norc", "-c", "--", command], {
+      ...options,
+      cwd,
+      maxOutputBytes,
+      env: plainBash(env),
+    });
   }
+
+  async #recordOutcome({ argv, cwd, decision }: Pending, seq: number | undefined, { exit }: ProcessResult) {
+    const { code, signal, notFound, timedOut } = exit;
+    await this.#ledger?.append({
+      event: "outcome",
+      argv,
+      cwd,
+      decision: decision.decision,
+      note: describeExit(exit),
+      policy_hash: decision.policyHash,
+      data: { decision_seq: seq ?? null, code, signal, not_found: notFound, timed_out: timedOut },
+    });
+  }
+}
+
+function whyNot(fate: Fate, { decision }: Pending): string {
+  if (fate === "denied") return `denied: ${decision.reasons[0]?.message ?? "by the policy"}`;
+  if (fate === "unasked") return "it needs confirmation, and there is nobody to ask";
+  return fate === "aborted" ? "it was aborted" : "it was not confirmed";
 }
 
 function plainBash(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {

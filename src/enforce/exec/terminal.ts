@@ -5,7 +5,7 @@ import { isatty, ReadStream, WriteStream } from "node:tty";
 import { escapeControls } from "../../../runtime/values/index.ts";
 import { explain } from "../explain.ts";
 import type { Dispatcher } from "./dispatcher.ts";
-import { lineOf } from "./plugins.ts";
+import { lineOf } from "./judge.ts";
 import type { CommandInput, DispatchOptions, DispatchResult, Pending } from "./types.ts";
 
 export const NOT_STARTED = 126;

@@ -1,5 +1,6 @@
 import type { Decision } from "../../../runtime/command/types.ts";
 import type { Outcome } from "../../../runtime/types.ts";
+import type { Awaitable } from "../pipeline/pipeline.ts";
 import type { ProcessOptions, ProcessResult } from "./process.ts";
 
 /** A line for Bash, or an argv that no shell will read. */
@@ -22,8 +23,6 @@ export interface Objection {
   readonly decision: Outcome;
   readonly reason?: string;
 }
-
-type Awaitable<T> = T | Promise<T>;
 
 export interface Plugin {
   readonly name?: string;

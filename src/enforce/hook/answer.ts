@@ -1,10 +1,11 @@
 import { MAX_LINE } from "../../../runtime/command/limits.ts";
-import type { Decision } from "../../../runtime/command/types.ts";
 import { isObject } from "../../../runtime/json.ts";
 import { parseJson } from "../../system/read.ts";
-import type { Pending } from "../exec/types.ts";
+import { commandJudge, freezePending } from "../exec/judge.ts";
+import type { Plugin } from "../exec/types.ts";
 import { explain } from "../explain.ts";
 import { configuredLedger } from "../ledger/index.ts";
+import { type Judged, Pipeline } from "../pipeline/pipeline.ts";
 import { type Guard, type GuardOptions, loadGuard } from "../policy/guard.ts";
 import { type Answer, type Call, HOSTS, type HostName } from "./hosts.ts";
 
@@ -34,39 +35,40 @@ export async function replyTo(
 }
 
 async function answerTo(call: Call, hostName: HostName, options: GuardOptions): Promise<Answer> {
-  const { command, cwd, project } = call;
+  const { command, cwd, project, canAsk } = call;
   const guard = await loadGuard({ ...options, cwd, project });
+  const plugins = await pluginsOf(guard);
   const argv = ["bash", "-c", command];
   const judged = { command, argv, cwd, decision: guard.decide(command) };
-  const { decision } = await consultPlugins(guard, call, judged);
 
-  const action = actionOn(decision, call);
   // Masking megabytes could outlast the host's patience, and the record would be too large to write.
   const cut = command.length > MAX_LINE ? `; the first ${MAX_LINE} of ${command.length} characters` : "";
-  await configuredLedger(guard.config)?.appendDecision(decision, {
-    argv: argv.map((word) => word.slice(0, MAX_LINE)),
-    cwd,
-    note: `${hostName} hook: ${NOTES[action]}${cut}`,
+  const pipeline = new Pipeline(commandJudge(plugins), {
+    decided: (ruling) =>
+      configuredLedger(guard.config)?.appendDecision(ruling.pending.decision, {
+        argv: argv.map((word) => word.slice(0, MAX_LINE)),
+        cwd,
+        note: `${hostName} hook: ${NOTES[actionOn(ruling)]}${cut}`,
+      }),
   });
+  // The host asks, and runs the command, once the hook has ended. So the plugins are heard as if it had had its yes.
+  const { ruling } = await pipeline.clear(plugins.length > 0 ? freezePending(judged) : judged, () => canAsk);
 
+  const action = actionOn(ruling);
+  const { decision } = ruling.pending;
   const notice = guard.notices.map((text) => `shield: ${text}`).join("\n") || undefined;
   if (action === "pass") return { action, reason: "", notice };
-  const advice = decision.decision === "deny" ? ADVICE.deny : call.canAsk ? ADVICE.ask : ADVICE.cannotAsk;
+  const advice = decision.decision === "deny" ? ADVICE.deny : canAsk ? ADVICE.ask : ADVICE.cannotAsk;
   return { action, reason: `${advice}\n${explain(command, decision)}${notice ?? ""}`.trimEnd(), notice };
 }
 
-function actionOn({ decision }: Decision, { canAsk }: Call): Answer["action"] {
-  if (decision === "allow") return "pass";
-  return decision === "confirm" && canAsk ? "ask" : "deny";
+function actionOn({ decision, cleared }: Judged): Answer["action"] {
+  if (!cleared) return "deny";
+  return decision === "allow" ? "pass" : "ask";
 }
 
-/** The host runs the command, so only `before` applies. */
-async function consultPlugins({ config }: Guard, call: Call, judged: Pending): Promise<Pending> {
-  if (config.plugins.length + config.hooks.pre_exec.length === 0) return judged;
-  const { configuredPlugins, consult, freezePending } = await import("../exec/plugins.ts");
-  let pending = freezePending(judged);
-  for (const plugin of await configuredPlugins(config)) {
-    if (actionOn(pending.decision, call) !== "deny") pending = await consult(plugin, pending);
-  }
-  return pending;
+async function pluginsOf({ config }: Guard): Promise<Plugin[]> {
+  if (config.plugins.length + config.hooks.pre_exec.length === 0) return [];
+  const { configuredPlugins } = await import("../exec/plugins.ts");
+  return configuredPlugins(config);
 }
