@@ -30,6 +30,9 @@ async function start(args: readonly string[]): Promise<void> {
   return loadBundle<typeof commands>("cli.cjs", `cli-${job}`).runCommand(args);
 }
 
+// Node would answer this signal by opening its debugger, through which any local process could change a decision.
+process.on("SIGUSR1", () => {});
+
 start(process.argv.slice(2)).catch((error: unknown) => {
   // For a hook, any other code would let the command run.
   process.exitCode = EXIT.error;

@@ -2,6 +2,7 @@ import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { text } from "node:stream/consumers";
 import { expect, test } from "vitest";
 import { quoteArgv } from "../../runtime/command/quote.ts";
 import { SHIELD, scratch, shield, standInEnv } from "../support/index.ts";
@@ -55,6 +56,19 @@ test.each([[[]], [["--timeout", "60"]]])("a signal reaches the command, with %j"
   expect(shield(["audit"], { env: { HOME: home } }).stdout).toContain("was ended by SIGTERM");
 });
 
+test.each(["SIGUSR1", "SIGALRM", "SIGWINCH"] as const)("%s is the command's to handle", async (signal) => {
+  const home = scratch();
+  const script = `process.on("${signal}", () => process.exit(9)); console.log("up"); setTimeout(() => {}, 20000)`;
+  const child = spawn(process.execPath, [SHIELD, ...RUN, "--", process.execPath, "-e", script], {
+    cwd: project(),
+    env: standInEnv(home),
+  });
+  const said = text(child.stderr);
+  await once(child.stdout, "data");
+  child.kill(signal);
+  expect([await once(child, "close"), await said]).toEqual([[9, null], ""]);
+});
+
 /** util-linux's `script` lends a command a terminal. */
 const hasScript = spawnSync("script", ["--version"]).status === 0;
 
@@ -67,7 +81,7 @@ test.runIf(hasScript).each([
   const cwd = project();
   const line = pipe + quoteArgv([process.execPath, SHIELD, ...RUN, "--", "touch", "asked"]);
   const terminal = spawn("script", ["-qec", line, "/dev/null"], { cwd, env: standInEnv() });
-  terminal.stdout.on("data", (text) => String(text).includes("[y/N]") && terminal.stdin.write(`${answer}\n`));
+  terminal.stdout.on("data", (shown) => String(shown).includes("[y/N]") && terminal.stdin.write(`${answer}\n`));
   const [status] = await once(terminal, "exit");
   expect([status, existsSync(join(cwd, "asked"))]).toEqual([runs ? 0 : 126, runs]);
 });

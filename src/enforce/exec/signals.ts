@@ -8,7 +8,15 @@ export interface Child {
   readonly foreground: boolean;
 }
 
-const SIGNALS = ["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR2"] as const;
+/** Each of these would end this process, and leave the child behind with no record of its end. */
+const FATAL = [
+  ...["SIGINT", "SIGQUIT", "SIGTERM", "SIGHUP", "SIGUSR2", "SIGABRT"],
+  ...["SIGALRM", "SIGVTALRM", "SIGXCPU", "SIGIO", "SIGPWR", "SIGSTKFLT"],
+];
+const HARMLESS = ["SIGWINCH", "SIGCONT"];
+
+/** A terminal sends these to its whole group; a second copy would read as a second key press. */
+const FROM_TERMINAL = ["SIGINT", "SIGQUIT", "SIGWINCH"];
 
 const children = new Set<Child>();
 
@@ -24,14 +32,16 @@ export function relaySignals(child: Child): () => void {
 }
 
 function listen(change: "on" | "off"): void {
-  for (const signal of SIGNALS) process[change](signal, relay);
+  for (const signal of [...FATAL, ...HARMLESS]) process[change](signal, relay);
+  // SIGUSR1 belongs to Node's debugger, unless the host has taken it over as the `shield` command does.
+  if (process.listenerCount("SIGUSR1") > 0) process[change]("SIGUSR1", relay);
   process[change]("exit", killAll);
 }
 
 function relay(signal: NodeJS.Signals): void {
-  // Ctrl-C and Ctrl-\ go to the whole group; a second copy would read as a second key press.
-  const isFromKeyboard = (signal === "SIGINT" || signal === "SIGQUIT") && [0, 1, 2].some(isatty);
-  for (const child of children) if (child.detached || !isFromKeyboard) child.send(signal);
+  const isFromTerminal = FROM_TERMINAL.includes(signal) && [0, 1, 2].some(isatty);
+  for (const child of children) if (child.detached || !isFromTerminal) child.send(signal);
+  if (!FATAL.includes(signal)) return;
   if (process.listenerCount(signal) > 1 || [...children].some((child) => child.foreground)) return;
   // Listening has switched off the signal's usual effect on this process.
   listen("off");
