@@ -1,5 +1,7 @@
 import { createReadStream } from "node:fs";
+import { Fault } from "../../runtime/fault.ts";
 import type { Json } from "../../runtime/json.ts";
+import { parseStrict } from "../../runtime/repair/read/strict.ts";
 import { decodeText, fileError, inputName, MAX_INPUT_BYTES, parseJson, STDIN, tooLarge } from "./read.ts";
 import { isShipped, readSource } from "./resolver.ts";
 
@@ -25,4 +27,14 @@ export async function readInput(path: string): Promise<string> {
   return decodeText(Buffer.concat(chunks), inputName(path));
 }
 
-export const readJsonInput = async (path: string): Promise<Json> => parseJson(await readInput(path), inputName(path));
+/** Refuses what `JSON.parse` would silently change, such as a repeated key: a verdict would be about another value. */
+export function parseExactJson(text: string, name: string): Json {
+  const value = parseStrict(text);
+  if (!(value instanceof Fault)) return value as Json;
+  // For a syntax error, this says where.
+  parseJson(text, name);
+  throw new Error(`${name} cannot be used: ${value.cause}`);
+}
+
+export const readJsonInput = async (path: string): Promise<Json> =>
+  parseExactJson(await readInput(path), inputName(path));

@@ -1,16 +1,28 @@
 import { isUtf8 } from "node:buffer";
 import { decodeText, MAX_INPUT_BYTES, tooLarge } from "./read.ts";
 
-/** A line's text, or why it has none. */
-export type Line = string | Error;
-
 const NEWLINE = 0x0a;
+const END_LENGTH = 1024;
+
+/** Why a line has no text. How it starts and ends may still tell what it was. */
+export class UnreadableLine extends Error {
+  readonly head: string;
+  readonly tail: string;
+
+  constructor({ message }: Error, bytes: Buffer) {
+    super(message);
+    this.head = bytes.subarray(0, END_LENGTH).toString();
+    this.tail = bytes.subarray(-END_LENGTH).toString();
+  }
+}
+
+export type Line = string | UnreadableLine;
 
 function decodeLine(bytes: Buffer): Line {
   try {
     return decodeText(bytes, "the line");
   } catch (error) {
-    return error as Error;
+    return new UnreadableLine(error as Error, bytes);
   }
 }
 
@@ -29,11 +41,14 @@ export async function* lineBatches(chunks: AsyncIterable<Buffer>): AsyncGenerato
   let size = 0;
   const extend = (part: Buffer): void => {
     size += part.length;
-    if (size > MAX_INPUT_BYTES) parts = [];
-    else parts.push(part);
+    parts.push(part);
+    if (size <= MAX_INPUT_BYTES) return;
+    const kept = Buffer.concat(parts);
+    parts = [Buffer.concat([kept.subarray(0, END_LENGTH), kept.subarray(END_LENGTH).subarray(-END_LENGTH)])];
   };
   const finish = (): Line => {
-    const line = size > MAX_INPUT_BYTES ? tooLarge("the line") : decodeLine(Buffer.concat(parts));
+    const bytes = Buffer.concat(parts);
+    const line = size > MAX_INPUT_BYTES ? new UnreadableLine(tooLarge("the line"), bytes) : decodeLine(bytes);
     parts = [];
     size = 0;
     return line;

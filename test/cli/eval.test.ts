@@ -47,7 +47,7 @@ test("files saved on Windows give the same verdict", async () => {
 
 test.each([
   [["--state", "broken.json"], "broken.json is not valid JSON"],
-  [["--state", "twice.json"], "twice.json cannot be used as state: an object repeats a key"],
+  [["--state", "twice.json"], "twice.json cannot be used: an object repeats a key"],
   [["--state", "utf16.json"], "utf16.json is not UTF-8"],
   [["--state", "absent.json"], "cannot read absent.json"],
   [["--state", "-"], "only one of"],

@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
-import { expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { Ledger } from "../../src/enforce/ledger/index.ts";
 import type { CallOptions } from "../../src/enforce/mcp/calls.ts";
 import { proxy } from "../../src/enforce/mcp/proxy.ts";
@@ -178,6 +178,40 @@ test("a state file that breaks denies, and is not quoted to the model", async ()
   call(1, "bank.pay");
   expect(await refusal()).not.toContain("private");
   expect(warnings.at(-1)).toContain("not valid JSON");
+});
+
+test.each(['{"a":1,"a":2}', '{"a":9007199254740993}'])("the state %s is refused, as shield eval refuses it", (text) => {
+  expect(() => stateFromFile(join(scratch({ "state.json": text }), "state.json"))).toThrow("cannot be used");
+});
+
+describe.each([
+  ["too large", () => Buffer.from(`"${"x".repeat(2 ** 26)}"`)],
+  ["not UTF-8", () => Buffer.from('"\xff"', "latin1")],
+  ["not JSON", () => Buffer.from("NaN")],
+])("a message that is %s", (_, value) => {
+  const write = ({ connection }: ReturnType<typeof side>, before: string, after: string) =>
+    connection.input.write(Buffer.concat([Buffer.from(before), value(), Buffer.from(`${after}\n`)]));
+
+  test("fails the call that it answers, and no other", async () => {
+    const { client, server, call } = await start();
+    call(1, "look");
+    call(2, "look");
+    await server.next();
+    await server.next();
+    write(server, '{"result":{"id":1,"text":', '},"jsonrpc":"2.0","id":2}');
+    expect(await client.next()).toMatchObject({ id: 2, result: { isError: true } });
+    server.send({ id: 1, result: {} });
+    expect(await client.next()).toEqual({ jsonrpc: "2.0", id: 1, result: {} });
+  });
+
+  test("is answered with an error under its own id", async () => {
+    const { client, server, expectSilence } = await start();
+    write(server, '{"jsonrpc":"2.0","id":"read","result":{"text":', ',"id":3}}');
+    expect(await client.next()).toMatchObject({ id: "read", error: { message: expect.stringContaining("dropped") } });
+    write(client, '{"method":"tools/call","params":{"text":', '},"id":4}');
+    expect(await client.next()).toMatchObject({ id: 4, error: { code: -32700 } });
+    await expectSilence();
+  });
 });
 
 test("when the server exits, the open call gets an answer", async () => {

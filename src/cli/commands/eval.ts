@@ -1,16 +1,14 @@
 import { type Command, Option } from "commander";
 import { compileProgram } from "../../../compiler/index.ts";
 import type { Program } from "../../../compiler/ir/program.ts";
-import { Fault } from "../../../runtime/fault.ts";
-import { parseStrict } from "../../../runtime/repair/read/strict.ts";
 import type { GuardResult, Ruleset } from "../../../runtime/types.ts";
-import { type Anchor, anchor } from "../../../runtime/values/index.ts";
+import { anchor } from "../../../runtime/values/index.ts";
 import { link } from "../../library/compile.ts";
 import { EXIT } from "../../system/exit.ts";
 import { loadExterns } from "../../system/externs.ts";
-import { readInput } from "../../system/input.ts";
+import { readInput, readJsonInput } from "../../system/input.ts";
 import { printError, write, writeJson } from "../../system/output.ts";
-import { inputName, parseJson, readText, STDIN } from "../../system/read.ts";
+import { readText, STDIN } from "../../system/read.ts";
 import { fileResolver, readSource } from "../../system/resolver.ts";
 import { signer } from "../eval/sign.ts";
 import { judgeStream } from "../eval/stream.ts";
@@ -49,16 +47,6 @@ function chooseRuleset(rulesets: Readonly<Record<string, Ruleset>>, file: string
   throw new Error(`${file} ${problem}; choose one with --ruleset: ${names.join(", ")}`);
 }
 
-/** Refuses what `JSON.parse` would silently change, such as a repeated key: the verdict would be about another state. */
-async function readState(path: string): Promise<Anchor> {
-  const text = await readInput(path);
-  const state = parseStrict(text);
-  if (!(state instanceof Fault)) return anchor(state);
-  // For a syntax error, this says where.
-  parseJson(text, inputName(path));
-  throw new Error(`${inputName(path)} cannot be used as state: ${state.cause}`);
-}
-
 const takesState = ({ declarations, exports }: Program, { name }: Ruleset): boolean =>
   declarations.some(
     (it) => it.kind === "ruleset" && it.name === name && exports.includes(it.id) && it.params.length > 1,
@@ -71,7 +59,7 @@ async function evaluate(file: string, options: EvalOptions): Promise<void> {
   const { program } = compileProgram(readSource(file), fileResolver);
   const { rulesets } = link(program, { externs: await loadExterns(options.externs) });
   const ruleset = chooseRuleset(rulesets, file, options.ruleset);
-  const state = options.state === undefined ? undefined : await readState(options.state);
+  const state = options.state === undefined ? undefined : anchor(await readJsonInput(options.state));
   const judge = (text: string): GuardResult => ruleset.guard(text, state);
   const sign = options.sign === undefined ? undefined : signer(ruleset, state, readText(options.sign));
   if (options.ndjson) {

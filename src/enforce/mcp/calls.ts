@@ -7,7 +7,7 @@ import type { CallOutcome } from "../tools/history.ts";
 import { ToolSession } from "../tools/session.ts";
 import type { Catalog } from "./catalog.ts";
 import { type Call, judgeCall, type Ruling } from "./judge.ts";
-import { INVALID_PARAMS, INVALID_REQUEST, type Message, type Peer, type Response } from "./peer.ts";
+import { INVALID_PARAMS, INVALID_REQUEST, isId, type Message, type Peer, type Response } from "./peer.ts";
 import { type Routes, rulesetName } from "./routes.ts";
 
 export interface CallOptions {
@@ -39,7 +39,7 @@ export class Calls {
   start(request: Message, flaw?: string): void {
     const { id, params } = request;
     const tool = params?.name;
-    if (id === undefined) this.#options.warn("a tools/call without an id was dropped");
+    if (!isId(id)) this.#options.warn("a tools/call without an id was dropped");
     else if (this.#open.has(id))
       this.#client.send({ id, error: { code: INVALID_REQUEST, message: "This id is in use" } });
     else if (typeof tool !== "string")

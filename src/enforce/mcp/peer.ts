@@ -20,6 +20,9 @@ export interface Response {
 export const PARSE_ERROR = -32700;
 export const INVALID_REQUEST = -32600;
 export const INVALID_PARAMS = -32602;
+export const INTERNAL_ERROR = -32603;
+
+export const isId = (id: unknown): id is string | number => typeof id === "string" || typeof id === "number";
 
 /** One side of the proxy: what is written to it, and the answers that it owes. */
 export class Peer {
@@ -81,13 +84,15 @@ export class Peer {
     return waiter !== undefined || (typeof id === "string" && id.startsWith(this.#idPrefix));
   }
 
-  failAwaited(reason: Error): void {
-    for (const { reject } of this.#awaited.values()) reject(reason);
+  /** False if `exchange` is not waiting for this id. */
+  fail(id: unknown, reason: Error): boolean {
+    this.#awaited.get(id)?.reject(reason);
+    return this.#awaited.has(id);
   }
 
   /** Nothing more will be heard from this side. */
   hangUp(reason: Error): void {
     this.#gone = reason;
-    this.failAwaited(reason);
+    for (const { reject } of this.#awaited.values()) reject(reason);
   }
 }

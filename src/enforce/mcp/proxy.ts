@@ -3,10 +3,11 @@ import { Fault } from "../../../runtime/fault.ts";
 import { isObject } from "../../../runtime/json.ts";
 import { parseStrict } from "../../../runtime/repair/read/strict.ts";
 import { messageOf } from "../../system/errors.ts";
-import { type Line, lineBatches } from "../../system/lines.ts";
+import { type Line, lineBatches, UnreadableLine } from "../../system/lines.ts";
 import { type CallOptions, Calls } from "./calls.ts";
 import { Catalog } from "./catalog.ts";
-import { INVALID_REQUEST, type Message, PARSE_ERROR, Peer } from "./peer.ts";
+import { envelopeOf } from "./envelope.ts";
+import { INTERNAL_ERROR, INVALID_REQUEST, isId, type Message, PARSE_ERROR, Peer } from "./peer.ts";
 import { mismatches } from "./routes.ts";
 
 export interface Connection {
@@ -37,11 +38,12 @@ export async function proxy(toClient: Connection, toServer: Connection, options:
     const parsed = parse(line);
     // A more lenient server might read a call in what the proxy cannot.
     if (line instanceof Error || parsed === undefined) {
-      const message = line instanceof Error ? line.message : "the line is not JSON";
-      client.send({ id: null, error: { code: PARSE_ERROR, message } });
+      const unreadable = line instanceof Error ? line : notJson(line);
+      if (!answerFor(unreadable, client, server))
+        client.send({ id: null, error: { code: PARSE_ERROR, message: unreadable.message } });
     } else if (Array.isArray(parsed) && parsed.some(isCall)) {
       const error = { code: INVALID_REQUEST, message: "A batch cannot hold a tools/call" };
-      const requests = parsed.filter((item) => item?.method !== undefined && item.id !== undefined);
+      const requests = parsed.filter((item) => item?.method !== undefined && isId(item.id));
       if (requests.length > 0)
         client.forward(JSON.stringify(requests.map(({ id }) => ({ jsonrpc: "2.0", id, error }))));
     } else if (!isCall(parsed) && mayHideCall(parsed, line)) {
@@ -66,12 +68,12 @@ export async function proxy(toClient: Connection, toServer: Connection, options:
 
   function fromServer(line: Line): void {
     if (line instanceof Error) {
-      const problem = new Error(`a message from the server was dropped: ${line.message}`);
-      options.warn(problem.message);
-      server.failAwaited(problem);
+      options.warn(`a message from the server was dropped: ${line.message}`);
+      answerFor(line, server, client);
       return;
     }
     const message = parse(line);
+    if (message === undefined && answerFor(notJson(line), server, client)) return;
     if (isObject(message) && server.claim({ message, line })) return;
     if (isObject(message) && message.method === "notifications/tools/list_changed") catalog.forget();
     client.forward(line);
@@ -89,6 +91,19 @@ export async function proxy(toClient: Connection, toServer: Connection, options:
   await calls.settled();
   toClient.input.destroy();
 }
+
+/** Tells the one who waits for a message that is dropped, and nobody else. False if it shows no id. */
+function answerFor(line: UnreadableLine, sender: Peer, receiver: Peer): boolean {
+  const { id, method } = envelopeOf(line);
+  if (id === undefined) return false;
+  const message = `the ${method === undefined ? "reply" : "request"} was dropped: ${line.message}`;
+  if (method !== undefined) sender.send({ id, error: { code: PARSE_ERROR, message } });
+  else if (!sender.fail(id, new Error(message))) receiver.send({ id, error: { code: INTERNAL_ERROR, message } });
+  return true;
+}
+
+const notJson = (line: string): UnreadableLine =>
+  new UnreadableLine(new Error("the line is not JSON"), Buffer.from(line));
 
 /** Reads no faster than `sink` takes what is passed on to it. A stream that fails has ended. */
 async function pump(source: Readable, sink: Writable, handle: (line: Line) => void): Promise<void> {
