@@ -30,6 +30,7 @@ for (const { name, entry, repair, budget } of CASES) {
     bundle: true,
     minify: true,
     write: false,
+    logLevel: "error",
   });
   const bundle = Buffer.concat(outputFiles.map(({ contents }) => contents));
   rows.push([name, kilobytes(bundle), kilobytes(gzipSync(bundle, { level: 9 })), String(budget)]);

@@ -1,20 +1,15 @@
 import { execSync } from "node:child_process";
-import { rmSync, writeFileSync } from "node:fs";
-import { build } from "esbuild";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { buildCommandLine } from "./build/command-line.ts";
 import { buildGuest } from "./build/guest.ts";
-import { HOOK_BUILDS } from "./build/hook.ts";
 import { buildLibrary } from "./build/library.ts";
 import { bundledLicenses } from "./build/licenses.ts";
 
 rmSync("dist", { recursive: true, force: true });
-const results = await Promise.all([
-  buildLibrary(),
-  buildCommandLine(),
-  ...HOOK_BUILDS.map((options) => build(options)),
-]);
-await buildGuest();
-writeFileSync("dist/LICENSES.md", bundledLicenses(results));
+mkdirSync("dist");
+const [library, commandLine] = await Promise.all([buildLibrary(), buildCommandLine(), buildGuest()]);
+writeFileSync("dist/LICENSES.md", bundledLicenses([...library, ...commandLine]));
 if (!process.argv.includes("--no-types")) {
   execSync("tsc --noCheck --declaration --emitDeclarationOnly --outDir dist/types", { stdio: "inherit" });
+  rmSync("dist/types/scripts", { recursive: true });
 }

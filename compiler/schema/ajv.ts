@@ -1,11 +1,8 @@
-import { Ajv } from "ajv";
-import { _, Ajv2020, type KeywordDefinition, Name, type Options } from "ajv/dist/2020.js";
-import standalone from "ajv/dist/standalone/index.js";
+import type { Ajv, KeywordDefinition, Options } from "ajv";
 import type { Json } from "../../runtime/json.ts";
 import { type Js, trustedCode, trustedName } from "../code/js.ts";
+import loadAjv from "./ajv.lazy.ts";
 import type { Keywords, Subschema } from "./keywords.ts";
-
-// Ajv is slow to load. The build defers it until one of these functions runs, so use it nowhere else.
 
 export type Draft = "7" | "2020-12";
 
@@ -29,6 +26,7 @@ const checkers: Partial<Record<Draft, ReturnType<Ajv["compile"]>>> = {};
 
 function checkerOf(draft: Draft): ReturnType<Ajv["compile"]> {
   if (!checkers[draft]) {
+    const { Ajv, Ajv2020 } = loadAjv();
     const ajv = new (draft === "7" ? Ajv : Ajv2020)({ ...OPTIONS, validateSchema: false, code: { optimize: false } });
     checkers[draft] = ajv.getSchema(ajv.defaultMeta() as string) as ReturnType<Ajv["compile"]>;
   }
@@ -67,6 +65,7 @@ export interface Standalone {
 }
 
 export function standaloneCode(document: Keywords, replacements: Readonly<Record<string, Replacement>>): Standalone {
+  const { _, Ajv2020, Name, standalone } = loadAjv();
   const validators: Js[] = [];
   // Ajv only needs a pattern to be told apart from the others here.
   const regExp = Object.assign((source: string) => ({ test: () => true, toString: () => source }), {

@@ -1,4 +1,5 @@
-import { RE2JS } from "re2js";
+import type { RE2JS } from "re2js";
+import re2js from "./re2js.lazy.ts";
 
 export interface Matcher {
   test(text: string): boolean;
@@ -37,7 +38,7 @@ export function linearPattern(translation: Translation, native: RegExp, nativeLi
   return {
     test(text: string): boolean {
       if (text.length < nativeLimit) return native.test(text);
-      compiled ??= RE2JS.compile(translation.source);
+      compiled ??= re2js().RE2JS.compile(translation.source);
       return compiled.test(rewrite(text, translation));
     },
   };

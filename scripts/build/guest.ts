@@ -1,9 +1,12 @@
-import { cpSync } from "node:fs";
-import { build } from "esbuild";
+// What `shield build --target wasm` puts inside a module, beside the policy.
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { type BuildOptions, build } from "esbuild";
 import type { RuntimeName } from "../../compiler/code/module.ts";
 import * as runtime from "../../runtime/index.ts";
 import * as ledger from "../../runtime/ledger/index.ts";
-import { bundleFor, LARGE_PARTS } from "../../src/build/wasm/bundles.ts";
+import { LARGE_PARTS, PACKAGE_USERS, runtimeScript } from "../../src/build/wasm/bundles.ts";
+import { LAZY_MODULES, lazyInline, required } from "./lazy.ts";
+import { bundledLicenses } from "./licenses.ts";
 
 const SMALL_PARTS = (Object.keys(runtime) as RuntimeName[]).filter(
   (name) => !LARGE_PARTS.includes(name) && !(name in ledger),
@@ -14,27 +17,42 @@ const COMBINATIONS = LARGE_PARTS.reduce<RuntimeName[][]>(
   [SMALL_PARTS],
 );
 
-/** What `shield build --target wasm` puts inside a module, beside the policy. */
+const SCRIPT: BuildOptions = {
+  platform: "browser",
+  inject: ["src/build/wasm/guest/text-decoder.ts"],
+  // Compiled ahead, each `\p{L}` would take 5 KB. So keep such patterns out of functions, which would recompile them.
+  supported: { "regexp-unicode-property-escapes": false },
+  bundle: true,
+  minify: true,
+  metafile: true,
+};
+
+const globalOf = (name: string): string => `lazy_${name.replaceAll("-", "_")}`;
+
+const packageScript = (name: string): BuildOptions => ({
+  ...SCRIPT,
+  entryPoints: [String(LAZY_MODULES.get(name))],
+  outfile: `dist/guest/${name}.js`,
+  globalName: globalOf(name),
+});
+
+const runtimeWith = (names: readonly RuntimeName[]): BuildOptions => ({
+  ...SCRIPT,
+  stdin: {
+    contents: `import { ${names} } from "./runtime/index.ts";
+      export const runtime = { ${names} };
+      export { serve } from "./src/build/wasm/guest/serve.ts";`,
+    resolveDir: ".",
+  },
+  outfile: `dist/guest/${runtimeScript(names)}`,
+  globalName: "guest",
+  plugins: [lazyInline((name) => (name in PACKAGE_USERS ? globalOf(name) : required(name)))],
+});
+
 export async function buildGuest(): Promise<void> {
+  const scripts = [...Object.keys(PACKAGE_USERS).map(packageScript), ...COMBINATIONS.map(runtimeWith)];
+  const results = await Promise.all(scripts.map((options) => build(options)));
   cpSync("src/build/wasm/guest/glue.wat", "dist/guest/glue.wat");
-  await Promise.all(
-    COMBINATIONS.map((names) =>
-      build({
-        stdin: {
-          contents: `import { ${names} } from "./runtime/index.ts";
-            export const runtime = { ${names} };
-            export { serve } from "./src/build/wasm/guest/serve.ts";`,
-          resolveDir: ".",
-        },
-        outfile: `dist/guest/${bundleFor(names)}`,
-        platform: "browser",
-        globalName: "guest",
-        inject: ["src/build/wasm/guest/text-decoder.ts"],
-        // Compiled ahead, each `\p{L}` would take 5 KB. So keep such patterns out of functions, which would recompile them.
-        supported: { "regexp-unicode-property-escapes": false },
-        bundle: true,
-        minify: true,
-      }),
-    ),
-  );
+  const engine = readFileSync("src/build/wasm/guest/ENGINE-LICENSES.md", "utf8");
+  writeFileSync("dist/guest/LICENSES.md", `${bundledLicenses(results, ["node_modules/quickjs-wasi"])}\n${engine}`);
 }

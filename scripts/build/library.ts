@@ -1,25 +1,21 @@
-import { readFileSync, writeFileSync } from "node:fs";
-import { resolve } from "node:path";
+// The entry points in package.json's `exports`. Each is built from the source that its `types` are made of.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { basename, resolve } from "node:path";
 import { type BuildOptions, type BuildResult, build, type Plugin } from "esbuild";
-import { vendorEntries, vendored, vendorImports, writeStandIns } from "./deferred.ts";
-import { EXTERNAL } from "./external.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { LAZY_MODULES, lazyByCondition, lazyInline, loader } from "./lazy.ts";
+import { IMPORTED_BY_COMMONJS, IMPORTED_BY_LIBRARY } from "./packages.ts";
 import { precomputed } from "./precomputed.ts";
 
-/** The entry points in package.json's `exports`. They share their chunks, and so one copy of the runtime. */
-const LIBRARY_ENTRIES: BuildOptions["entryPoints"] = {
-  index: "./src/index.ts",
-  runtime: "./runtime/index.ts",
-  commands: "./src/library/standard.ts",
-  exec: "./src/enforce/exec/index.ts",
-  llm: "./src/enforce/llm.ts",
-  plugin: "./src/build/plugin.ts",
-  wasm: "./src/build/wasm/loader.ts",
-  "sha256/node": "./runtime/values/sha256.node.ts",
-  "sha256/portable": "./runtime/values/sha256.ts",
-  // Rollup keeps a `#` import unless it can drop the whole file that has it, so this one gets a file of its own.
-  "lib/re2": "./runtime/values/re2.ts",
-  ...vendorEntries,
-};
+const ENTRIES = Object.values(manifest.exports)
+  .filter((conditions) => typeof conditions === "object")
+  .map((conditions) => ({
+    name: conditions.default.replace(/^\.\/dist\/|\.js$/g, ""),
+    source: conditions.types.replace("dist/types/", "").replace(/\.d\.ts$/, ".ts"),
+    commonJs: "require" in conditions ? conditions.require : undefined,
+  }));
+
+const LAZY_ENTRIES = Object.fromEntries(Array.from(LAZY_MODULES, ([name, path]) => [`lazy/${name}`, path]));
 
 /** Written to dist/package.json, where the built files look up their `#` imports. */
 const DIST_MANIFEST = {
@@ -33,7 +29,8 @@ const DIST_MANIFEST = {
       node: "./sha256/node.js",
       default: "./sha256/portable.js",
     },
-    ...vendorImports,
+    // Bundlers, which all set `module`, get plain imports, and drop the file whole unless it is used.
+    "#lazy/*": { module: "./lazy/*.js", node: "./lazy/*.node.js", default: "./lazy/*.js" },
   },
 };
 
@@ -51,29 +48,69 @@ const portableRuntime: Plugin = {
   },
 };
 
-/** esbuild imports a chunk even where nothing of it is used. None has side effects, so that only costs time. */
-const UNUSED_CHUNK = /^import "[./]+(lib\/)?chunk-\w+\.js";\n/gm;
+const FOR_NODE: BuildOptions = {
+  bundle: true,
+  platform: "node",
+  target: "node20.19",
+  // Node has these, but esbuild would rewrite them as `new RegExp`, which a bundler cannot drop.
+  supported: { "regexp-unicode-property-escapes": true },
+  outdir: "dist",
+  metafile: true,
+};
 
-export async function buildLibrary(): Promise<BuildResult> {
-  const result = await build({
-    entryPoints: LIBRARY_ENTRIES,
-    bundle: true,
-    splitting: true,
+export const COMMONJS: BuildOptions = {
+  ...FOR_NODE,
+  format: "cjs",
+  outExtension: { ".js": ".cjs" },
+  define: { "import.meta.url": "__filename" },
+  minify: true,
+};
+
+/** They share their chunks, and so one copy of the runtime. */
+const buildModules = (): Promise<BuildResult> =>
+  build({
+    ...FOR_NODE,
+    entryPoints: {
+      ...Object.fromEntries(ENTRIES.map(({ name, source }) => [name, source])),
+      ...LAZY_ENTRIES,
+      "sha256/node": "./runtime/values/sha256.node.ts",
+      "sha256/portable": "./runtime/values/sha256.ts",
+    },
     format: "esm",
-    platform: "node",
-    target: "node20.19",
-    // Node has these, but esbuild would rewrite them as `new RegExp`, which a bundler cannot drop.
-    supported: { "regexp-unicode-property-escapes": true },
-    external: EXTERNAL,
-    outdir: "dist",
+    splitting: true,
     chunkNames: "lib/[name]-[hash]",
-    metafile: true,
-    plugins: [precomputed, portableRuntime, vendored],
+    external: IMPORTED_BY_LIBRARY,
+    plugins: [precomputed, portableRuntime, lazyByCondition],
   });
-  for (const path of Object.keys(result.metafile.outputs)) {
-    writeFileSync(path, readFileSync(path, "utf8").replace(UNUSED_CHUNK, ""));
+
+async function buildLazyForNode(): Promise<BuildResult> {
+  const result = await build({ ...COMMONJS, entryPoints: LAZY_ENTRIES, external: IMPORTED_BY_LIBRARY });
+  for (const name of LAZY_MODULES.keys()) {
+    const load = `process.getBuiltinModule("node:module").createRequire(import.meta.url)("./${name}.cjs")`;
+    writeFileSync(`dist/lazy/${name}.node.js`, loader(load));
   }
-  writeStandIns();
-  writeFileSync("dist/package.json", JSON.stringify(DIST_MANIFEST, null, 2));
   return result;
+}
+
+/** For a loader that cannot require an ES module, such as Jest's. One file holds all, so there is one runtime. */
+function buildCommonJs(): Promise<BuildResult> {
+  const entries = ENTRIES.flatMap(({ source, commonJs }) => (commonJs ? [{ source, path: commonJs }] : []));
+  const loaders = entries.map(({ source, path }) => `exports["${basename(path)}"] = () => require("${source}");`);
+  mkdirSync("dist/cjs", { recursive: true });
+  for (const { path } of entries)
+    writeFileSync(path, `module.exports = require("../library.cjs")["${basename(path)}"]();\n`);
+  return build({
+    ...COMMONJS,
+    stdin: { contents: loaders.join("\n"), resolveDir: "." },
+    outdir: undefined,
+    outfile: "dist/library.cjs",
+    external: IMPORTED_BY_COMMONJS,
+    supported: { ...COMMONJS.supported, "dynamic-import": false },
+    plugins: [precomputed, lazyInline()],
+  });
+}
+
+export function buildLibrary(): Promise<BuildResult[]> {
+  writeFileSync("dist/package.json", JSON.stringify(DIST_MANIFEST, null, 2));
+  return Promise.all([buildModules(), buildLazyForNode(), buildCommonJs()]);
 }

@@ -2,6 +2,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { BuildResult } from "esbuild";
 
+const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
+
 function notice(folder: string): string {
   const { name, version, license } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const files = readdirSync(folder).filter((file) => /^(licen[cs]e|notice)/i.test(file));
@@ -11,10 +13,19 @@ function notice(folder: string): string {
   ].join("\n\n");
 }
 
-/** The licences of the packages that were bundled, which must travel with their code. */
-export function bundledLicenses(results: readonly BuildResult[]): string {
-  const folders = results
-    .flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {}))
-    .flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []);
-  return `${["# Bundled packages", ...[...new Set(folders)].sort().map(notice)].join("\n\n")}\n`;
+/** Prettier is itself a bundle. Each of its files names the packages in it, and one file has all their notices. */
+function noticesWithinPrettier(path: string): string[] {
+  const names = Array.from(readFileSync(path, "utf8").matchAll(/^\/\/ node_modules\/([^/]+)/gm), ([, name]) => name);
+  return readFileSync("node_modules/prettier/THIRD-PARTY-NOTICES.md", "utf8")
+    .split(/^(?=## )/m)
+    .filter((section) => names.some((name) => section.startsWith(`## ${name}@`)))
+    .map((section) => section.trim());
+}
+
+/** The licences of the packages that were bundled, and of those in `others`, which must travel with their code. */
+export function bundledLicenses(results: readonly BuildResult[], others: readonly string[] = []): string {
+  const paths = [...new Set(results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})))];
+  const folders = new Set([...others, ...paths.flatMap((path) => PACKAGE_FOLDER.exec(path) ?? [])]);
+  const within = paths.filter((path) => path.includes("node_modules/prettier/")).flatMap(noticesWithinPrettier);
+  return `${["# Bundled packages", ...[...folders].sort().map(notice), ...within].join("\n\n")}\n`;
 }

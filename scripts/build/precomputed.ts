@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
+import { basename, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
 import { asEsm, emitModule } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import { fileResolver, readSource } from "../../src/system/resolver.ts";
 import { SHIPPED } from "../../src/system/shipped.ts";
+import { version } from "../../src/system/version.ts";
 
 function compileStandard(): string {
   const { program } = compileProgram(readSource("shieldlang/rulesets/commands.shield"), fileResolver);
@@ -18,20 +19,22 @@ function hashSources(): string {
   return hash("sha256", JSON.stringify(paths.map((path) => [path, readFileSync(path, "utf8")])));
 }
 
-const MODULES: ReadonlyMap<string, string> = new Map([
-  [resolve("src/system/shipped.ts"), `export const SHIPPED = ${JSON.stringify(SHIPPED)};`],
-  [resolve("src/system/build-id.ts"), `export const buildId = "${hashSources()}";`],
-  [resolve("src/library/standard.ts"), compileStandard()],
-]);
-
-/** Swaps the modules that work something out on load for their results. */
-export const precomputed: Plugin = {
-  name: "precomputed",
+/** Builds each of these files as if it had the given text. */
+export const substitute = (texts: Readonly<Record<string, string>>): Plugin => ({
+  name: "substitute",
   setup(build) {
     build.onResolve({ filter: /^shieldlang\/runtime$/ }, () => ({ path: resolve("runtime/index.ts") }));
-    build.onLoad({ filter: /(shipped|build-id|standard)\.ts$/ }, ({ path }) => {
-      const contents = MODULES.get(path);
-      return contents === undefined ? undefined : { contents };
-    });
+    for (const [path, contents] of Object.entries(texts)) {
+      const filter = new RegExp(`${basename(path)}$`);
+      build.onLoad({ filter }, (file) => (file.path === resolve(path) ? { contents } : undefined));
+    }
   },
-};
+});
+
+/** Swaps the modules that work something out on load for their results. */
+export const precomputed: Plugin = substitute({
+  "src/system/shipped.ts": `export const SHIPPED = ${JSON.stringify(SHIPPED)};`,
+  "src/system/build-id.ts": `export const buildId = "${hashSources()}";`,
+  "src/system/version.ts": `export const version = "${version}";`,
+  "src/library/standard.ts": compileStandard(),
+});

@@ -15,7 +15,7 @@ function loadBundle<Exports>(file: string, cacheName: string): Exports {
   const path = join(__dirname, file);
   const bundle = { exports: {} };
   const parameters = ["module", "require", "__filename", "importModule"];
-  const evaluate = cachedFunction(cacheName, buildId, parameters, readFileSync(path, "latin1"));
+  const evaluate = cachedFunction(cacheName, buildId, parameters, readFileSync(path, "utf8"));
   evaluate(bundle, require, path, (specifier: string) => import(specifier));
   return bundle.exports as Exports;
 }

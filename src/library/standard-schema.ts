@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
 import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
-import { type ConversionConfig, toJsonSchema } from "@valibot/to-json-schema";
-import { type $ZodType, toJSONSchema as zodToJsonSchema } from "zod/v4/core";
+import type { ConversionConfig } from "@valibot/to-json-schema";
+import type { $ZodType } from "zod/v4/core";
 import type { Issue, Refinement } from "../../runtime/contract/types.ts";
 import { own } from "../../runtime/json.ts";
 import { show } from "../../runtime/values/show.ts";
+import converters from "./converters.lazy.ts";
 
 /** ArkType's schemas are functions. */
 export const isStandardSchema = (schema: unknown): schema is StandardSchemaV1 =>
@@ -31,11 +32,12 @@ export function inputJsonSchema(schema: StandardSchemaV1): Record<string, unknow
   const target = "draft-2020-12";
   const libraryOptions = LENIENCY.get(vendor);
   if (jsonSchema) return jsonSchema.input({ target, libraryOptions });
+  const { fromValibot, fromZod } = converters();
   // Zod Mini, and Zod before 4.2.
-  if ("_zod" in schema) return zodToJsonSchema(schema as $ZodType, { target, io: "input", ...libraryOptions });
+  if ("_zod" in schema) return fromZod(schema as $ZodType, { target, io: "input", ...libraryOptions });
   if (vendor !== "valibot") return {};
   return {
-    ...toJsonSchema(schema as Parameters<typeof toJsonSchema>[0], { target, typeMode: "input", ...libraryOptions }),
+    ...fromValibot(schema as Parameters<typeof fromValibot>[0], { target, typeMode: "input", ...libraryOptions }),
   };
 }
 

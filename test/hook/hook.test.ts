@@ -119,7 +119,7 @@ describe("as a process", () => {
       [USER_FILE]: `${POLICY[USER_FILE]}\nsafety.high_risk_patterns = ['curl.*\\|\\s*bash']`,
     });
     const dist = join(scratch(), "dist");
-    for (const name of ["shield.cjs", "hook.cjs", "hook"])
+    for (const name of ["shield.cjs", "hook.cjs", "hook", "cli.cjs"])
       cpSync(join(ROOT, "dist", name), join(dist, name), { recursive: true });
     symlinkSync(join(ROOT, "node_modules"), join(dist, "node_modules"));
     const isDenied = (command: string): boolean | string => {
@@ -130,7 +130,7 @@ describe("as a process", () => {
     expect([isDenied("wipe"), isDenied("zero")]).toEqual([true, false]);
     writeFileSync(join(home, ".config/shield/p.shield"), POLICY[".config/shield/p.shield"].replace("wipe", "zero"));
     expect(isDenied("wipe")).toBe(false);
-    rmSync(join(dist, "hook"), { recursive: true });
+    rmSync(join(dist, "cli.cjs"));
     expect(isDenied("zero")).toBe(true);
   });
 });

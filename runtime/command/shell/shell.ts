@@ -1,14 +1,4 @@
-import {
-  type AndOr,
-  type CompoundList,
-  forEachChild,
-  type ParsedScript,
-  type Pipeline,
-  type PipelineNode,
-  parse,
-  type Statement,
-  type SyntaxNode,
-} from "unbash";
+import type { AndOr, CompoundList, ParsedScript, Pipeline, PipelineNode, Statement, SyntaxNode } from "unbash";
 import type { Analysis } from "../analysis.ts";
 import type { Extent, Invocation, Site } from "../invocation.ts";
 import { invoke, type Runner } from "../invoke.ts";
@@ -20,6 +10,7 @@ import { runAndOr, runCompound } from "./control.ts";
 import { Functions } from "./functions.ts";
 import { hidesSubstitution, runRedirected, runSimple } from "./simple.ts";
 import { assign, initialState, merge, type State } from "./state.ts";
+import unbash from "./unbash.lazy.ts";
 import type { Surroundings } from "./words.ts";
 
 /** What the commands in one stretch of script have in common. */
@@ -76,14 +67,14 @@ export class Shell implements Surroundings, Runner {
     const frame = frameOf(site, locate(this.analysis, script, site));
     const name = site.wrapper && isInShell(site.wrapper, this.frame.wrapper) ? site.wrapper.program : "";
     if (name === "eval" || name === "source" || name === ".") {
-      this.within(frame, () => this.script(parse(script)));
+      this.within(frame, () => this.script(unbash().parse(script)));
     } else if (name === "trap") {
       // It runs with the variables of some later moment, so it is analysed now and when the shell ends.
-      const run = (): void => this.fork(frame).script(parse(script));
+      const run = (): void => this.fork(frame).script(unbash().parse(script));
       run();
       this.functions.traps.push(run);
     } else {
-      new Shell(this.analysis, this.functions, frame, initialState(site, parameters)).script(parse(script));
+      new Shell(this.analysis, this.functions, frame, initialState(site, parameters)).script(unbash().parse(script));
     }
   }
 
@@ -213,7 +204,7 @@ export class Shell implements Surroundings, Runner {
     )
       this.obstruct(node);
     if ("script" in node && !node.script) this.script(undefined);
-    forEachChild(node, (child) => this.search(child));
+    unbash().forEachChild(node, (child) => this.search(child));
   }
 }
 
@@ -245,7 +236,7 @@ export function analyse(command: string | readonly string[], analysis: Analysis)
     depth: 0,
   };
   const shell = new Shell(analysis, new Functions(), frameOf(site, 0), initialState(site, NONE));
-  if (typeof command === "string") shell.script(parse(command));
+  if (typeof command === "string") shell.script(unbash().parse(command));
   else invoke(command, site, analysis, shell);
   shell.functions.finish(shell);
 }

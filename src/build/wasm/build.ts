@@ -3,7 +3,7 @@ import { createRequire } from "node:module";
 import { asFunctionBody, emitModule } from "../../../compiler/emit/index.ts";
 import type { Program } from "../../../compiler/ir/program.ts";
 import { importPeer } from "../../system/optional-peer.ts";
-import { bundleFor } from "./bundles.ts";
+import { scriptsFor } from "./bundles.ts";
 import { link } from "./link.ts";
 
 const FEATURE = "shield build --target wasm";
@@ -32,7 +32,7 @@ export async function buildWasm(program: Program, { repair }: { readonly repair:
   );
   const emitted = emitModule(program, { repair });
   const script = `(function () {
-${guestFile(bundleFor(emitted.runtime))}
+${scriptsFor(emitted.runtime).map(guestFile).join("\n")}
 return guest.serve((function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.runtime));
 })()`;
 
@@ -41,7 +41,8 @@ return guest.serve((function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.r
   try {
     const strip = CompileFlags.STRIP_SOURCE | CompileFlags.STRIP_DEBUG;
     const bytecode = compiler.compile(script, "policy.js", EvalFlags.STRICT, strip);
-    return link(binaryen, { engine, glue: `(module ${guestFile("glue.wat")})`, bytecode });
+    const glue = `(module ${guestFile("glue.wat")})`;
+    return link(binaryen, { engine, glue, bytecode, licenses: guestFile("LICENSES.md") });
   } finally {
     compiler.dispose();
   }

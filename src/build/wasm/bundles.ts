@@ -1,11 +1,21 @@
+// A module carries only the large things that it uses, and building one needs no bundler: the package holds the scripts.
 import type { RuntimeName } from "../../../compiler/code/module.ts";
 
-/**
- * The large parts of the runtime. The package holds a bundle for each combination of them, so that a module carries
- * only those that it uses, and building one needs no bundler.
- */
-export const LARGE_PARTS: readonly RuntimeName[] = ["repairValue", "commandPolicy", "linearPattern"];
+/** The large parts of the runtime. There is a script for each combination of them, so keep them few. */
+export const LARGE_PARTS: readonly RuntimeName[] = ["repairValue", "commandPolicy"];
 
-/** The file in `dist/guest/` that has all these names. It declares `guest`, with `runtime` and `serve`. */
-export const bundleFor = (names: readonly RuntimeName[]): string =>
+/** The `NAME.lazy.ts` modules that are scripts of their own, each with all the runtime's names that may call it. */
+export const PACKAGE_USERS: Readonly<Record<string, readonly RuntimeName[]>> = {
+  re2js: ["linearPattern"],
+  unbash: ["commandPolicy"],
+};
+
+/** The script that has all these names. It declares `guest`, with `runtime` and `serve`. */
+export const runtimeScript = (names: readonly RuntimeName[]): string =>
   `${["runtime", ...LARGE_PARTS.filter((part) => names.includes(part))].join("-")}.js`;
+
+/** The files in `dist/guest/` that a program with these names needs, in order. */
+export function scriptsFor(names: readonly RuntimeName[]): string[] {
+  const packages = Object.entries(PACKAGE_USERS).filter(([, users]) => users.some((user) => names.includes(user)));
+  return [...packages.map(([name]) => `${name}.js`), runtimeScript(names)];
+}

@@ -9,6 +9,8 @@ export interface Parts {
   /** WebAssembly text. guest/glue.wat explains the names that are treated specially here. */
   readonly glue: string;
   readonly bytecode: Uint8Array;
+  /** The notices that must travel with the engine and with the packages in the bytecode. */
+  readonly licenses: string;
 }
 
 /** 128 MiB, in pages of 64 KiB. */
@@ -119,10 +121,11 @@ class Linker {
 }
 
 /** One module with no imports: the engine, the glue and a policy's bytecode. */
-export function link(binaryen: typeof Binaryen, { engine, glue, bytecode }: Parts): Uint8Array {
+export function link(binaryen: typeof Binaryen, { engine, glue, bytecode, licenses }: Parts): Uint8Array {
   const [module, glueModule] = [binaryen.readBinary(engine), binaryen.parseText(glue)];
   try {
     new Linker(binaryen, module, glueModule).link(bytecode);
+    module.addCustomSection("licenses", Buffer.from(licenses));
     return module.emitBinary();
   } finally {
     module.dispose();

@@ -1,0 +1,3 @@
+import { forEachChild, parse } from "unbash";
+
+export default () => ({ forEachChild, parse });

@@ -1,0 +1,45 @@
+// A module named `NAME.lazy.ts` imports packages that most runs never use, and exports a function that returns what it
+// imported. Synchronous code cannot `await import()`, so this is how it puts them off until the first call.
+import { basename } from "node:path";
+import type { Plugin } from "esbuild";
+import { globSync } from "tinyglobby";
+
+const LAZY = /\.lazy\.ts$/;
+
+/** The path of each, by its name. */
+export const LAZY_MODULES: ReadonlyMap<string, string> = new Map(
+  globSync("{grammar,compiler,runtime,src}/**/*.lazy.ts", { absolute: true }).map((path) => [nameOf(path), path]),
+);
+
+function nameOf(path: string): string {
+  return basename(path, ".lazy.ts");
+}
+
+/** The text of a module that evaluates `load`, to get the real one, when it is first called. */
+export const loader = (load: string): string => `let loaded;\nexport default () => (loaded ??= ${load}.default());\n`;
+
+/** For ES modules: leaves the choice between loading at once and later to Node or to the user's bundler. */
+export const lazyByCondition: Plugin = {
+  name: "lazy",
+  setup(build) {
+    build.onResolve({ filter: LAZY }, ({ path, kind }) =>
+      kind === "entry-point" ? undefined : { path: `#lazy/${nameOf(path)}`, external: true, sideEffects: false },
+    );
+  },
+};
+
+/** Within one file, esbuild evaluates a module only when it is required. */
+export const required = (name: string): string => `require(${JSON.stringify(LAZY_MODULES.get(name))})`;
+
+/** For one-file bundles. `load` gives the code that gets a module by its name. */
+export const lazyInline = (load = required): Plugin => ({
+  name: "lazy",
+  setup(build) {
+    build.onResolve({ filter: LAZY, namespace: "file" }, ({ path }) => ({
+      path: nameOf(path),
+      namespace: "lazy",
+      sideEffects: false,
+    }));
+    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({ contents: loader(load(path)), resolveDir: "." }));
+  },
+});
