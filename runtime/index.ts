@@ -1,3 +1,4 @@
+export * from "./agent/index.ts";
 export * from "./command/index.ts";
 export * from "./contract/index.ts";
 export { Fault } from "./fault.ts";

@@ -3,6 +3,9 @@ import { VALUE_SIZE } from "../json.ts";
 /** How much one event may keep of a message, of arguments, of a result or of trusted values. */
 export const MAX_KEPT_SIZE = 4_000_000;
 
+/** A refused call costs a model nothing to repeat, so less is kept of it. */
+export const MAX_REFUSED_SIZE = 16_000;
+
 /** A session that has reached either of these admits no more calls. */
 export const MAX_EVENTS = 1_000_000;
 export const MAX_SESSION_SIZE = 256_000_000;

@@ -100,6 +100,7 @@ export class Session {
       this.messages.push({ text: event.text ?? UNRECORDED, at });
       this.#size += sizeOf(event.text);
     } else if (event.type === "ask") {
+      this.#stopWaiting(event.id);
       this.#waiting.set(event.id, event);
       this.#size += sizeOf(event.arguments);
     } else if (event.type === "settle") {
@@ -119,12 +120,18 @@ export class Session {
     return value;
   }
 
+  #stopWaiting(id: string): void {
+    const waiting = this.#waiting.get(id);
+    if (waiting) this.#size -= sizeOf(waiting.arguments);
+    this.#waiting.delete(id);
+  }
+
   #enter({ type, id, tool, arguments: kept, omitted, marks }: CallEvent, at: number): void {
     const position = this.calls.length;
     const args = kept === undefined ? UNRECORDED : restore(kept, omitted);
     this.calls.push({ tool, arguments: args, outcome: type === "admit" ? "running" : "refused", at });
     this.changes.push(position);
-    if (this.#waiting.size > 0) this.#waiting.delete(id);
+    if (this.#waiting.size > 0) this.#stopWaiting(id);
     if (type === "admit") this.#running.set(id, position);
     if (marks) for (const label of marks) this.marks.set(label, at);
     this.#size += sizeOf(kept);

@@ -120,6 +120,13 @@ export interface Proposed {
 /** What is read of a value: all of it, or some of its fields. */
 export type Reading = true | readonly string[];
 
+/** What later rules read of a call, and so what the log keeps. `refused` is for the arguments of a refused one. */
+export interface Keeps {
+  readonly arguments?: Reading;
+  readonly refused?: Reading;
+  readonly result?: Reading;
+}
+
 export interface ToolFacts {
   /** Whether a block names it. */
   readonly listed: boolean;
@@ -127,8 +134,7 @@ export interface ToolFacts {
   readonly possible: boolean;
   readonly readsState: boolean;
   readonly contract?: Contract;
-  /** What later rules read of a call of it, and so what the log keeps. */
-  readonly keeps: { readonly arguments?: Reading; readonly result?: Reading };
+  readonly keeps: Keeps;
 }
 
 /**

@@ -1,4 +1,4 @@
 export { ABI, requireAbi } from "./abi.ts";
 export { callExtern } from "./extern.ts";
-export { element, isEmpty, mismatch } from "./operations.ts";
+export { decideCommand, element, isEmpty, mismatch } from "./operations.ts";
 export { createRuleset } from "./ruleset.ts";

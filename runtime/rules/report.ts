@@ -1,12 +1,17 @@
+import type { Decision } from "../command/types.ts";
 import { feedback } from "../feedback.ts";
 import type { Outcome, RuleResult, Verdict } from "../types.ts";
 
-/** A rule, or the check of a parameter against its contract. */
+type Range = readonly [from: number, to: number];
+
+/** A rule, the check of a parameter against its contract, or an included command policy. */
 export interface Step {
   readonly name: string;
   readonly kind: "contract" | "deny" | "confirm" | "warn";
   /** The range of steps that do not run unless this one passes. */
-  readonly skips?: readonly [from: number, to: number];
+  readonly skips?: Range;
+  /** More such ranges, one for each `gate include` that it came through. */
+  readonly stops?: readonly Range[];
 }
 
 /** A rule that fails for more items than this reports only the first ones. */
@@ -19,11 +24,9 @@ export const resultsOf = (steps: readonly Step[], status: RuleResult["status"]):
     .filter(({ kind }) => kind !== "contract")
     .map(({ name }) => Object.freeze({ rule: name, status, messages: NONE }));
 
-const isIn = (range: Step["skips"], position: number): boolean =>
-  range !== undefined && position >= range[0] && position < range[1];
-
 interface Failure {
   readonly position: number;
+  readonly kind: Step["kind"];
   readonly result: { rule: string; status: "failed" | "error"; messages: string[] };
 }
 
@@ -31,11 +34,14 @@ interface Failure {
 export class Report {
   readonly #steps: readonly Step[];
   readonly #failures: Failure[] = [];
-  /** The latest range is the only one that can still matter, since a skipped gate cannot fail. */
-  #skips: Step["skips"];
+  readonly #approved: readonly string[];
+  /** True at the position of each step that does not run. */
+  #skipped: boolean[] | undefined;
 
-  constructor(steps: readonly Step[]) {
+  /** A gate that a person has approved stops nothing, since a rule behind it may still deny. */
+  constructor(steps: readonly Step[], approved: readonly string[] = NONE) {
     this.#steps = steps;
+    this.#approved = approved;
   }
 
   get isClean(): boolean {
@@ -43,12 +49,20 @@ export class Report {
   }
 
   runs(position: number): boolean {
-    return !isIn(this.#skips, position);
+    return this.#skipped?.[position] !== true;
   }
 
   fail(position: number, message: string): void {
     const { messages } = this.#failure(position);
     if (messages.length < MAX_MESSAGES) messages.push(message);
+  }
+
+  /** Each reason of an included command policy counts as one of its rules. */
+  decided(position: number, { reasons }: Pick<Decision, "reasons">): void {
+    const { name } = this.#steps[position] as Step;
+    for (const { rule, message, decision } of reasons) {
+      if (decision !== "allow") this.#add(position, decision, `${name}.${rule}`).messages.push(message);
+    }
   }
 
   /** Fails a contract, if no violation has done so. */
@@ -65,14 +79,13 @@ export class Report {
     this.fail(position, `${what} ${result.rule} could not be evaluated${where}: ${cause}`);
   }
 
-  /** `passed` holds the result that each rule has when it passes. */
-  verdict(passed: readonly RuleResult[], stateHash: string, policyHash: string): Verdict {
+  /** `passed` holds the result that each rule has when it passes, or nothing for a rule that does not apply. */
+  verdict(passed: readonly (RuleResult | undefined)[], stateHash: string, policyHash: string): Verdict {
     let decision: Outcome = "allow";
     const failed: string[] = [];
     const errors: string[] = [];
     const warnings: string[] = [];
-    for (const { position, result } of this.#failures) {
-      const { kind } = this.#steps[position] as Step;
+    for (const { kind, result } of this.#failures) {
       for (const message of result.messages) (kind === "warn" ? warnings : errors).push(message);
       if (kind === "warn") continue;
       if (!failed.includes(result.rule)) failed.push(result.rule);
@@ -92,21 +105,19 @@ export class Report {
     };
   }
 
-  #results(passed: readonly RuleResult[]): RuleResult[] {
+  #results(passed: readonly (RuleResult | undefined)[]): RuleResult[] {
     const results: RuleResult[] = [];
     let rules = 0;
     let failures = 0;
-    let skipped: Step["skips"];
     for (let position = 0; position < this.#steps.length; position++) {
-      const { name, kind, skips } = this.#steps[position] as Step;
+      const { name, kind } = this.#steps[position] as Step;
       const whenPassed = kind === "contract" ? undefined : passed[rules++];
-      const failure = this.#failures[failures];
-      if (failure?.position === position) {
-        results.push(failure.result);
-        failures++;
-        skipped = skips ?? skipped;
-      } else if (whenPassed) {
-        results.push(isIn(skipped, position) ? { rule: name, status: "skipped", messages: NONE } : whenPassed);
+      const failuresBefore = failures;
+      while (this.#failures[failures]?.position === position) {
+        results.push((this.#failures[failures++] as Failure).result);
+      }
+      if (whenPassed && failures === failuresBefore) {
+        results.push(this.runs(position) ? whenPassed : { rule: name, status: "skipped", messages: NONE });
       }
     }
     return results;
@@ -115,10 +126,22 @@ export class Report {
   #failure(position: number): Failure["result"] {
     const last = this.#failures.at(-1);
     if (last?.position === position) return last.result;
-    const { name, skips } = this.#steps[position] as Step;
-    const result: Failure["result"] = { rule: name, status: "failed", messages: [] };
-    this.#failures.push({ position, result });
-    this.#skips = skips ?? this.#skips;
+    const { name, kind } = this.#steps[position] as Step;
+    return this.#add(position, kind, name);
+  }
+
+  #add(position: number, kind: Step["kind"], rule: string): Failure["result"] {
+    const result: Failure["result"] = { rule, status: "failed", messages: [] };
+    this.#failures.push({ position, kind, result });
+    if (kind === "confirm" && this.#approved.includes(rule)) return result;
+    const { skips, stops } = this.#steps[position] as Step;
+    if (skips) this.#skip(skips);
+    if (stops) for (const range of stops) this.#skip(range);
     return result;
+  }
+
+  #skip([from, to]: Range): void {
+    this.#skipped ??= new Array<boolean>(this.#steps.length);
+    this.#skipped.fill(true, from, to);
   }
 }

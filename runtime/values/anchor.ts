@@ -5,6 +5,14 @@ import { snapshot } from "./snapshot.ts";
 
 type Prepare<T, Result> = (value: T) => Result;
 
+class AsItIs<T> {
+  readonly value: T;
+
+  constructor(value: T) {
+    this.value = value;
+  }
+}
+
 /** Ground truth that cannot change, so whatever is worked out from it can be kept. */
 export class Anchor<T = unknown> {
   /** A deep-frozen copy of the state. */
@@ -15,8 +23,15 @@ export class Anchor<T = unknown> {
   #results: WeakMap<object, unknown> | undefined;
 
   constructor(state: T) {
-    this.value = snapshot(state, "state") as T;
+    this.value = state instanceof AsItIs ? state.value : (snapshot(state, "state") as T);
     Object.freeze(this);
+  }
+
+  /** @internal Lends out, for one verdict, a state whose parts are already safe. It is neither copied nor hashed. */
+  static unhashed(value: object): Anchor {
+    const lent = new Anchor<unknown>(new AsItIs(value));
+    lent.#hash = "";
+    return lent;
   }
 
   /** The hex SHA-256 of the state's RFC 8785 canonical JSON. */
