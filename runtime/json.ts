@@ -11,14 +11,67 @@ export const MAX_DEPTH = 256;
 export const MAX_SIZE = 256_000_000;
 export const VALUE_SIZE = 16;
 
-/** True for what JSON would call an object: not a list, `Map`, `Date` or other built-in. */
+/** How many lists and objects a value may hold. Each takes far more memory than its two brackets suggest. */
+export const MAX_PARTS = 2_000_000;
+
+/**
+ * True for plain data: an object whose own properties are all that there is to it. A `Map`, an object with `toJSON`
+ * and an instance of a class with getters or methods would each be read as something that it is not.
+ */
 export function isObject(value: unknown): value is Record<string, unknown> {
   if (typeof value !== "object" || value === null) return false;
-  return value.constructor === Object || isUnusualObject(value);
+  if (typeof (value as { toJSON?: unknown }).toJSON === "function") return false;
+  return Object.getPrototypeOf(value) === Object.prototype || inheritsNothing(value);
 }
 
-const isUnusualObject = (value: object): boolean =>
-  !Array.isArray(value) && Object.prototype.toString.call(value) === "[object Object]";
+function inheritsNothing(value: object): boolean {
+  if (Array.isArray(value) || Object.prototype.toString.call(value) !== "[object Object]") return false;
+  for (let parent = Object.getPrototypeOf(value); parent !== null; parent = Object.getPrototypeOf(parent)) {
+    // This is `Object.prototype`, perhaps of another realm, such as a test runner's.
+    if (Object.getPrototypeOf(parent) === null && Object.hasOwn(parent, "isPrototypeOf")) return true;
+    if (Reflect.ownKeys(parent).some((key) => key !== "constructor")) return false;
+  }
+  return true;
+}
+
+/** Whether a value nests past the limit, as a cycle does, or holds more values than the size limit allows. */
+export const isTooDeep = (value: unknown): boolean =>
+  typeof value === "object" && value !== null && roomLeft(value, 0, MAX_SIZE / VALUE_SIZE) < 0;
+
+function roomLeft(part: object, depth: number, room: number): number {
+  if (depth >= MAX_DEPTH) return -1;
+  let left = room;
+  if (Array.isArray(part)) {
+    for (let index = 0; index < part.length && --left >= 0; index++) {
+      const item = part[index];
+      if (typeof item === "object" && item !== null) left = roomLeft(item, depth + 1, left);
+    }
+  } else if (part.constructor === Object || isObject(part)) {
+    for (const key in part) {
+      if (--left < 0) break;
+      const item = (part as Record<string, unknown>)[key];
+      if (typeof item === "object" && item !== null) left = roomLeft(item, depth + 1, left);
+    }
+  }
+  return left;
+}
+
+export const TOO_DEEP = `lists and objects nest more than ${MAX_DEPTH} deep`;
+export const TOO_MANY_PARTS = `it has more than ${MAX_PARTS / 1e6} million lists and objects`;
+
+/** Asked before a text is parsed, since parsing 64 MB of `{}` takes over a gigabyte. */
+export function hasTooManyParts(text: string): boolean {
+  if (text.length < 2 * MAX_PARTS) return false;
+  let parts = 0;
+  let inString = false;
+  for (let at = 0; at < text.length && parts <= MAX_PARTS; at++) {
+    const character = text[at];
+    if (character === '"') inString = !inString;
+    else if (character === "\\") at++;
+    else if (!inString && (character === "{" || character === "[")) parts++;
+  }
+  return parts > MAX_PARTS;
+}
 
 /** Reads a field. Inherited properties do not exist. */
 export function own(object: object, key: string): unknown {

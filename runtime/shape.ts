@@ -59,5 +59,7 @@ export interface Field {
   readonly aliases?: readonly string[];
   /** Never repaired. */
   readonly exact?: true;
+  /** Never printed in a message. */
+  readonly secret?: true;
   readonly doc?: string;
 }

@@ -24,6 +24,8 @@ export interface Verdict {
   readonly feedback: string;
   readonly stateHash: string;
   readonly policyHash: string;
+  /** For the host, and never for the model: what its own code threw, and where its state is wrong. Often absent. */
+  readonly details?: readonly string[];
 }
 
 export interface GuardResult<Proposal = unknown> extends Verdict {

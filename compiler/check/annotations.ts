@@ -16,7 +16,7 @@ import { constantValue } from "./constants.ts";
 import type { Scope } from "./scope.ts";
 import { describe } from "./scope.ts";
 
-export type Annotated = Pick<Field, "shape" | "aliases" | "exact">;
+export type Annotated = Pick<Field, "shape" | "aliases" | "exact" | "secret">;
 
 type Constrained = NumberShape | StringShape | ListShape;
 type Constraints = Omit<NumberShape, "kind"> & Omit<StringShape, "kind">;
@@ -41,6 +41,7 @@ export const ANNOTATIONS = {
   format: { fits: ["string"], example: '@format("email")', doc: "A named format that the string must have." },
   alias: { example: '@alias("other_name")', doc: "Other keys that repair reads as this field." },
   exact: { example: "@exact", doc: "The field is never repaired." },
+  secret: { example: "@secret", doc: "No message prints the field's value." },
 } as const satisfies Record<string, AnnotationInfo>;
 
 type AnnotationName = keyof typeof ANNOTATIONS;
@@ -105,7 +106,8 @@ function meaningOf(
     case "alias":
       return strings.length > 0 ? { aliases: strings } : undefined;
     case "exact":
-      return args.length === 0 ? { exact: true } : undefined;
+    case "secret":
+      return args.length === 0 ? { [name]: true } : undefined;
   }
 }
 

@@ -2,15 +2,13 @@ import { type Js, join, js, lines } from "../code/js.ts";
 import type { ModuleBuilder } from "../code/module.ts";
 import type { Expr } from "../ir/expression.ts";
 import type { Binding, Message, Parameter, Rule } from "../ir/program.ts";
-import { soften } from "../optimize/absence.ts";
 import { Graph } from "../optimize/graph.ts";
 import { Lowering } from "../optimize/lower.ts";
-import type { Node } from "../optimize/node.ts";
 import { Block, Frame } from "./expression/block.ts";
-import { emitIfPossible } from "./expression/branches.ts";
 import { emitWhen } from "./expression/conditions.ts";
 import { emitLoop } from "./expression/loops.ts";
 import { emitValue } from "./expression/value.ts";
+import { emitText, lowerMessage } from "./message.ts";
 
 /** A top-level function `(…params, externs)` that returns a `Fault` where its body fails. */
 export function defineFunction(
@@ -25,7 +23,7 @@ export function defineFunction(
   const inputs = params.map(({ name }) => module.fresh(name));
   const body = new Block(
     new Frame(module, graph, inputs),
-    (cause) => js`return new ${module.runtime("Fault")}(${cause()});`,
+    (cause, detail) => js`return new ${module.runtime("Fault")}(${join(detail ? [cause(), detail] : [cause()])});`,
   );
   fill(body, scope);
   const signature = join(body.frame.usesHost ? [...inputs, js`externs`] : inputs);
@@ -60,16 +58,3 @@ export function emitFunction(module: ModuleBuilder, plan: FunctionPlan): Js {
     else answer(body);
   });
 }
-
-/** A message never changes a decision, so a value in it that cannot be computed is only missing. */
-export const emitShown = (block: Block, node: Node): Js => emitIfPossible(block, soften(block.frame.graph, node));
-
-export function emitText(block: Block, parts: readonly (string | Node)[]): Js {
-  const pieces = parts.map((part) =>
-    typeof part === "string" ? part : js`${block.module.runtime("show")}(${emitShown(block, part)})`,
-  );
-  return pieces.length === 0 ? js`""` : join(pieces, js` + `);
-}
-
-export const lowerMessage = (scope: Lowering, message: Message): (string | Node)[] =>
-  message.map((part) => (typeof part === "string" ? part : scope.value(part)));

@@ -4,7 +4,8 @@ import type { Expr } from "../ir/expression.ts";
 import { printExpr } from "../ir/print.ts";
 import type { Binding, Test } from "../ir/program.ts";
 import { emitUnless } from "./expression/conditions.ts";
-import { defineFunction, emitShown } from "./function.ts";
+import { defineFunction } from "./function.ts";
+import { emitShown } from "./message.ts";
 
 /** One condition of a test. Its function gives a `Fault`, the values of `sides` if it is false, or nothing. */
 export interface Expectation {

@@ -6,7 +6,7 @@ import type { Binding, Extern, Helper, Parameter } from "../ir/program.ts";
 import { KINDS, PLAIN } from "../shapes.ts";
 import { unlessAbsent } from "./absence.ts";
 import { certain, UNCHECKED } from "./facts.ts";
-import type { Graph } from "./graph.ts";
+import { type Graph, unchecked } from "./graph.ts";
 import { type Loop, type Node, type NodeOf, type Nullable, operands } from "./node.ts";
 import { arithmetic, comparison, membership } from "./operators.ts";
 import { isOfState } from "./origin.ts";
@@ -90,11 +90,7 @@ export class Lowering {
       case "field":
         return graph.add({ kind: "field", of: this.typed(expr.of, "object"), name: expr.name });
       case "index":
-        return graph.add({
-          kind: "index",
-          of: this.typed(expr.of, "list", "object"),
-          index: this.typed(expr.index, "number", "string"),
-        });
+        return this.#index(expr.of, expr.index);
       case "has":
         return unlessAbsent(
           graph,
@@ -160,6 +156,18 @@ export class Lowering {
           certain(expr.returns),
         );
     }
+  }
+
+  /** Only a position that is written as negative counts from the end: a proposal's -1 must not pick the last item. */
+  #index(collection: Expr, position: Expr): Node {
+    const { graph } = this;
+    const of = this.typed(collection, "list", "object");
+    const index = this.typed(position, "number", "string");
+    const written = unchecked(index.kind === "expect" ? index.of : index);
+    const isNegative = written.kind === "literal" && typeof written.value === "number" && written.value < 0;
+    if (!isNegative && position.kind !== "negate") return graph.add({ kind: "index", of, index });
+    const length = graph.add({ kind: "builtin", name: "len", args: [of] });
+    return graph.add({ kind: "index", of, index: arithmetic(graph, "+", length, index) });
   }
 
   #lookup(name: string): Node {

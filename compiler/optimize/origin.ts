@@ -2,7 +2,7 @@ import { BUILTINS } from "../builtins/index.ts";
 import { type Input, type Node, operands } from "./node.ts";
 
 /** The operands whose contents can end up in the node's value, as opposed to those that only choose among them. */
-function sources(node: Node): readonly Node[] {
+export function sources(node: Node): readonly Node[] {
   if (node.kind === "index") return [node.of];
   if (node.kind === "conditional") return [node.ifTrue, node.ifFalse];
   if (node.kind === "sequence") return [node.result];

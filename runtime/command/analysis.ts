@@ -1,6 +1,7 @@
 import { Fault } from "../fault.ts";
 import { unanchored } from "../json.ts";
 import type { Externs } from "../types.ts";
+import { showThrown } from "../values/show.ts";
 import { Code } from "./code.ts";
 import { Command } from "./command.ts";
 import type { Extent, Invocation } from "./invocation.ts";
@@ -47,6 +48,8 @@ export class Analysis {
   untracked: readonly string[] = NONE;
   /** The variables that the line has exported so far. */
   exported: readonly string[] = NONE;
+  /** What the host's own code threw. */
+  details: Set<string> | undefined;
   readonly #state: unknown;
   readonly #externs: Externs;
 
@@ -65,10 +68,16 @@ export class Analysis {
 
   evaluate(expression: Evaluate, cmd: Command): unknown {
     try {
-      return expression(cmd, this.#state, this.#externs);
+      const value = expression(cmd, this.#state, this.#externs);
+      return value instanceof Fault ? this.#confide(value) : value;
     } catch (error) {
-      return error instanceof Fault ? error : new Fault("a value could not be read");
+      return error instanceof Fault ? error : this.#confide(new Fault("a value could not be read", showThrown(error)));
     }
+  }
+
+  #confide(fault: Fault): Fault {
+    if (fault.detail !== undefined) this.details = (this.details ?? new Set<string>()).add(fault.detail);
+    return fault;
   }
 
   /** The command as `cmd.known` and the `program` clauses see it: an unknown word raises no doubt that counts. */

@@ -64,7 +64,8 @@ function decide(
   const decision: Outcome = reasons[0]?.decision ?? "allow";
   const categories: string[] = [];
   for (const { category } of reasons) if (category && !categories.includes(category)) categories.push(category);
-  return { decision, score, level: levelOf(score), categories, reasons, mode, policyHash: tables.policyHash };
+  const result = { decision, score, level: levelOf(score), categories, reasons, mode, policyHash: tables.policyHash };
+  return analysis.details ? { ...result, details: [...analysis.details] } : result;
 }
 
 /** Makes a command policy from the tables that the compiler writes. They are indexed at the first decision. */

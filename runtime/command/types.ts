@@ -42,6 +42,8 @@ export interface Decision {
   readonly reasons: readonly Reason[];
   readonly mode: Mode;
   readonly policyHash: string;
+  /** For the host, and never for the model: what its own code threw. Often absent. */
+  readonly details?: readonly string[];
 }
 
 export interface CommandPolicy {

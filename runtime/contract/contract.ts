@@ -16,7 +16,7 @@ function validate<T>(schema: Schema, value: unknown): StandardSchemaV1.Result<T>
   try {
     if (schema.is(value)) return { value: (schema.fill ? schema.fill(value) : value) as T };
     const issues = new Inspector(schema, false).issues(value, schema.root);
-    return { issues: issues.map((issue) => ({ message: toViolation(issue).message, path: issue.path })) };
+    return { issues: issues.map((issue) => ({ message: toViolation(schema, issue).message, path: issue.path })) };
   } catch (error) {
     return { issues: crashed(error).violations.map(({ message }) => ({ message })) };
   }

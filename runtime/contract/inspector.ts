@@ -25,15 +25,17 @@ function hasKind(value: unknown, shape: Shape): boolean {
 export class Inspector {
   readonly #schema: Schema;
   readonly #isState: boolean;
+  readonly #namesKeys: boolean;
   readonly #path: (string | number)[] = [];
   /** Absent while only asking whether something fits, which stops at the first fault and words nothing. */
   #issues: Issue[] | undefined;
   /** What nested unions have already found, which keeps the walk from trying every combination. */
   #known: Map<Shape, Map<unknown, boolean>> | undefined;
 
-  constructor(schema: Schema, isState: boolean) {
+  constructor(schema: Schema, isState: boolean, namesKeys = !isState) {
     this.#schema = schema;
     this.#isState = isState;
+    this.#namesKeys = namesKeys;
   }
 
   issues(value: unknown, shape: Shape): Issue[] {
@@ -158,7 +160,7 @@ export class Inspector {
     const names = new Set(fields.map((field) => field.name));
     return keys.every((key) => {
       if (names.has(key)) return true;
-      if (rest) return this.#visitAt(this.#isState ? HIDDEN_KEY : key, own(object, key), rest);
+      if (rest) return this.#visitAt(this.#namesKeys ? key : HIDDEN_KEY, own(object, key), rest);
       return this.#report("unknown_key", () => "is not a known field", undefined, [key]);
     });
   }

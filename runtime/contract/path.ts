@@ -15,7 +15,8 @@ export function pathText(path: Path, base = ""): string {
 }
 
 /** A value for a message, with quotes around a string so that `"5"` differs from `5`. */
-export const quoted = (value: unknown): string => (typeof value === "string" ? `"${show(value)}"` : show(value));
+export const quoted = (value: unknown, secrets?: readonly string[]): string =>
+  typeof value === "string" ? `"${show(value)}"` : show(value, secrets);
 
 /** The keys in a JSON Pointer. */
 export const pointerSteps = (pointer: string): string[] =>

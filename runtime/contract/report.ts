@@ -1,6 +1,6 @@
 import { feedback } from "../feedback.ts";
 import { own } from "../json.ts";
-import { show } from "../values/show.ts";
+import { showThrown } from "../values/show.ts";
 import { pathText } from "./path.ts";
 import type { Repair, RepairReport, Schema, Violation } from "./types.ts";
 
@@ -38,8 +38,8 @@ export const unreadable = (cause: string): RepairReport =>
 
 /** For what a getter, a cycle or a caller's own code throws. */
 export function crashed(error: unknown): RepairReport {
-  const cause = error instanceof Error ? error.message.split("\n")[0] : error;
-  return refused([{ path: "", code: "error", message: `The proposal could not be checked: ${show(cause)}` }]);
+  const message = "The proposal could not be checked: an error was thrown";
+  return { ...refused([{ path: "", code: "error", message }]), details: [showThrown(error)] };
 }
 
 /** The report for a valid value, with its defaults filled. */

@@ -38,6 +38,10 @@ export interface Schema {
   readonly is: (value: unknown) => boolean;
   /** Fills a valid value's absent defaults, and returns the same value if none is absent. Only if there are any. */
   readonly fill?: (value: unknown) => unknown;
+  /** A valid value may nest to any depth, under `any` or a key that is not declared. */
+  readonly unbounded?: true;
+  /** The names of the fields that are `@secret`. */
+  readonly secrets?: readonly string[];
   /** Only `fill` may supply defaults: those in the shapes are samples of what another library computes. */
   readonly computesDefaults?: true;
   /** Only where a union has several objects, so that other policies can leave it out of a bundle. */
@@ -94,6 +98,8 @@ interface Findings {
   readonly repairs: readonly Repair[];
   readonly violations: readonly Violation[];
   readonly feedback: string;
+  /** For the host, and never for the model: what its own code threw. */
+  readonly details?: readonly string[];
 }
 
 export type RepairReport<T = unknown> =

@@ -1,5 +1,5 @@
 import type { Shape } from "../shape.ts";
-import { escapeControls } from "../values/show.ts";
+import { escapeControls, isSecretName } from "../values/show.ts";
 import { Inspector } from "./inspector.ts";
 import { pathText, quoted } from "./path.ts";
 import type { Issue, Schema, Violation } from "./types.ts";
@@ -7,14 +7,23 @@ import type { Issue, Schema, Violation } from "./types.ts";
 export interface ViolationOptions {
   /** The value is a state: extra keys are ignored, and nothing that it holds is printed. */
   readonly state?: boolean;
+  /** For the host: name the keys of a state's maps. */
+  readonly keys?: boolean;
   /** Where the value is, such as `proposal` or `items[2]`. Every path starts with it. */
   readonly path?: string;
 }
 
-export function toViolation({ path: steps, code, problem, found }: Issue, base?: string): Violation {
+export function toViolation(
+  { secrets }: Schema,
+  { path: steps, code, problem, found }: Issue,
+  base?: string,
+): Violation {
   const path = pathText(steps, base);
-  const got = found === undefined ? "" : `, got ${quoted(found)}`;
-  return { path, code, message: `${path || "The value"} ${escapeControls(problem)}${got}` };
+  const isSecret = steps.some((step) => isSecretName(step, secrets));
+  const got = found === undefined || isSecret ? "" : `, got ${quoted(found, secrets)}`;
+  // Another library's wording may quote the value.
+  const wording = isSecret && code === "schema" ? "is not accepted" : escapeControls(problem);
+  return { path, code, message: `${path || "The value"} ${wording}${got}` };
 }
 
 /** Why the value does not have the shape: the first few reasons, and none if it does. */
@@ -24,8 +33,8 @@ export function violations(
   shape: Shape = schema.root,
   options: ViolationOptions = {},
 ): Violation[] {
-  const issues = new Inspector(schema, options.state ?? false).issues(value, shape);
-  return issues.map((issue) => toViolation(issue, options.path));
+  const issues = new Inspector(schema, options.state ?? false, options.keys).issues(value, shape);
+  return issues.map((issue) => toViolation(schema, issue, options.path));
 }
 
 /** Whether the value has a shape from inside the schema. It stops at the first fault. */

@@ -1,6 +1,7 @@
 import { isObject } from "../json.ts";
 import type { Outcome, Ruleset } from "../types.ts";
 import { anchor, canonical } from "../values/index.ts";
+import { snapshot } from "../values/snapshot.ts";
 import { fromBase64, importKey, type Key, toBase64 } from "./keys.ts";
 
 const FORMAT = "shieldlang-receipt";
@@ -71,9 +72,9 @@ export async function receiptProblem(
 /** The proposal is copied first, so that what is hashed is what was judged. `validate` does so for the state. */
 function judge({ ruleset, proposal, state }: ReceiptInputs): Claims {
   if (typeof ruleset?.validate !== "function") throw new TypeError("a receipt needs a ruleset, such as policy.dosing");
-  const snapshot = anchor(proposal);
-  const { policyHash, stateHash, decision } = ruleset.validate(snapshot.value, state as never);
-  return { ruleset: ruleset.name, policyHash, stateHash, proposalHash: snapshot.hash, decision };
+  const copy = anchor(snapshot(proposal, "proposal"));
+  const { policyHash, stateHash, decision } = ruleset.validate(copy.value, state as never);
+  return { ruleset: ruleset.name, policyHash, stateHash, proposalHash: copy.hash, decision };
 }
 
 const signedBytes = (content: object): Uint8Array<ArrayBuffer> =>

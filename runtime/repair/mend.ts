@@ -135,7 +135,7 @@ function chooseOption(value: unknown, site: Site): Attempt {
     new Site(job, log, site.shape, parent, step).refuse(
       "ambiguous_value",
       "could be ",
-      readings.map((it) => quoted(it.value)),
+      site.isSecret ? ["one reading", "another"] : readings.map((it) => quoted(it.value, job.schema.secrets)),
     );
   }
   return { value, ...log };

@@ -2,6 +2,7 @@ import { accepted, acceptWithDefaults, crashed, refused, unreadable } from "../c
 import type { Repair, RepairOptions, RepairReport, Schema } from "../contract/types.ts";
 import { violations } from "../contract/violations.ts";
 import { Fault } from "../fault.ts";
+import { hasTooManyParts, isTooDeep, TOO_DEEP, TOO_MANY_PARTS } from "../json.ts";
 import { choosePayload } from "./choose.ts";
 import { mend } from "./mend.ts";
 import { findPayloads } from "./read/payloads.ts";
@@ -23,6 +24,7 @@ export function repairValue(schema: Schema, textOrValue: unknown, options: Repai
 }
 
 function repairText(schema: Schema, text: string, options: RepairOptions): RepairReport {
+  if (hasTooManyParts(text)) return unreadable(TOO_MANY_PARTS);
   const payloads = findPayloads(text, (word) => survey(schema).isMember(word));
   if (payloads instanceof Fault) return unreadable(payloads.cause);
   if (payloads.length === 0 && survey(schema).isMember(text)) {
@@ -41,8 +43,9 @@ function repairData(
   text?: string,
 ): RepairReport {
   const valid = schema.is(value);
+  if (text === undefined && (schema.unbounded || !valid) && isTooDeep(value)) return unreadable(TOO_DEEP);
   if (valid && !(schema.fill && survey(schema).hasOpenDefaults)) return acceptWithDefaults(schema, value, repairs);
-  // This throws on a cycle or a BigInt, which no report could hold.
+  // This throws on a BigInt, which no report could hold.
   if (text === undefined && !valid) JSON.stringify(value);
 
   const job: Job = { schema, options, valid, wasRespelt: respeltNumbers(text) };

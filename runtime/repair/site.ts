@@ -2,6 +2,7 @@ import { resolveShape } from "../contract/describe.ts";
 import { pathText } from "../contract/path.ts";
 import type { Repair, RepairOptions, Schema, Violation } from "../contract/types.ts";
 import type { Shape } from "../shape.ts";
+import { isSecretName } from "../values/show.ts";
 
 /** What stays the same while one value is mended. */
 export interface Job {
@@ -49,6 +50,10 @@ export class Site {
   get path(): string {
     this.#path ??= this.parent?.pathTo(this.step) ?? "";
     return this.#path;
+  }
+
+  get isSecret(): boolean {
+    return isSecretName(this.step, this.job.schema.secrets) || this.parent?.isSecret === true;
   }
 
   pathTo(step?: string | number): string {

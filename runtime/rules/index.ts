@@ -1,4 +1,2 @@
-export { ABI, requireAbi } from "./abi.ts";
-export { callExtern } from "./extern.ts";
-export { decideCommand, element, isEmpty, mismatch } from "./operations.ts";
+export { ABI, callExtern, element, isEmpty, mismatch, requireAbi } from "./operations.ts";
 export { createRuleset } from "./ruleset.ts";

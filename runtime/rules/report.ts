@@ -1,6 +1,7 @@
 import type { Decision } from "../command/types.ts";
 import { feedback } from "../feedback.ts";
 import type { Outcome, RuleResult, Verdict } from "../types.ts";
+import { type KeyLists, show } from "../values/show.ts";
 
 type Range = readonly [from: number, to: number];
 
@@ -34,6 +35,8 @@ interface Failure {
 export class Report {
   readonly #steps: readonly Step[];
   readonly #failures: Failure[] = [];
+  #details: Set<string> | undefined;
+  #keyLists: KeyLists | undefined;
   readonly #approved: readonly string[];
   /** True at the position of each step that does not run. */
   #skipped: boolean[] | undefined;
@@ -65,13 +68,26 @@ export class Report {
     }
   }
 
+  /** A value for one of the messages. */
+  show(value: unknown, secrets?: readonly string[]): string {
+    if (typeof value === "object") this.#keyLists ??= new Map();
+    return show(value, secrets, this.#keyLists);
+  }
+
+  /** Tells the host what the model must not be told. */
+  confide(detail: string): void {
+    this.#details ??= new Set();
+    if (this.#details.size < MAX_MESSAGES) this.#details.add(detail);
+  }
+
   /** Fails a contract, if no violation has done so. */
   refuse(position: number): void {
     const { rule, messages } = this.#failure(position);
     if (messages.length === 0) messages.push(`The value does not fit ${rule}`);
   }
 
-  error(position: number, cause: string, item?: number): void {
+  error(position: number, cause: string, item?: number, detail?: string): void {
+    if (detail !== undefined) this.confide(detail);
     const result = this.#failure(position);
     result.status = "error";
     const what = this.#steps[position]?.kind === "contract" ? "Contract" : "Rule";
@@ -92,7 +108,7 @@ export class Report {
       if (decision !== "deny") decision = kind === "confirm" && result.status === "failed" ? "confirm" : "deny";
     }
     const results = this.#results(passed);
-    return {
+    const verdict = {
       decision,
       valid: decision === "allow",
       failed,
@@ -103,6 +119,8 @@ export class Report {
       stateHash,
       policyHash,
     };
+    if (this.#details) for (const message of errors) this.#details.delete(message);
+    return this.#details?.size ? { ...verdict, details: [...this.#details] } : verdict;
   }
 
   #results(passed: readonly (RuleResult | undefined)[]): RuleResult[] {

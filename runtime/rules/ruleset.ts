@@ -1,5 +1,6 @@
 import type { RepairOptions, RepairReport, Schema } from "../contract/types.ts";
 import { feedback } from "../feedback.ts";
+import { isTooDeep, TOO_DEEP } from "../json.ts";
 import type { Externs, GuardResult, RuleResult, Ruleset, Verdict } from "../types.ts";
 import { type Anchor, anchor, prepared } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";
@@ -28,14 +29,18 @@ interface Definition {
   readonly repair: (schema: Schema, input: unknown, options?: RepairOptions) => RepairReport;
   readonly callsHost?: true;
   readonly newMemo: () => Memo;
-  readonly allows: Evaluator<boolean>;
+  /** Undefined, in place of false, where the state may not be what it seems. */
+  readonly allows: Evaluator<boolean | undefined>;
   /** Whether no `warn` rule fails, given that the proposal is allowed. */
-  readonly quiet?: Evaluator<boolean>;
+  readonly quiet?: Evaluator<boolean | undefined>;
   readonly explain: Evaluator<void>;
   readonly checker: (externs: Externs | undefined) => Ruleset["check"];
 }
 
 const STRICT: RepairOptions = { strict: true };
+
+const UNUSABLE_STATE =
+  "The state cannot be used: it is not plain data, or is too large. The verdict's details tell the host where.";
 
 let noState: Anchor | undefined;
 
@@ -85,10 +90,12 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
   }
 
   function judge(proposal: unknown, state: Anchor): Verdict {
+    if (schema.unbounded && isTooDeep(proposal))
+      return refusal(name, [`The proposal cannot be read: ${TOO_DEEP}`], state.hash);
     const memo = prepared(state, newMemo);
     const { value } = state;
     // Most proposals pass, and need no messages. But the host's functions are not called twice to find that out.
-    if (callsHost || !allows(proposal, value, memo, externs) || quiet?.(proposal, value, memo, externs) === false) {
+    if (callsHost || !allows(proposal, value, memo, externs) || (quiet && !quiet(proposal, value, memo, externs))) {
       const report = new Report(steps);
       explain(proposal, value, memo, externs, report);
       if (!report.isClean) return report.verdict(passed, state.hash, policyHash);
@@ -105,10 +112,10 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
         anchored = anchorOf(state);
         return decide(input, anchored);
       } catch (error) {
-        const [culprit, what] = anchored
-          ? [name, "The proposal could not be evaluated"]
-          : ["state", "The state cannot be used"];
-        return refusal(culprit, [`${what}: ${showThrown(error)}`], anchored?.hash ?? "");
+        const verdict = anchored
+          ? refusal(name, ["The proposal could not be evaluated: reading it threw an error"], anchored.hash)
+          : refusal("state", [UNUSABLE_STATE], "");
+        return { ...verdict, details: [showThrown(error)] };
       }
     };
   }
@@ -124,7 +131,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
 
   function guard(input: unknown, state?: unknown, options?: RepairOptions): GuardResult {
     const repair = definition.repair(schema, input, options ? { ...options, strict: options.strict ?? true } : STRICT);
-    const { decision, valid, failed, errors, warnings, results, feedback, stateHash } = repair.ok
+    const { decision, valid, failed, errors, warnings, results, feedback, stateHash, details } = repair.ok
       ? validate(repair.value, state)
       : refuseRepair(repair, state);
     // Spreading a frozen verdict is many times slower than naming its fields.
@@ -140,6 +147,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
       policyHash,
       repair,
     };
+    if (details || repair.details) result.details = [...(repair.details ?? []), ...(details ?? [])];
     if (repair.ok && decision !== "deny") result.value = repair.value;
     return result;
   }

@@ -8,14 +8,20 @@ type Fields = Readonly<Record<string, Json>>;
 /** From this length, the engine writes a list of scalars faster than a loop does. */
 const MIN_NATIVE_LIST = 16;
 
+/** From this length, the pieces of a text that is built up with `+` take too much memory. */
+const MIN_JOINED_LIST = 100_000;
+
 /** V8 keeps a wider object as a hash table, on which `Object.values` is slow. */
 const MAX_COMPACT_KEYS = 16;
 
 const NEEDS_ESCAPE = /[^ !#-[\]-\ud7ff]/;
 const isBare = (value: Json): boolean => typeof value === "string" && !NEEDS_ESCAPE.test(value);
 
+const isScalar = (value: Json): boolean => typeof value !== "object" || value === null;
+
 function writeList(list: readonly Json[]): string {
-  if (list.length >= MIN_NATIVE_LIST && list.every((item) => typeof item !== "object")) return JSON.stringify(list);
+  if (list.length >= MIN_NATIVE_LIST && list.every(isScalar)) return JSON.stringify(list);
+  if (list.length >= MIN_JOINED_LIST) return `[${list.map(writeCanonical).join()}]`;
   let text = "[";
   for (let index = 0; index < list.length; index++) {
     if (index > 0) text += ",";

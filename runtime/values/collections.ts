@@ -4,8 +4,13 @@ import { type Exact, isInteger } from "./fraction.ts";
 
 type Fields = Readonly<Record<string, unknown>>;
 
-/** A property that is `undefined` is absent, as it is in an anchor. */
-const presentKeys = (object: Fields): string[] => Object.keys(object).filter((key) => object[key] !== undefined);
+/** As in an anchor: a property that is `undefined` is absent, and so is a method that is not enumerable. */
+const presentKeys = (object: Fields): string[] =>
+  Object.getOwnPropertyNames(object).filter((key) =>
+    typeof object[key] === "function"
+      ? Object.prototype.propertyIsEnumerable.call(object, key)
+      : object[key] !== undefined,
+  );
 
 export const keys = (object: Fields): string[] => presentKeys(object).sort();
 

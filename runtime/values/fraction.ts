@@ -18,11 +18,6 @@ export class Fraction {
     this.rational = rational;
   }
 
-  /** So that it is not taken for an object. */
-  get [Symbol.toStringTag](): string {
-    return "Fraction";
-  }
-
   /** A decimal, ending in `…` where it is cut short. */
   toString(): string {
     const { s: sign, n: numerator, d: denominator } = this.rational;

@@ -12,7 +12,7 @@ export { describe, kindOf } from "./kind.ts";
 export { lookup, thaw } from "./lookup.ts";
 export { abs, ceil, floor, max, min, round, sum } from "./numbers.ts";
 export { linearPattern } from "./re2.ts";
-export { escapeControls, show } from "./show.ts";
+export { escapeControls, isSecretName, show } from "./show.ts";
 export { toPlain } from "./snapshot.ts";
 export { contains, endsWith, lower, split, startsWith, trim, upper } from "./strings.ts";
 export { time } from "./time.ts";

@@ -3,6 +3,7 @@ import { Fraction } from "./fraction.ts";
 import { describe } from "./kind.ts";
 
 const MAX_SHOWN = 200;
+const MAX_THROWN = 2_000;
 
 // Controls, line and paragraph separators, marks of direction and format, invisible tags and halves of a character.
 const CONTROLS = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\u{e0000}-\u{e007f}]/gu;
@@ -22,24 +23,48 @@ export const escapeControls = (text: string): string =>
 export const escapeInvisible = (text: string): string =>
   /[^ -~]/.test(text) ? escapeControls(text).replace(INVISIBLE, escapeCharacter) : text;
 
+/** What a message prints in place of a secret. */
+export const SECRET = "[secret]";
+
+/** Matched against a name in snake case. */
+const SECRET_NAMES = [
+  /pass_?(?:w(?:or)?d|phrase|code)|secret(?!ar)|credential|authorization|cookie|mnemonic|seed_phrase/,
+  /token(?!s|iz|_(?:count|limit|budget|usage|type|id|name|symbol))|(?:api|access|auth|refresh)_tokens/,
+  /(?:api|access|account|auth|app|private|ssh|license|master|encryption|signing|session|subscription)_?key/,
+  /(?:^|_)(?:pwd?|pin|t?otp|cv[vc]|ssn|jwt|bearer|card_?number|connection_string)(?:_|$)|(?:^|_)(?:pass|auth)_?$/,
+];
+
+/** Whether a field is among those that are declared `@secret`, or has one of the usual names for a secret. */
+export function isSecretName(name: unknown, declared?: readonly string[]): boolean {
+  if (typeof name !== "string") return false;
+  const words = name.slice(0, MAX_SHOWN).replace(/([a-z])(?=[A-Z])/g, "$1_");
+  const snakeCase = words.toLowerCase().replace(/[^a-z]+/g, "_");
+  return declared?.includes(name) || SECRET_NAMES.some((pattern) => pattern.test(snakeCase));
+}
+
+/** Listing an object's keys takes as long as it is wide, so messages that print the same object share the list. */
+export type KeyLists = Map<object, readonly string[]>;
+
 /** Stops soon after `room` characters, so that a huge or circular value costs no more than a small one. */
-function sketch(value: unknown, room: number): string {
+function sketch(value: unknown, room: number, secrets?: readonly string[], keyLists?: KeyLists): string {
   if (typeof value === "string") return JSON.stringify(value.slice(0, MAX_SHOWN));
   if (typeof value === "number" || typeof value === "boolean" || value instanceof Fraction) return String(value);
   if (Array.isArray(value)) {
     let text = "[";
     for (let index = 0; index < value.length && text.length <= room; index++) {
-      text += (index > 0 ? ", " : "") + sketch(value[index], room - text.length);
+      text += (index > 0 ? ", " : "") + sketch(value[index], room - text.length, secrets, keyLists);
     }
     return `${text}]`;
   }
   if (!isObject(value)) return describe(value);
+  const keys = keyLists?.get(value) ?? Object.keys(value);
+  if (keys.length > MAX_SHOWN) keyLists?.set(value, keys);
   let text = "{";
-  for (const key of Object.keys(value)) {
+  for (const key of keys) {
     if (text.length > room) break;
     if (value[key] === undefined) continue;
     text += `${text.length > 1 ? ", " : ""}${sketch(key, room)}: `;
-    text += sketch(value[key], room - text.length);
+    text += isSecretName(key, secrets) ? SECRET : sketch(value[key], room - text.length, secrets, keyLists);
   }
   return `${text}}`;
 }
@@ -47,15 +72,16 @@ function sketch(value: unknown, room: number): string {
 const clip = (text: string): string =>
   text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN).replace(/[\ud800-\udbff]$/, "")}…` : text;
 
-/** A value as a message prints it: short, on one line, and without quotes if it is a string. */
-export function show(value: unknown): string {
+/** A value as a message prints it: short, on one line, without quotes if it is a string, and without its secrets. */
+export function show(value: unknown, secrets?: readonly string[], keyLists?: KeyLists): string {
   if (typeof value === "number") return String(value);
   try {
-    return escapeControls(clip(typeof value === "string" ? value : sketch(value, MAX_SHOWN)));
+    return escapeControls(clip(typeof value === "string" ? value : sketch(value, MAX_SHOWN, secrets, keyLists)));
   } catch {
     return "an unreadable value";
   }
 }
 
-/** Safe whatever was thrown, even a value that cannot be turned into a string. */
-export const showThrown = (error: unknown): string => show(error instanceof Error ? error.message : error);
+/** For the host: its own code may throw anything, even a value that cannot be turned into a string. */
+export const showThrown = (error: unknown): string =>
+  error instanceof Error ? escapeControls(String(error.message).slice(0, MAX_THROWN)) : show(error);

@@ -1,9 +1,9 @@
 import { Fault } from "../fault.ts";
-import { isObject, type Json, MAX_DEPTH, MAX_SIZE, unanchored, VALUE_SIZE } from "../json.ts";
+import { isObject, type Json, MAX_DEPTH, MAX_PARTS, MAX_SIZE, unanchored, VALUE_SIZE } from "../json.ts";
 import { Fraction } from "./fraction.ts";
-import { describe } from "./kind.ts";
+import { conversion, describe } from "./kind.ts";
 import type { Lookup } from "./lookup.ts";
-import { show } from "./show.ts";
+import { show, showThrown } from "./show.ts";
 
 /** What is known of a list or object in a snapshot. It stays true, because the part cannot change. */
 interface Facts {
@@ -52,6 +52,7 @@ class Copier {
   readonly #path: (string | number)[] = [];
   #remembered: Map<object, object> | undefined;
   #size = 0;
+  #parts = 0;
   #deepest = 0;
 
   constructor(name: string) {
@@ -82,6 +83,7 @@ class Copier {
       if (this.#size > MAX_SIZE) this.#refuseSize(depth);
       return reusable;
     }
+    if (++this.#parts > MAX_PARTS) this.#refuse(`takes it past the limit of ${MAX_PARTS} lists and objects`, depth);
     const sizeBefore = this.#size;
     this.#deepest = bottom;
     const part = Array.isArray(source) ? this.#copyList(source, depth) : this.#copyObject(source, depth);
@@ -103,26 +105,37 @@ class Copier {
 
   #copyObject(source: object, depth: number): object {
     if (!isObject(source)) return this.#refuseKind(source, depth);
-    if (typeof source.toJSON === "function") this.#refuse("is not plain data: pass what its toJSON() returns", depth);
     const object: Record<string, unknown> = {};
+    let listed = 0;
     for (const key in source) {
       // biome-ignore lint/suspicious/noPrototypeBuiltins: in this form, V8 makes the test and the read nearly free.
       if (!Object.prototype.hasOwnProperty.call(source, key)) continue;
-      const item = source[key];
-      if (item === undefined) continue;
-      this.#path[depth] = key;
-      this.#size += key.length;
-      const value = this.copy(item, depth + 1);
-      if (key === "__proto__") Object.defineProperty(object, key, { value, enumerable: true });
-      else object[key] = value;
+      listed++;
+      this.#copyMember(object, key, source[key], depth);
+    }
+    const names = Object.getOwnPropertyNames(source);
+    if (names.length === listed) return object;
+    // A field that is not enumerable is still a field. A method is not.
+    for (const key of names) {
+      const item = Object.prototype.propertyIsEnumerable.call(source, key) ? undefined : source[key];
+      if (typeof item !== "function") this.#copyMember(object, key, item, depth);
     }
     return object;
   }
 
+  #copyMember(object: Record<string, unknown>, key: string, item: unknown, depth: number): void {
+    if (item === undefined) return;
+    this.#path[depth] = key;
+    this.#size += key.length;
+    const value = this.copy(item, depth + 1);
+    if (key === "__proto__") Object.defineProperty(object, key, { value, enumerable: true });
+    else object[key] = value;
+  }
+
   #refuseKind(value: unknown, depth: number): never {
-    const what =
-      value instanceof Fraction ? "a number with too many digits" : value === undefined ? "undefined" : describe(value);
-    return this.#refuse(`is ${what}, which JSON cannot hold`, depth);
+    if (value instanceof Fraction) this.#refuse("is a number with too many digits, which JSON cannot hold", depth);
+    const what = value === undefined ? "undefined" : describe(value);
+    return this.#refuse(`is ${what}, which is not plain data: ${conversion(value)}`, depth);
   }
 
   #refuseSize(depth: number): never {
@@ -147,6 +160,6 @@ export function toPlain(value: unknown): unknown | Fault {
   try {
     return snapshot(value, "the argument");
   } catch (error) {
-    return new Fault(error instanceof TypeError ? error.message : "the argument cannot be read");
+    return new Fault("an argument is not plain data, or has too many digits", showThrown(error));
   }
 }

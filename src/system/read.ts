@@ -1,6 +1,6 @@
 import { readFileSync, statSync } from "node:fs";
 import { getSystemErrorMap } from "node:util";
-import type { Json } from "../../runtime/json.ts";
+import { hasTooManyParts, type Json, TOO_MANY_PARTS } from "../../runtime/json.ts";
 import { escapeControls } from "../../runtime/values/show.ts";
 import { messageOf } from "./errors.ts";
 
@@ -44,6 +44,7 @@ export function readText(path: string): string {
 }
 
 export function parseJson(text: string, name: string): Json {
+  if (hasTooManyParts(text)) throw new Error(`${name} is too large: ${TOO_MANY_PARTS}`);
   try {
     return JSON.parse(text);
   } catch (error) {

@@ -70,7 +70,7 @@ describe("only own properties exist", () => {
   test("in any kind of object", () => {
     expect(order.is(Object.create(valid))).toBe(false);
     expect(order.is(Object.assign(Object.create(null), valid))).toBe(true);
-    expect(order.is(Object.assign(Object.create({ count: "many" }), valid))).toBe(true);
+    expect(order.is(Object.assign(Object.create({ count: "many" }), valid))).toBe(false);
   });
 
   test("when Object.prototype is polluted, even after the code is hot", () => {

@@ -35,5 +35,5 @@ test("keeps values when asked, and writes nothing when there was no repair", () 
 
 test("a repair that cannot be recorded is not accepted", () => {
   const report = Order.repair({ quantity: "12" }, { history: repairHistory({ file: scratch() }) });
-  expect(report).toMatchObject({ ok: false, feedback: expect.stringContaining("cannot write the repair history") });
+  expect(report).toMatchObject({ ok: false, details: [expect.stringContaining("cannot write the repair history")] });
 });

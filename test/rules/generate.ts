@@ -67,7 +67,7 @@ export function expressions(next: (choices: number) => number) {
       (d, n) => `round(${number(d, n)}, ${pick([1, 2, 16])})`,
       (d, n) => `${pick(["min", "max"])}(${number(d, n)}, ${number(d, n)})`,
       (d, n) => `${bool(d, n)} ? ${number(d, n)} : ${number(d, n)}`,
-      (d, n) => `${list(d, n)}${pick([".sum()", "[0]", "[1] ?? 2"])}`,
+      (d, n) => `${list(d, n)}${pick([".sum()", "[0]", "[1] ?? 2", "[-1]"])}`,
       (d, n) => pick([`len(${text(d, n)})`, `${text(d, n)}.word_count()`]),
       overNumbers("count", () => bool),
       (d, n) => `${search("find", "==")(d, n)}.price${pick(["", " ?? 0"])}`,

@@ -1,3 +1,4 @@
+import { runInNewContext } from "node:vm";
 import fc from "fast-check";
 import Fraction from "fraction.js";
 import { expect, test } from "vitest";
@@ -45,6 +46,59 @@ test.each([true, false])("optimised and unoptimised code agree, and check with v
   );
   fc.assert(property, { seed: 2, numRuns: RUNS, endOnFailure: true });
   expect(decisions.size).toBe(3);
+});
+
+/** Other ways in which a host might hold a value. Some stand for it, and the rest must be refused when read. */
+const DISGUISES: Record<string, [isFaithful: boolean, disguise: (value) => unknown]> = {
+  anchor: [true, anchor],
+  "another copy's anchor": [true, (value) => Object.create({ [Symbol.for("shieldlang.anchor")]: value })],
+  "another realm": [true, (value) => runInNewContext(`(${JSON.stringify(value)})`)],
+  hidden: [true, (value) => redefine(value, (each) => ({ value: each }))],
+  getters: [true, (value) => redefine(value, (each) => ({ get: () => each, enumerable: true }))],
+  toJSON: [false, (value) => ({ ...Object(value), toJSON: () => value })],
+  inherited: [false, (value) => Object.create({ ...Object(value), row: true })],
+  map: [false, (value) => new Map(Object.entries(Object(value)))],
+  boxed: [false, (value) => Object(typeof value === "object" ? Symbol() : value)],
+  function: [false, (value) => () => value],
+};
+
+function redefine(value, describe) {
+  if (value?.constructor !== Object) return value;
+  const entries = Object.entries(value).map(([key, each]) => [key, describe(each)]);
+  return Object.defineProperties({}, Object.fromEntries(entries));
+}
+
+test.each([true, false])("check agrees with validate on a host's own kinds of value (contracts: %s)", (typed) => {
+  const inputs = fc.sample(data(false), { seed: 4, numRuns: 6 });
+  let allowed = 0;
+  const property = fc.property(
+    chooser.map((next) => ruleset(next, typed)),
+    (text) => {
+      const { r } = compile(text);
+      for (const [proposal, state] of inputs.map((input, at) => [input, inputs.at(at - 1)])) {
+        const plain = r.validate(proposal, state).valid;
+        allowed += Number(plain);
+        for (const key of [undefined, ...Object.keys(state)]) {
+          const replaced = (change) => (key ? { ...state, [key]: change(state[key]) } : change(state));
+          // The part is read if a value that no rule can use changes the answer.
+          const isRead =
+            plain &&
+            !r.check(
+              proposal,
+              replaced(() => Symbol()),
+            );
+          for (const [name, [isFaithful, disguise]] of Object.entries(DISGUISES)) {
+            const given = replaced(disguise);
+            const [checked, valid] = [r.check(proposal, given), r.validate(proposal, given).valid];
+            const expected = isFaithful ? [plain, plain] : [plain && !isRead, false];
+            expect([checked, valid], `${name} at ${key} in ${JSON.stringify({ proposal, state })}`).toEqual(expected);
+          }
+        }
+      }
+    },
+  );
+  fc.assert(property, { seed: 5, numRuns: RUNS / 2, endOnFailure: true });
+  expect(allowed).toBeGreaterThan(10);
 });
 
 test("comparisons next to a tie agree with exact fractions", () => {

@@ -141,7 +141,7 @@ describe("bad input", () => {
     expect(order.validate(good, { limit: 100, most: 2, seen: [new Map()] })).toMatchObject({
       decision: "deny",
       failed: ["state"],
-      errors: [expect.stringContaining("seen[0]")],
+      details: [expect.stringContaining("seen[0]")],
     });
   });
 
@@ -187,7 +187,7 @@ describe("externs", () => {
   test.each([
     ["did not supply", undefined, 1],
     [
-      "threw: down",
+      "score threw an error",
       () => {
         throw new Error("down");
       },

@@ -66,7 +66,7 @@ describe("anchor", () => {
     [{ n: 1n }, "state.n is a bigint"],
     [{ f() {} }, "state.f is a function"],
     [[undefined], "state[0] is undefined"],
-    [{ id: { toJSON: () => "7" } }, "state.id is not plain data"],
+    [{ id: { toJSON: () => "7" } }, /^state.id is .* pass what its toJSON/],
     [undefined, "state is undefined"],
   ])("refuses by path: %#", (state, message) => {
     expect(() => anchor(state)).toThrow(message);

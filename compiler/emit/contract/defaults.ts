@@ -36,7 +36,6 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
   };
   // A literal is several times quicker than a spread, but needs every key to be known.
   const hasKnownKeys = !shape.rest && !options.open;
-  const copied = hasKnownKeys ? locals : changing;
   const isCertain = ({ field }: Local): boolean => !field.optional || field.default !== undefined;
   const entry = (local: Local): Js => js`${propertyKey(local.field.name)}: ${filled(local)}`;
   const assign = (local: Local): Js =>
@@ -49,14 +48,14 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
   if (changing.length === 0) return [...others, js`return value;`];
   return [
     ...others,
-    ...loadFields(module, copied),
+    ...loadFields(module, locals),
     ...changing.map((local) => js`const ${filled(local)} = ${fillField(local)};`),
     js`if (${join(
       changing.map((local) => js`${filled(local)} === ${local.name}`),
       js` && `,
     )}) return value;`,
-    js`const copy = { ${join([...(hasKnownKeys ? [] : [js`...value`]), ...copied.filter(isCertain).map(entry)])} };`,
-    ...copied
+    js`const copy = { ${join([...(hasKnownKeys ? [] : [js`...value`]), ...locals.filter(isCertain).map(entry)])} };`,
+    ...locals
       .filter((local) => !isCertain(local))
       .map((local) => js`if (${local.name} !== undefined) ${assign(local)}`),
     js`return copy;`,

@@ -21,6 +21,7 @@ export function loadFields(module: ModuleBuilder, locals: readonly Local[], ifUn
   const readOwn = ({ field }: Local): Js => js`${module.runtime("own")}(value, ${field.name})`;
   const doubts = [
     js`(${module.runtime("readsProto")} ? value.__proto__ : Object.getPrototypeOf(value)) !== Object.prototype`,
+    js`value.toJSON !== undefined`,
     ...plain.map(({ field }) => js`${field.name} in Object.prototype`),
   ];
   return [

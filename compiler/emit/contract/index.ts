@@ -44,6 +44,15 @@ function matchersOf(module: ModuleBuilder, shape: Shape): Entry[] {
 const hasObjectUnion = (module: ModuleBuilder, shapes: readonly Shape[]): boolean =>
   shapes.some((it) => it.kind === "union" && optionsOfKind(module, flatten(module, it), "object").length > 1);
 
+/** Whether a value of the shape may hold parts that its validator does not walk. */
+export const isUnbounded = (module: ModuleBuilder, shape: Shape): boolean =>
+  reachable(module, shape).some(({ kind }) => kind === "any");
+
+export const secretNames = (module: ModuleBuilder, shape: Shape): string[] =>
+  reachable(module, shape).flatMap((it) =>
+    it.kind === "object" ? it.fields.filter(({ secret }) => secret).map(({ name }) => name) : [],
+  );
+
 /** The name of a `Schema` constant: what `violations` and repair need to know of a shape. */
 export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): Js {
   return module.define(`schema ${JSON.stringify([name, shape])}`, `${name}_schema`, (constant) => {
@@ -54,6 +63,7 @@ export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): J
       const refinement = emitRefinement(module, target);
       return refinement ? [[target.id, refinement]] : [];
     });
+    const secrets = secretNames(module, shape);
     const fill = emitDefaults(module, shape, { open: false });
     return lines([
       js`const ${constant} = {`,
@@ -71,6 +81,8 @@ export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): J
       js`}`,
       js`},`,
       ...(hasObjectUnion(module, shapes) ? [js`closestOption: ${module.runtime("closestOption")},`] : []),
+      ...(isUnbounded(module, shape) ? [js`unbounded: true,`] : []),
+      ...(secrets.length > 0 ? [js`secrets: ${data(secrets)},`] : []),
       ...(fill ? [js`fill: ${fill},`] : []),
       ...(matchers.length > 0 ? mapProperty(js`matchers`, matchers) : []),
       ...(refinements.length > 0 ? mapProperty(js`refinements`, refinements) : []),

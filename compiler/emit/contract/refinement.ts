@@ -24,7 +24,11 @@ function replacements(module: ModuleBuilder): Record<string, Replacement> {
     const: { test: (value: Json) => isAmong([value]), problem: (value: Json) => `must be ${quoted(value)}` },
     enum: {
       test: isAmong,
-      problem: (values: Json[]) => `must be one of ${values.slice(0, MAX_LISTED).map(quoted).join(", ")}`,
+      problem: (values: Json[]) =>
+        `must be one of ${values
+          .slice(0, MAX_LISTED)
+          .map((it) => quoted(it))
+          .join(", ")}`,
     },
     multipleOf: {
       type: "number",

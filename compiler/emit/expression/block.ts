@@ -7,8 +7,8 @@ import type { Node } from "../../optimize/node.ts";
 
 const MAX_STATEMENTS = 100_000;
 
-/** The statement that gives up, given the code for a text that says why. */
-export type Failure = (cause: () => Js) => Js;
+/** The statement that gives up, given the code for a text that says why, and for one that only the host may see. */
+export type Failure = (cause: () => Js, detail?: Js) => Js;
 
 /** One generated function. */
 export class Frame {
@@ -94,16 +94,20 @@ export class Block {
     return label(node, this.frame.graph.declarations);
   }
 
-  failIf(condition: Js, cause: () => Js): void {
+  failIf(condition: Js, cause: () => Js, detail?: Js): void {
     this.frame.failures++;
-    this.add(js`if (${condition}) ${this.#failure(cause)}`);
+    this.add(js`if (${condition}) ${this.#failure(cause, detail)}`);
   }
 
   /** Keeps the result of a runtime call that may give a `Fault`. */
   attempt(hint: string, call: Js, node: Node): Js {
     const result = this.constant(hint, call);
     const cause = (): Js => js`${`${this.label(node)}: `} + ${result}.cause`;
-    this.failIf(js`${result} instanceof ${this.module.runtime("Fault")}`, cause);
+    this.failIf(
+      js`${result} instanceof ${this.module.runtime("Fault")}`,
+      cause,
+      node.kind === "extern" ? js`${result}.detail` : undefined,
+    );
     return result;
   }
 

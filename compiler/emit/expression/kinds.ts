@@ -1,9 +1,13 @@
 import type { Kind } from "../../../runtime/json.ts";
-import { type Js, join, js } from "../../code/js.ts";
+import { type Js, join, js, member } from "../../code/js.ts";
 import { describeKinds } from "../../diagnostics/wording.ts";
 import type { Node, NodeOf } from "../../optimize/node.ts";
 import { KINDS } from "../../shapes.ts";
 import type { Block } from "./block.ts";
+
+/** Settles nearly every case. The first test tells the engine the object's layout, which makes the others free. */
+const isLiteralObject = (value: Js): Js =>
+  js`(${value}?.constructor === Object && Object.getPrototypeOf(${value}) === Object.prototype && ${member(value, "toJSON")} === undefined)`;
 
 export function kindTest(block: Block, node: Node, value: Js, kind: Kind | "int"): Js {
   const { module } = block;
@@ -22,8 +26,7 @@ export function kindTest(block: Block, node: Node, value: Js, kind: Kind | "int"
       return node.fractional ? js`${module.runtime("isInteger")}(${value})` : js`Number.isInteger(${value})`;
     case "object":
       if (block.frame.compact) return js`${module.runtime("isObject")}(${value})`;
-      // The first test settles nearly every case, and tells the engine the object's layout.
-      return js`${value}?.constructor === Object || ${module.runtime("isObject")}(${value})`;
+      return js`${isLiteralObject(value)} || ${module.runtime("isObject")}(${value})`;
   }
 }
 

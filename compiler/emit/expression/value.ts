@@ -4,6 +4,7 @@ import type { RuntimeName } from "../../code/module.ts";
 import { emitPattern } from "../../code/pattern.ts";
 import type { Operator } from "../../ir/expression.ts";
 import { isCostly, type Node, type NodeOf } from "../../optimize/node.ts";
+import { isOfState } from "../../optimize/origin.ts";
 import { emitDefaults, emitValidator } from "../contract/index.ts";
 import type { Block } from "./block.ts";
 import { emitChoice, emitIfPossible, emitLogic } from "./branches.ts";
@@ -170,7 +171,13 @@ function compute(block: Block, node: Node): Js {
       return emitIfPossible(block, node.of);
     case "hasKey": {
       const key = value(node.key);
-      return block.constant("listed", js`${module.runtime("own")}(${value(node.of)}, ${key}) !== undefined`);
+      const entry = block.constant("entry", js`${module.runtime("own")}(${value(node.of)}, ${key})`);
+      // `validate` would refuse a state with such an entry, so `check` must.
+      if (frame.stateSlot && isOfState(node.of)) {
+        const cause = (): Js => js`${`${block.label(node.of)} has an entry that is not plain data`}`;
+        block.failIf(js`${entry} !== undefined && !${module.runtime("kindOf")}(${entry})`, cause);
+      }
+      return js`(${entry} !== undefined)`;
     }
     case "matches":
       return block.constant("matches", js`${emitPattern(module, node.pattern)}.test(${value(node.of)})`);
@@ -187,7 +194,7 @@ function compute(block: Block, node: Node): Js {
     case "extern":
       return block.attempt(
         node.name,
-        js`${module.runtime("callExtern")}(${frame.externs}, ${node.name}, [${values(node.args)}], ${node.reads.has("state")})`,
+        js`${module.runtime("callExtern")}(${frame.externs}, ${node.name}, [${values(node.args)}])`,
         node,
       );
     case "run":

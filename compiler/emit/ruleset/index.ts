@@ -5,9 +5,9 @@ import type { Ruleset } from "../../ir/program.ts";
 import { Graph } from "../../optimize/graph.ts";
 import { lowerRuleset, type Step } from "../../optimize/steps.ts";
 import { ANY } from "../../shapes.ts";
-import { emitSchema } from "../contract/index.ts";
+import { emitSchema, isUnbounded } from "../contract/index.ts";
 import { Block, Frame } from "../expression/block.ts";
-import { emitCheck, emitExplanation } from "./steps.ts";
+import { emitCheck, emitExplanation, readsState } from "./steps.ts";
 
 /** V8 gives up on optimising a very long function, so the steps are spread over several. */
 const STATEMENTS_PER_FUNCTION = 1_000;
@@ -39,9 +39,9 @@ class RulesetEmitter {
       "allows",
       this.#steps.filter((step) => severityOf(step) !== "warn"),
     );
-    const checkUsesMemo = this.#slots.size > 0;
     const warnings = this.#steps.filter((step) => severityOf(step) === "warn");
-    const quiet = warnings.length > 0 ? [js`quiet: ${this.#predicate("quiet", warnings)},`] : [];
+    const quiet = warnings.length > 0 ? this.#predicate("quiet", warnings) : undefined;
+    const checkUsesMemo = this.#slots.size > 0;
     const explain = this.#explanation();
     const slots = [...this.#slots.values(), js`verdict`].map((slot) => js`${slot}: undefined`);
     const newMemo = module.add(`${this.#ruleset.name}_memo`, (memo) => js`const ${memo} = () => ({ ${join(slots)} });`);
@@ -59,9 +59,9 @@ class RulesetEmitter {
       ...(this.#usesHost ? [js`callsHost: true,`] : []),
       js`newMemo: ${newMemo},`,
       js`allows: ${allows},`,
-      ...quiet,
+      ...(quiet ? [js`quiet: ${quiet},`] : []),
       js`explain: ${explain},`,
-      ...this.#check(allows, checkUsesMemo ? newMemo : undefined),
+      ...this.#check(allows, warnings.some(readsState) ? quiet : undefined, checkUsesMemo ? newMemo : undefined),
       js`});`,
     ]);
   }
@@ -71,16 +71,26 @@ class RulesetEmitter {
     return js`{ name: ${step.name}, kind: ${step.kind === "contract" ? "contract" : step.rule.severity}${skips} }`;
   }
 
-  /** Written out for each ruleset, since code that several of them shared could not be specialised for any. */
-  #check(allows: Js, newMemo: Js | undefined): Js[] {
+  /**
+   * Written out for each ruleset, since code that several of them shared could not be specialised for any.
+   *
+   * A plain state is read where it lies. An error in reading it, even in a `warn` rule, may mean that it is not plain
+   * data, or that it holds an anchor. So it is then anchored and judged again, as `validate` would.
+   */
+  #check(allows: Js, quiet: Js | undefined, newMemo: Js | undefined): Js[] {
     const module = this.#module;
     const kept = newMemo ? js`${module.runtime("prepared")}(state, ${newMemo})` : js`undefined`;
+    const doubts = [js`allowed === undefined`, ...(quiet ? [js`(allowed && !${quiet}(${PARAMS}))`] : [])];
+    const mayBeDeep = isUnbounded(module, this.#ruleset.params[0]?.shape ?? ANY);
+    const depthTest = mayBeDeep ? js` && !${module.runtime("isTooDeep")}(proposal)` : js``;
     return [
-      js`checker: (externs) => (proposal, state) => {`,
+      js`checker: (externs) => function check(proposal, state) {`,
       js`try {`,
       js`const anchored = ${module.runtime("isAnchor")}(state);`,
       js`const memo = ${newMemo ? js`anchored ? ${kept} : ${newMemo}()` : kept};`,
-      js`return ${allows}(proposal, anchored ? state.value : state, memo, externs);`,
+      js`const allowed = ${allows}(proposal, anchored ? state.value : state, memo, externs);`,
+      js`if (!anchored && (${join(doubts, js` || `)})) return check(proposal, ${module.runtime("anchor")}(state ?? null));`,
+      js`return allowed === true${depthTest};`,
       js`} catch {`,
       js`return false;`,
       js`}`,
@@ -92,8 +102,10 @@ class RulesetEmitter {
     const parts = this.#functions(hint, PARAMS, steps, emitCheck, [js`return true;`]);
     if (parts.length === 1) return parts[0] as Js;
     return this.#function(hint, PARAMS, [
-      ...parts.map((part) => js`if (!${part}(${PARAMS})) return false;`),
-      js`return true;`,
+      js`return ${join(
+        parts.map((part) => js`${part}(${PARAMS})`),
+        js` && `,
+      )};`,
     ]);
   }
 
@@ -126,8 +138,9 @@ class RulesetEmitter {
       this.#slots.set(key, slot);
       return js`memo.${slot}`;
     };
+    let onError = js`return false;`;
     const start = (): Block =>
-      new Block(new Frame(this.#module, this.#graph, [js`proposal`, js`state`], stateSlot), () => js`return false;`);
+      new Block(new Frame(this.#module, this.#graph, [js`proposal`, js`state`], stateSlot), () => onError);
     let body = start();
     const bodies = [body];
     for (const step of steps) {
@@ -135,6 +148,7 @@ class RulesetEmitter {
         body = start();
         bodies.push(body);
       }
+      onError = readsState(step) ? js`return;` : js`return false;`;
       emit(body, step);
       this.#usesHost ||= body.frame.usesHost;
     }

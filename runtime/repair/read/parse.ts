@@ -1,9 +1,8 @@
 import { pathText } from "../../contract/path.ts";
-import { type Json, MAX_DEPTH } from "../../json.ts";
+import { type Json, MAX_DEPTH, TOO_DEEP } from "../../json.ts";
 import { put, same } from "../objects.ts";
 import type { Cursor } from "./cursor.ts";
 import { isUnsafe, UNSAFE_NUMBER } from "./numbers.ts";
-import { TOO_DEEP } from "./strict.ts";
 import { isQuote, readString } from "./strings.ts";
 
 const LEFT_OUT = "something is left out";

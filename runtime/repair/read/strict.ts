@@ -1,8 +1,6 @@
 import { Fault } from "../../fault.ts";
-import { MAX_DEPTH } from "../../json.ts";
+import { hasTooManyParts, MAX_DEPTH, TOO_DEEP, TOO_MANY_PARTS } from "../../json.ts";
 import { isUnsafe, UNSAFE_NUMBER } from "./numbers.ts";
-
-export const TOO_DEEP = `lists and objects nest more than ${MAX_DEPTH} deep`;
 
 const QUOTE = 34;
 const SPACE = 32;
@@ -15,6 +13,7 @@ let sawLargeNumber = false;
  * value than in the text, which is far cheaper to find out than parsing twice.
  */
 export function parseStrict(text: string): unknown {
+  if (hasTooManyParts(text)) return new Fault(TOO_MANY_PARTS);
   let value: unknown;
   try {
     value = JSON.parse(text);

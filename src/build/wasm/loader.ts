@@ -3,7 +3,7 @@ import { crashed } from "../../../runtime/contract/report.ts";
 import type { RepairOptions, RepairReport } from "../../../runtime/contract/types.ts";
 import { feedback } from "../../../runtime/feedback.ts";
 import type { GuardResult, Ruleset, Verdict } from "../../../runtime/types.ts";
-import { show } from "../../../runtime/values/show.ts";
+import { show, showThrown } from "../../../runtime/values/show.ts";
 import { Connection, Exhausted } from "./connection.ts";
 import { compileModule } from "./instance.ts";
 import { type Description, type Export, WASM_ABI } from "./protocol.ts";
@@ -21,7 +21,9 @@ export interface WasmExport extends Export, Pick<Ruleset, "check" | "validate">,
 }
 
 function refusedVerdict({ name, policyHash }: Export, error: Error): Verdict {
-  const errors = [`The proposal could not be evaluated: ${show(error.message)}`];
+  const errors = [
+    `The proposal could not be evaluated: ${error instanceof Exhausted ? show(error.message) : "it or the state is not plain data"}`,
+  ];
   return {
     decision: "deny",
     valid: false,
@@ -32,6 +34,7 @@ function refusedVerdict({ name, policyHash }: Export, error: Error): Verdict {
     feedback: feedback("deny", errors),
     stateHash: "",
     policyHash,
+    details: [showThrown(error)],
   };
 }
 

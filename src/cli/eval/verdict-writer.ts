@@ -37,11 +37,13 @@ export class VerdictWriter {
     feedback,
     stateHash,
     policyHash,
+    details,
   }: Verdict): string {
     return (
       `"decision":"${decision}","valid":${valid},"failed":${json(failed)},"errors":${json(errors)},` +
       `"warnings":${json(warnings)},"results":[${results.map((result) => this.#result(result)).join(",")}],` +
-      `"feedback":${json(feedback)},"stateHash":"${stateHash}","policyHash":"${policyHash}"`
+      `"feedback":${json(feedback)},"stateHash":"${stateHash}","policyHash":"${policyHash}"` +
+      (details ? `,"details":${json(details)}` : "")
     );
   }
 

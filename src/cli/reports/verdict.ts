@@ -1,8 +1,7 @@
+import { quoted } from "../../../runtime/contract/path.ts";
 import type { Repair } from "../../../runtime/contract/types.ts";
 import type { GuardResult } from "../../../runtime/types.ts";
-import { escapeControls, show } from "../../../runtime/values/index.ts";
-
-const quoted = (value: unknown): string => (typeof value === "string" ? `"${show(value)}"` : show(value));
+import { escapeControls } from "../../../runtime/values/index.ts";
 
 function describeRepair({ path, strategy, from, to }: Repair): string {
   const change = [from, to].flatMap((value) => (value === undefined ? [] : [quoted(value)])).join(" → ");
@@ -10,11 +9,14 @@ function describeRepair({ path, strategy, from, to }: Repair): string {
 }
 
 /** A verdict for a person: the decision, each rule that objected, and what was changed to get there. */
-export function describeVerdict(ruleset: string, { decision, results, warnings, repair, value }: GuardResult): string {
+export function describeVerdict(
+  ruleset: string,
+  { decision, results, warnings, repair, value, details = [] }: GuardResult,
+): string {
   const objections = results.flatMap(({ rule, messages }) =>
     messages.map((message) => `${warnings.includes(message) ? "warning " : ""}${rule}: ${message}`),
   );
-  const details = [...objections, ...repair.repairs.map(describeRepair)];
-  if (repair.status === "repaired" && value !== undefined) details.push(`value ${JSON.stringify(value)}`);
-  return `${[`${decision} (${ruleset})`, ...details.map(escapeControls)].join("\n  ")}\n`;
+  const notes = [...objections, ...details.map((detail) => `detail: ${detail}`), ...repair.repairs.map(describeRepair)];
+  if (repair.status === "repaired" && value !== undefined) notes.push(`value ${JSON.stringify(value)}`);
+  return `${[`${decision} (${ruleset})`, ...notes.map(escapeControls)].join("\n  ")}\n`;
 }
