@@ -23,7 +23,7 @@ export type AnyNode =
   | Field
   | Rest
   | Annotation
-  | Regex
+  | Alternatives
   | Spread
   | Entry;
 
@@ -93,6 +93,7 @@ export interface Parameter extends Node {
 export interface Helper extends Named {
   readonly kind: "fn";
   readonly params: readonly Parameter[];
+  readonly lets: readonly Let[];
   readonly body: Expr;
 }
 
@@ -172,8 +173,14 @@ export interface When extends Node {
 
 export interface Require extends Node {
   readonly kind: "require";
-  readonly condition: Expr;
+  readonly condition: Expr | Alternatives;
   readonly otherwise?: Else;
+}
+
+/** `any { name: condition, … }` */
+export interface Alternatives extends Node {
+  readonly kind: "alternatives";
+  readonly entries: readonly Entry[];
 }
 
 export interface Else extends Node {
@@ -275,7 +282,7 @@ export interface Rest extends Node {
 export interface Annotation extends Node {
   readonly kind: "annotation";
   readonly name: Name;
-  readonly args: readonly (Expr | Regex)[];
+  readonly args: readonly Expr[];
 }
 
 export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=";
@@ -297,7 +304,8 @@ export type Expr = Node &
     | { readonly kind: "compare"; readonly operands: readonly Expr[]; readonly operators: readonly Comparison[] }
     | { readonly kind: "in"; readonly negated: boolean; readonly item: Expr; readonly collection: Expr }
     | { readonly kind: "is"; readonly operand: Expr; readonly type: Name }
-    | { readonly kind: "matches"; readonly operand: Expr; readonly pattern: Regex }
+    | { readonly kind: "matches"; readonly operand: Expr; readonly pattern: Expr }
+    | Regex
     | { readonly kind: "fallback"; readonly path: Expr; readonly otherwise: Expr }
     | { readonly kind: "arithmetic"; readonly operator: Operator; readonly left: Expr; readonly right: Expr }
     | { readonly kind: "conditional"; readonly condition: Expr; readonly ifTrue: Expr; readonly ifFalse: Expr }

@@ -61,10 +61,11 @@ export const StringLiteral = createToken({
 /** Like a string, it runs to the end of the line if it is never closed. */
 const REGEX = /\/((?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)+)(\/\w*)?/y;
 
-function startsRegex(before: readonly IToken[]): boolean {
-  const back = (count: number): string | undefined => before.at(-count)?.image;
-  return back(1) === "matches" ? back(2) !== "." : back(1) === "(" && back(2) === "pattern" && back(3) === "@";
-}
+/** No division can follow these. */
+const BEFORE_REGEX = new Set<string | undefined>(["matches", "=", "(", ","]);
+
+const startsRegex = (before: readonly IToken[]): boolean =>
+  BEFORE_REGEX.has(before.at(-1)?.image) && before.at(-2)?.image !== ".";
 
 export const RegexLiteral = createToken({
   name: "Regex",

@@ -11,6 +11,8 @@ export interface RuleResult {
   /** `error`: it could not be evaluated. `skipped`: a contract or a `gate` rule before it failed. */
   readonly status: "passed" | "failed" | "error" | "skipped";
   readonly messages: readonly string[];
+  /** For `require any { … }`: the first alternative that held, or under `for` each that was first for some item. */
+  readonly held?: readonly string[];
 }
 
 export interface Verdict {

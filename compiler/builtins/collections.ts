@@ -1,11 +1,37 @@
-import { INT, KINDS, listOf, STRING } from "../shapes.ts";
-import { filter, keysOf, lengthOf, slice, someItem } from "../symbolic/collections.ts";
+import { MAX_ITEMS } from "../../runtime/values/lists.ts";
+import { INT, KINDS, listOf, STRING, unionOf } from "../shapes.ts";
+import { filter, flatten, holdsOther, keysOf, lengthOf, reorder, slice, someItem } from "../symbolic/collections.ts";
 import { areSame } from "../symbolic/equality.ts";
-import { below, isInteger, ZERO } from "../symbolic/smt/numbers.ts";
-import { and, anyOf, FALSE, ite, not, type Term } from "../symbolic/smt/term.ts";
+import { below, isInteger, real, ZERO } from "../symbolic/smt/numbers.ts";
+import type { Query } from "../symbolic/smt/query.ts";
+import {
+  and,
+  anyOf,
+  text as constant,
+  equal,
+  FALSE,
+  implies,
+  ite,
+  nameFor,
+  not,
+  or,
+  type Term,
+} from "../symbolic/smt/term.ts";
 import { lengthOfText } from "../symbolic/strings.ts";
-import { type Items, ofItems, ofNumber, type Result, safe, type Value } from "../symbolic/value.ts";
-import { type Builtin, type Builtins, list, number, object, optional } from "./entry.ts";
+import {
+  choose,
+  type Items,
+  MISSING,
+  ofFields,
+  ofItems,
+  ofNumber,
+  ofText,
+  type Result,
+  safe,
+  select,
+  type Value,
+} from "../symbolic/value.ts";
+import { type Builtin, type Builtins, list, number, object, optional, recordOf, text } from "./entry.ts";
 
 function length(value: Value): Term {
   const cases = [
@@ -28,6 +54,11 @@ function distinct(items: Items): Result {
 
 const sameItems: Builtin["result"] = (first, types) => listOf(types.element(first));
 
+const sorted = (list: Value, keys: Value): Result => ({
+  value: ofItems(reorder(list.items(), nameFor("sorted", list.whole(), keys.whole()))),
+  error: and(holdsOther(keys.items(), "number"), holdsOther(keys.items(), "string")),
+});
+
 export const COLLECTIONS = {
   len: {
     form: "function",
@@ -49,16 +80,24 @@ export const COLLECTIONS = {
   },
   slice: {
     form: "method",
-    params: [list, number("start"), optional(number("end"))],
-    result: sameItems,
-    doc: "The items from `start` up to but not including `end`; a negative position counts from the end.",
+    params: [{ name: "value", kinds: ["list", "string"] }, number("start"), optional(number("end"))],
+    result: (first, types) =>
+      unionOf([
+        ...(types.mayBe(first, "list") ? [listOf(types.element(first))] : []),
+        ...(types.mayBe(first, "string") ? [STRING] : []),
+      ]),
+    doc: "A list's items or a text's code points, from `start` up to but not including `end`; a negative position counts from the end.",
     code: "slice",
     fallible: ([, ...bounds]) => !bounds.every(Number.isInteger),
     selects: true,
-    model([whole, ...others]) {
+    model([whole, ...others], opaque) {
       const bounds = others.map((bound) => bound.number());
-      const value = ofItems(slice(whole.items(), bounds[0] as Term, bounds[1]));
-      return { value, error: anyOf(bounds.map((bound) => not(isInteger(bound)))) };
+      const items = ofItems(slice(whole.items(), bounds[0] as Term, bounds[1]));
+      const part = ofText(opaque({}, [ofText(whole.text()), ...others]).value.text());
+      return {
+        value: choose(whole.is("string"), part, items),
+        error: anyOf(bounds.map((bound) => not(isInteger(bound)))),
+      };
     },
   },
   keys: {
@@ -78,6 +117,95 @@ export const COLLECTIONS = {
     model([owner]) {
       const keys = keysOf(owner);
       return safe(ofItems({ ...keys, at: (slot) => owner.field(keys.at(slot).text()) }));
+    },
+  },
+  entries: {
+    form: "method",
+    params: [object],
+    result: (first, types) => listOf(recordOf({ key: STRING, value: types.element(first) })),
+    doc: "A `{key, value}` for each of the object's sorted keys.",
+    code: "entries",
+    model([owner]) {
+      const keys = keysOf(owner);
+      const entry = (key: Value): Value =>
+        ofFields((name) =>
+          select(
+            [
+              [equal(name, constant("key")), key],
+              [equal(name, constant("value")), owner.field(key.text())],
+            ],
+            MISSING,
+          ),
+        );
+      return safe(ofItems({ ...keys, at: (slot) => entry(keys.at(slot)) }));
+    },
+  },
+  join: {
+    form: "method",
+    params: [list, text("separator")],
+    result: STRING,
+    doc: "A list of strings as one, with the separator between them.",
+    code: "joinTexts",
+    fallible: true,
+    model([all], opaque) {
+      const { value, error } = opaque();
+      return { value, error: or(holdsOther(all.items(), "string"), error) };
+    },
+  },
+  sort: {
+    form: "method",
+    params: [list],
+    result: sameItems,
+    doc: "A list of numbers from the smallest, or of strings by their UTF-16 codes.",
+    code: "sort",
+    fallible: true,
+    model: ([all]) => sorted(all, all),
+  },
+  sort_by_keys: {
+    form: "internal",
+    params: [list, { ...list, name: "keys" }],
+    result: sameItems,
+    doc: "The list in the order of the key at each position.",
+    code: "sortByKeys",
+    fallible: true,
+    selects: true,
+    model: ([all, keys]) => sorted(all, keys as Value),
+  },
+  flat: {
+    form: "method",
+    params: [list],
+    result: (first, types) => listOf(types.element(types.element(first))),
+    doc: "The items of a list of lists, in one list.",
+    code: "flat",
+    fallible: true,
+    model([lists]) {
+      const items = flatten(lists.items(), nameFor("flat", lists.whole()));
+      return {
+        value: ofItems(items),
+        error: or(holdsOther(lists.items(), "list"), below(real(MAX_ITEMS), items.span)),
+      };
+    },
+  },
+  reachable: {
+    form: "function",
+    params: [{ ...object, name: "graph" }, { name: "start", kinds: ["string", "list"] }, optional(text("field"))],
+    result: listOf(STRING),
+    doc: "The start, or starts, and all that a map of lists leads to from there. With `field`, each list is in that field of an object.",
+    code: "reachable",
+    fallible: true,
+    model(args, opaque) {
+      const [, start] = args as [Value, Value];
+      const describe = (query: Query, result: Value): boolean => {
+        const [items, isKnown] = [result.items(), not(result.is("missing"))];
+        query.know(
+          implies(
+            and(isKnown, start.is("string")),
+            and(below(ZERO, items.span), equal(items.at(ZERO).text(), start.text())),
+          ),
+        );
+        return false;
+      };
+      return opaque({ describe });
     },
   },
 } satisfies Builtins;

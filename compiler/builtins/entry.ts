@@ -1,6 +1,7 @@
 import type * as runtime from "../../runtime/index.ts";
 import type { Json, Kind } from "../../runtime/json.ts";
-import type { Shape } from "../../runtime/shape.ts";
+import type { Pattern, Shape } from "../../runtime/shape.ts";
+import { readPatternText } from "../regex/index.ts";
 import type { OpaqueTraits } from "../symbolic/opaque.ts";
 import type { Result, Value } from "../symbolic/value.ts";
 
@@ -16,6 +17,8 @@ export interface BuiltinParameter {
   readonly help?: string;
   /** Refuses, at compile time, a constant text with which every call would fail. */
   readonly format?: TextFormat;
+  /** It takes a regular expression, which this turns into what the runtime function is given, or refuses by throwing. */
+  readonly pattern?: (pattern: Pattern) => Json;
 }
 
 export interface TextFormat {
@@ -23,7 +26,8 @@ export interface TextFormat {
   readonly code?: "invalid-time" | "invalid-pattern";
   readonly noun: string;
   readonly help: string;
-  accepts(text: string): boolean;
+  /** Gives a `Fault` for a text that is not in the notation. */
+  read(text: string): unknown;
 }
 
 /** What the checker and the optimiser can both tell about a type. */
@@ -35,16 +39,18 @@ export interface TypeQuestions {
 
 /** All that any pass knows of a built-in. Each is pure: the same arguments always give the same result. */
 export interface Builtin {
-  /** A method's receiver is its first parameter. */
-  readonly form: "function" | "method";
+  /** A method's receiver is its first parameter. A policy cannot call the other two by name. */
+  readonly form: "function" | "method" | "operator" | "internal";
   readonly params: readonly BuiltinParameter[];
   /** Its type, which may follow from that of the first argument. */
   readonly result: Shape | ((first: Shape, types: TypeQuestions) => Shape);
   readonly doc: string;
   /** The runtime function that computes it, from arguments whose kinds have been checked. */
   readonly code: RuntimeName;
+  /** A lighter one that will do, judging by the arguments that are constants. */
+  readonly specialize?: (constants: Constants) => RuntimeName | undefined;
   /** That function can return a `Fault`: always, or judging by the arguments that are constants. */
-  readonly fallible?: true | ((constants: readonly (Json | undefined)[]) => boolean);
+  readonly fallible?: true | ((constants: Constants) => boolean);
   /** From doubles it can make a number that no double holds. */
   readonly makesFractions?: true;
   /** The result is a part of the first argument, which the others only choose. */
@@ -55,8 +61,10 @@ export interface Builtin {
    * What the solver is told, given arguments whose kinds have been checked. `opaque` is the function known only by
    * its results on samples, which is always sound, and is the default.
    */
-  readonly model?: (args: Arguments, opaque: (traits?: OpaqueTraits) => Result) => Result;
+  readonly model?: (args: Arguments, opaque: (traits?: OpaqueTraits, args?: readonly Value[]) => Result) => Result;
 }
+
+type Constants = readonly (Json | undefined)[];
 
 export type Arguments = readonly [Value, ...Value[]];
 
@@ -77,8 +85,20 @@ export type Builtins = Record<string, Builtin>;
 export const text = (name: string, format?: TextFormat): BuiltinParameter => ({ name, kinds: ["string"], format });
 export const number = (name: string): BuiltinParameter => ({ name, kinds: ["number"] });
 export const optional = (param: BuiltinParameter): BuiltinParameter => ({ ...param, optional: true });
+export const recordOf = (fields: Readonly<Record<string, Shape>>, optional?: string): Shape => ({
+  kind: "object",
+  fields: Object.entries(fields).map(([name, shape]) => ({
+    name,
+    shape,
+    ...(name === optional && { optional: true }),
+  })),
+});
 export const list: BuiltinParameter = { name: "list", kinds: ["list"] };
 export const object: BuiltinParameter = { name: "object", kinds: ["object"] };
+
+/** What the runtime function is given for a constant argument. */
+export const prepare = (param: BuiltinParameter | undefined, constant: Json): Json =>
+  param?.pattern ? param.pattern(readPatternText(constant as string)) : constant;
 
 export const resultOf = ({ result }: Builtin, first: Shape, types: TypeQuestions): Shape =>
   typeof result === "function" ? result(first, types) : result;

@@ -1,12 +1,14 @@
+import type { Kind } from "../../runtime/json.ts";
 import { COLLECTIONS } from "./collections.ts";
+import { CONVERSIONS } from "./conversions.ts";
 import type { Builtin } from "./entry.ts";
 import { FORMATS } from "./formats.ts";
 import { NUMBERS } from "./numbers.ts";
 import { TEXTS } from "./texts.ts";
 
-export { type Builtin, type BuiltinParameter, type RuntimeName, resultOf } from "./entry.ts";
+export { type Builtin, type BuiltinParameter, prepare, type RuntimeName, resultOf } from "./entry.ts";
 
-const ENTRIES = { ...NUMBERS, ...TEXTS, ...COLLECTIONS, ...FORMATS };
+const ENTRIES = { ...NUMBERS, ...TEXTS, ...COLLECTIONS, ...FORMATS, ...CONVERSIONS };
 
 export type BuiltinName = keyof typeof ENTRIES;
 
@@ -17,6 +19,14 @@ export interface IterationBuiltin {
   readonly body: "bool" | "any";
   /** `item` may be absent; `bodies` is a list of what the function returned. */
   readonly result: "bool" | "int" | "item" | "receiver" | "bodies";
+  readonly doc: string;
+}
+
+/** A list method that is a `map`, and then a built-in whose last argument is the results. Before them it may take the list. */
+export interface MappingBuiltin {
+  /** What the function given to it may return. */
+  readonly body: readonly Kind[];
+  readonly finish: BuiltinName;
   readonly doc: string;
 }
 
@@ -31,3 +41,22 @@ export const ITERATIONS = {
 } as const satisfies Record<string, IterationBuiltin>;
 
 export type IterationName = keyof typeof ITERATIONS;
+
+export const MAPPINGS = {
+  flat_map: { body: ["list"], finish: "flat", doc: "The items of the lists that the function gives, in one list." },
+  sort_by: {
+    body: ["number", "string"],
+    finish: "sort_by_keys",
+    doc: "The list in the order of what the function gives; equal items keep their order.",
+  },
+} as const satisfies Record<string, MappingBuiltin>;
+
+export type MappingName = keyof typeof MAPPINGS;
+
+export const isMapping = (name: string): name is MappingName => Object.hasOwn(MAPPINGS, name);
+
+/** Every list method that takes a function. */
+export const LAMBDA_METHODS: Readonly<Record<string, IterationBuiltin | MappingBuiltin>> = {
+  ...ITERATIONS,
+  ...MAPPINGS,
+};

@@ -1,10 +1,14 @@
+import * as runtime from "../../runtime/values/index.ts";
+import { readPatternText } from "../regex/index.ts";
+import { searchFor } from "../regex/search.ts";
 import { BOOL, INT, listOf, STRING } from "../shapes.ts";
-import { lengthsNear, textsOfWords } from "../symbolic/samples.ts";
-import { atMost, isInteger, ZERO } from "../symbolic/smt/numbers.ts";
+import { specimenOf } from "../symbolic/regex.ts";
+import { lengthsNear, textsOfLength, textsOfWords } from "../symbolic/samples.ts";
+import { atMost, isInteger, real, ZERO } from "../symbolic/smt/numbers.ts";
 import type { Query } from "../symbolic/smt/query.ts";
-import { and } from "../symbolic/smt/term.ts";
+import { and, text as constant, equal, ite, type Term } from "../symbolic/smt/term.ts";
 import { hasPart } from "../symbolic/strings.ts";
-import { test, type Value } from "../symbolic/value.ts";
+import { choose, safe, test, type Value } from "../symbolic/value.ts";
 import { type Builtin, type Builtins, text } from "./entry.ts";
 
 const normalizer = (code: "lower" | "upper" | "trim", doc: string): Builtin => ({
@@ -25,6 +29,32 @@ function describeCount(query: Query, result: Value): boolean {
   query.know(and(isInteger(result.number()), atMost(ZERO, result.number())));
   return false;
 }
+
+/** Takes the part off the text's start or end, if it is there. */
+const trimmer = (side: "prefix" | "suffix"): Builtin => ({
+  form: "method",
+  params: [text("text"), text(side)],
+  result: STRING,
+  doc: `The text without the ${side}, if it has it.`,
+  code: side === "prefix" ? "trimPrefix" : "trimSuffix",
+  model(args, opaque) {
+    const [whole, part] = args.map((arg) => arg.text()) as [Term, Term];
+    const affix = String(part.constant ?? "");
+    const trimmed = opaque({ likely: (texts) => texts.map((it) => (side === "prefix" ? affix + it : it + affix)) });
+    return safe(choose(hasPart(side === "prefix" ? "starts_with" : "ends_with", whole, part), trimmed.value, args[0]));
+  },
+});
+
+/** Globs whose only wildcard is a `*` at an end, which the solver can reason about. */
+function simpleGlob(subject: Term, { constant: glob }: Term): Term | undefined {
+  const [matched, open, part = "", close] =
+    (typeof glob === "string" && /^(\*?)([\w ./:@=-]{0,200})(\*?)$/.exec(glob)) || [];
+  if (matched === undefined) return undefined;
+  if (!open && !close) return equal(subject, constant(part));
+  return hasPart(open && close ? "contains" : open ? "ends_with" : "starts_with", subject, constant(part));
+}
+
+const filledIn = (glob: string): string => glob.replace(/\{([^{},]*),[^{}]*\}/g, "$1").replace(/\*+|\?/g, "a");
 
 export const TEXTS = {
   lower: normalizer("lower", "The text in lower case."),
@@ -75,5 +105,88 @@ export const TEXTS = {
     code: "wordCount",
     shortcut: { kind: "count", compare: "compareWordCount" },
     model: (_, opaque) => opaque({ describe: describeCount, likely: (_, numbers) => textsOfWords(numbers) }),
+  },
+  replace: {
+    form: "method",
+    params: [text("text"), text("part"), text("replacement")],
+    result: STRING,
+    doc: "The text with every occurrence of the part replaced.",
+    code: "replace",
+    fallible: true,
+    model: (_, opaque) => opaque({ likely: (texts) => texts.flatMap((it) => [`a${it}`, `${it}${it}`]) }),
+  },
+  trim_prefix: trimmer("prefix"),
+  trim_suffix: trimmer("suffix"),
+  index_of: {
+    form: "method",
+    params: [text("text"), text("part")],
+    result: INT,
+    doc: "How many code points come before the part's first occurrence; -1 if there is none.",
+    code: "indexOf",
+    model(args, opaque) {
+      const describe = (query: Query, result: Value): boolean => {
+        const [whole, part] = args.map((arg) => arg.text()) as [Term, Term];
+        const at = result.number();
+        query.know(and(isInteger(at), ite(hasPart("contains", whole, part), atMost(ZERO, at), equal(at, real(-1)))));
+        return false;
+      };
+      return opaque({
+        describe,
+        likely: (texts, numbers) =>
+          textsOfLength(numbers.slice(0, 3)).flatMap((start) => texts.map((it) => start + it)),
+      });
+    },
+  },
+  glob: {
+    form: "method",
+    params: [
+      text("text"),
+      text("pattern", {
+        noun: "a glob",
+        help: "a glob has `*`, `?` and up to 64 choices `{a,b}`; for more, use `matches`",
+        read: (it) => runtime.glob("", it),
+      }),
+    ],
+    result: BOOL,
+    doc: "Whether the whole text fits: `*` is any text, `/` included; `?` is one character; `{a,b}` is a choice; `**/` may be nothing.",
+    code: "glob",
+    fallible: true,
+    model([subject, pattern], opaque) {
+      const fits = simpleGlob(subject.text(), (pattern as Value).text());
+      return fits ? test(fits) : opaque({ likely: (texts) => texts.map(filledIn) });
+    },
+  },
+  find_all: {
+    form: "method",
+    params: [text("text"), { ...text("pattern"), pattern: searchFor }],
+    result: listOf(STRING),
+    doc: "Each match of a `/pattern/`, from left to right, without overlaps.",
+    code: "findAll",
+    fallible: true,
+    model([, pattern], opaque) {
+      const specimen = specimenOf(readPatternText(String(pattern?.text().constant)));
+      return opaque({
+        likely: (_, numbers) =>
+          lengthsNear(numbers.slice(0, 3))
+            .filter((x) => x < 200)
+            .map((x) => `${specimen} `.repeat(x).trim()),
+      });
+    },
+  },
+  matches: {
+    form: "operator",
+    params: [
+      text("text"),
+      text("pattern", {
+        code: "invalid-pattern",
+        noun: "a pattern that RE2 can run",
+        help: "a pattern that is known beforehand is best written `/pattern/`",
+        read: (it) => runtime.matchesPattern("", it),
+      }),
+    ],
+    result: BOOL,
+    doc: "Whether a pattern in RE2's syntax occurs in the text.",
+    code: "matchesPattern",
+    fallible: true,
   },
 } satisfies Builtins;

@@ -1,6 +1,6 @@
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
-import { noFields, undeclaredField, unguardedRead, unknownField } from "../diagnostics/expressions.ts";
+import { noFields, patternAsValue, undeclaredField, unguardedRead, unknownField } from "../diagnostics/expressions.ts";
 import { closest } from "../diagnostics/suggest.ts";
 import type { Expr } from "../ir/expression.ts";
 import { ANY, mayBeAbsent, unionOf } from "../shapes.ts";
@@ -40,7 +40,8 @@ function checkConstant(node: Syntax.ExprOf<"reference">, scope: Scope): Typed {
   const global = scope.global(node, ["const"], { noun: "value", others });
   const checked = global?.checked(span);
   if (!global || !checked) return failed(span);
-  const { type, scalar, items } = checked;
+  const { type, scalar, items, pattern } = checked;
+  if (pattern) scope.report(patternAsValue(span));
   return { type, scalar, items, expr: { kind: "constant", ref: global.id, span } };
 }
 

@@ -1,6 +1,6 @@
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Json } from "../../runtime/json.ts";
-import type { Field, ListShape, NumberShape, Shape, StringShape } from "../../runtime/shape.ts";
+import type { Field, ListShape, NumberShape, Pattern, Shape, StringShape } from "../../runtime/shape.ts";
 import {
   annotationArguments,
   annotationConflict,
@@ -11,7 +11,7 @@ import {
 import { describeKinds } from "../diagnostics/wording.ts";
 import { FORMAT_NAMES } from "../schema/index.ts";
 import { unionOf } from "../shapes.ts";
-import { checkPattern } from "./comparisons.ts";
+import { constantPattern } from "./comparisons.ts";
 import { constantValue } from "./constants.ts";
 import type { Scope } from "./scope.ts";
 import { describe } from "./scope.ts";
@@ -56,9 +56,10 @@ export function annotate(base: Shape, nodes: readonly Syntax.Annotation[], onFie
     }
     const name = node.name.text as AnnotationName;
     const { fits, example }: AnnotationInfo = ANNOTATIONS[name];
-    const values = node.args.map((arg) => (arg.kind === "regex" ? null : constantValue(arg, scope)));
+    const patterns = node.args.map((arg) => constantPattern(arg, scope));
+    const values = node.args.map((arg, at) => (patterns[at] ? null : constantValue(arg, scope)));
     if (!values.every((value) => value !== undefined)) continue;
-    const meaning = meaningOf(name, node, values, scope);
+    const meaning = meaningOf(name, node, values, patterns[0], scope);
     if (!meaning) {
       scope.report(annotationArguments(node.span, example));
     } else if (fits) {
@@ -78,6 +79,7 @@ function meaningOf(
   name: AnnotationName,
   { args }: Syntax.Annotation,
   values: Json[],
+  pattern: Pattern | undefined,
   scope: Scope,
 ): Meaning | undefined {
   const numbers = values.every((value) => typeof value === "number") ? values : [];
@@ -95,7 +97,7 @@ function meaningOf(
       return areCounts && [1, 2].includes(numbers.length) ? { minLength: low, maxLength: high ?? low } : undefined;
     }
     case "pattern":
-      return only?.kind === "regex" ? { pattern: checkPattern(only, scope) } : undefined;
+      return only && pattern ? { pattern } : undefined;
     case "format": {
       const [format] = strings;
       if (!only || format === undefined) return undefined;

@@ -1,24 +1,29 @@
 import type * as Syntax from "../../grammar/syntax.ts";
-import { type BuiltinParameter, ITERATIONS } from "../builtins/index.ts";
-import { lambdaMisplaced, wrongCount } from "../diagnostics/expressions.ts";
+import { messageOf } from "../../runtime/fault.ts";
+import type { Pattern } from "../../runtime/shape.ts";
+import { type BuiltinParameter, LAMBDA_METHODS } from "../builtins/index.ts";
+import { invalidPattern, lambdaMisplaced, typeMismatch, wrongCount } from "../diagnostics/expressions.ts";
 import type { Parameter } from "../ir/program.ts";
-import { checkAllowed } from "./comparisons.ts";
+import { patternProblem, patternText } from "../regex/index.ts";
+import { checkAllowed, constantPattern } from "./comparisons.ts";
 import { checkExpr, expectKind } from "./expressions.ts";
 import type { Scope } from "./scope.ts";
-import { failed, type Typed } from "./typed.ts";
+import { describe } from "./scope.ts";
+import { failed, literal, type Typed } from "./typed.ts";
 
 export interface Call {
   readonly name: Syntax.Name;
   readonly args: readonly Syntax.Argument[];
 }
 
-export function checkValues({ args }: Call, scope: Scope, guarded = false): Typed[] {
-  return args.map((arg) => {
-    if (arg.kind !== "lambda") return checkExpr(arg, scope, guarded);
-    scope.report(lambdaMisplaced(arg.span, Object.keys(ITERATIONS)));
-    return failed(arg.span);
-  });
+function checkValue(arg: Syntax.Argument, scope: Scope, guarded = false): Typed {
+  if (arg.kind !== "lambda") return checkExpr(arg, scope, guarded);
+  scope.report(lambdaMisplaced(arg.span, Object.keys(LAMBDA_METHODS)));
+  return failed(arg.span);
 }
+
+export const checkValues = ({ args }: Call, scope: Scope, guarded = false): Typed[] =>
+  args.map((arg) => checkValue(arg, scope, guarded));
 
 export function checkCount({ name, args }: Call, least: number, most: number, scope: Scope): void {
   if (args.length < least || args.length > most) scope.report(wrongCount(name, least, most, args.length));
@@ -27,10 +32,33 @@ export function checkCount({ name, args }: Call, least: number, most: number, sc
 export function checkBuiltinArguments(call: Call, params: readonly BuiltinParameter[], scope: Scope): Typed[] {
   const last = params.at(-1);
   checkCount(call, params.filter(({ optional }) => !optional).length, last?.repeats ? Infinity : params.length, scope);
-  return checkValues(call, scope).map((arg, index) => {
+  return call.args.map((node, index) => {
     const param = params[index] ?? (last?.repeats ? last : undefined);
-    return param ? expectKind(arg, param.kinds, scope) : arg;
+    if (param?.pattern) return checkPatternArgument(node, param.pattern, scope);
+    const arg = checkValue(node, scope);
+    return param ? expectKind(arg, param.kinds, scope, param.help) : arg;
   });
+}
+
+function checkPatternArgument(node: Syntax.Argument, prepare: (pattern: Pattern) => unknown, scope: Scope): Typed {
+  const pattern = constantPattern(node, scope);
+  if (!pattern) {
+    scope.report(
+      typeMismatch(
+        node.span,
+        "a pattern",
+        describe(checkValue(node, scope).type, scope),
+        "write `/pattern/`, or name one with `const`",
+      ),
+    );
+    return failed(node.span);
+  }
+  try {
+    if (!patternProblem(pattern)) prepare(pattern);
+  } catch (error) {
+    scope.report(invalidPattern(node.span, messageOf(error)));
+  }
+  return literal(patternText(pattern), node.span);
 }
 
 /** The arguments of a function or an included ruleset. */

@@ -1,6 +1,8 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
-import { BUILTINS, type Builtin, type BuiltinName, ITERATIONS, resultOf } from "../builtins/index.ts";
+import { Fault } from "../../runtime/fault.ts";
+import type { Shape } from "../../runtime/shape.ts";
+import { BUILTINS, type Builtin, type BuiltinName, LAMBDA_METHODS, resultOf } from "../builtins/index.ts";
 import { invalidConstant, invalidText } from "../diagnostics/expressions.ts";
 import { testOnly, unknownName } from "../diagnostics/names.ts";
 import { ANY, BOOL } from "../shapes.ts";
@@ -29,7 +31,7 @@ export function checkCall(node: Call, scope: Scope): Typed {
     if (builtin)
       return applyBuiltin(builtin, checkBuiltinArguments(node, BUILTINS[builtin].params, scope), span, scope);
   }
-  const isMethod = Object.hasOwn(BUILTINS, name.text) || Object.hasOwn(ITERATIONS, name.text);
+  const isMethod = [...builtinNames("method"), ...Object.keys(LAMBDA_METHODS)].includes(name.text);
   if (isMethod && !scope.module.entries.has(name.text)) {
     scope.report(unknownName(name, "function", `it is a method: write \`x.${name.text}(…)\``));
     return failed(span);
@@ -95,13 +97,15 @@ export function applyBuiltin(name: BuiltinName, args: readonly Typed[], span: Sp
   const builtin = BUILTINS[name];
   for (const [at, { scalar, expr }] of args.entries()) {
     const format = builtin.params[at]?.format;
-    if (format && typeof scalar === "string" && !format.accepts(scalar))
+    if (format && typeof scalar === "string" && format.read(scalar) instanceof Fault)
       scope.report(invalidText(expr.span, scalar, format));
   }
-  const { types } = scope;
-  const type = resultOf(builtin, first.type, {
+  const type = resultType(builtin, first.type, scope);
+  return { type, expr: { kind: "builtin", name, args: args.map(({ expr }) => expr), span } };
+}
+
+export const resultType = (builtin: Builtin, first: Shape, { types }: Scope): Shape =>
+  resultOf(builtin, first, {
     element: (shape) => types.element(shape),
     mayBe: (shape, kind) => types.mayBe(shape, [kind]),
   });
-  return { type, expr: { kind: "builtin", name, args: args.map(({ expr }) => expr), span } };
-}

@@ -7,6 +7,7 @@ import type { Expr, Operand } from "../ir/expression.ts";
 import { patternProblem } from "../regex/index.ts";
 import { BOOL } from "../shapes.ts";
 import { fieldOf } from "./access.ts";
+import { applyBuiltin } from "./calls.ts";
 import { checkExpr, checkKind, expectKind } from "./expressions.ts";
 import { admits, kindTest, type Outcomes, presenceTest, tagTest } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
@@ -126,13 +127,24 @@ export function checkIs(node: Syntax.ExprOf<"is">, scope: Scope): Typed {
 }
 
 export function checkMatches(node: Syntax.ExprOf<"matches">, scope: Scope): Typed {
-  const { expr } = checkKind(node.operand, scope, ["string"]);
-  const pattern = checkPattern(node.pattern, scope);
-  return { type: BOOL, expr: { kind: "matches", operand: expr, pattern, span: node.span } };
+  const subject = checkKind(node.operand, scope, ["string"]);
+  const { span } = node;
+  const pattern = constantPattern(node.pattern, scope);
+  if (pattern) return { type: BOOL, expr: { kind: "matches", operand: subject.expr, pattern, span } };
+  return applyBuiltin("matches", [subject, checkKind(node.pattern, scope, ["string"])], span, scope);
 }
 
-export function checkPattern({ source, flags, span }: Syntax.Regex, scope: Scope): Pattern {
-  const problem = patternProblem({ source, flags });
-  if (problem) scope.report(invalidPattern(span, problem));
-  return { source, flags };
+/** The regular expression that is written here, or that is named by a `const`. Absent for any other expression. */
+export function constantPattern(node: Syntax.Argument, scope: Scope): Pattern | undefined {
+  if (node.kind === "group") return constantPattern(node.inner, scope);
+  if (node.kind === "regex") {
+    const pattern = { source: node.source, flags: node.flags };
+    const problem = patternProblem(pattern);
+    if (problem) scope.report(invalidPattern(node.span, problem));
+    return pattern;
+  }
+  if (node.kind !== "reference" || scope.variable(node.name)) return undefined;
+  if (scope.module.entries.get(node.name)?.global?.node.kind !== "const") return undefined;
+  scope.compilation.tables.scopes.set(node, scope);
+  return scope.global(node, ["const"])?.checked(node.span)?.pattern;
 }

@@ -2,26 +2,50 @@ import type * as Syntax from "../../grammar/syntax.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import { invalidParameters } from "../diagnostics/declarations.ts";
 import type { Declared, Parameter } from "../ir/program.ts";
+import { patternText } from "../regex/index.ts";
 import { importSchema } from "../schema/index.ts";
 import { ANY } from "../shapes.ts";
 import { checkCommands } from "./commands/index.ts";
+import { constantPattern } from "./comparisons.ts";
 import { checkExpr } from "./expressions.ts";
 import type { Checked, NamedDeclaration } from "./global.ts";
+import { checkLet } from "./rules.ts";
 import { checkMembers } from "./rulesets.ts";
 import type { Scope } from "./scope.ts";
 import { checkUnique } from "./scope.ts";
 import { checkObjectType, checkType } from "./shapes.ts";
+import { literal } from "./typed.ts";
 
 export function checkDeclaration(node: NamedDeclaration, declared: Declared, scope: Scope): Checked {
   switch (node.kind) {
     case "const": {
-      const { expr, ...value } = checkExpr(node.value, scope);
+      // A pattern is written out at each use, so its declaration holds only its text.
+      const pattern = constantPattern(node.value, scope);
+      const { expr, ...value } = pattern
+        ? { type: ANY, pattern, expr: literal(patternText(pattern), node.value.span).expr }
+        : checkExpr(node.value, scope);
       return { ...value, declaration: { kind: "const", ...declared, value: expr } };
     }
     case "fn": {
-      const { params, inner } = checkParameters(node.params, scope);
+      let { params, inner } = checkParameters(node.params, scope);
+      checkUnique(
+        node.lets.map(({ name }) => name),
+        scope,
+      );
+      const bindings = node.lets.map((each) => {
+        const checked = checkLet(each, inner);
+        inner = checked.scope;
+        return checked.binding;
+      });
       const { expr, type, ifTrue, ifFalse } = checkExpr(node.body, inner);
-      return { type, ifTrue, ifFalse, declaration: { kind: "fn", ...declared, params, body: expr } };
+      const declaration = {
+        kind: "fn",
+        ...declared,
+        params,
+        ...(bindings.length > 0 && { bindings }),
+        body: expr,
+      } as const;
+      return { type, ifTrue, ifFalse, declaration };
     }
     case "extern": {
       const { params } = checkParameters(node.params, scope);

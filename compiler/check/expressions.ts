@@ -1,6 +1,6 @@
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Kind } from "../../runtime/json.ts";
-import { typeMismatch } from "../diagnostics/expressions.ts";
+import { patternAsValue, typeMismatch } from "../diagnostics/expressions.ts";
 import { describeKinds } from "../diagnostics/wording.ts";
 import { ANY, BOOL, NUMBER, STRING, unionOf } from "../shapes.ts";
 import { checkField, checkIndex, checkReference } from "./access.ts";
@@ -47,6 +47,9 @@ function dispatch(node: Syntax.Expr, scope: Scope, guarded: boolean): Typed {
   switch (node.kind) {
     case "literal":
       return literal(node.value, span);
+    case "regex":
+      scope.report(patternAsValue(span));
+      return failed(span);
     case "reference":
       return checkReference(node, scope, guarded);
     case "group":

@@ -1,5 +1,6 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
+import type { Pattern } from "../../runtime/shape.ts";
 import { recursion } from "../diagnostics/names.ts";
 import type { Declaration } from "../ir/program.ts";
 import type { Module } from "./module.ts";
@@ -11,6 +12,8 @@ export type NamedDeclaration = Extract<Syntax.Declaration, { readonly name: Synt
 /** A declaration's IR, with what is known of its value, of its result, or of the values of its type. */
 export interface Checked extends Value {
   readonly declaration: Declaration;
+  /** For a `const` that is a regular expression. */
+  readonly pattern?: Pattern;
 }
 
 /** What each kind of declaration is called in a sentence. */

@@ -1,13 +1,22 @@
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Shape } from "../../runtime/shape.ts";
-import { BUILTINS, type Builtin, ITERATIONS, type IterationName } from "../builtins/index.ts";
+import {
+  BUILTINS,
+  type Builtin,
+  ITERATIONS,
+  type IterationName,
+  isMapping,
+  LAMBDA_METHODS,
+  MAPPINGS,
+  type MappingName,
+} from "../builtins/index.ts";
 import { lambdaNeeded, unknownMethod } from "../diagnostics/expressions.ts";
 import { suggestion } from "../diagnostics/names.ts";
-import type { HostObject } from "../ir/expression.ts";
+import type { Expr, HostObject } from "../ir/expression.ts";
 import { BOOL, INT, listOf } from "../shapes.ts";
 import { checkBuiltinArguments } from "./arguments.ts";
-import { applyBuiltin, builtinNames } from "./calls.ts";
-import { checkCondition, checkExpr, expectKind } from "./expressions.ts";
+import { applyBuiltin, builtinNames, resultType } from "./calls.ts";
+import { checkCondition, checkExpr, checkKind, expectKind } from "./expressions.ts";
 import { NO_FACTS } from "./facts.ts";
 import { refine } from "./narrowing.ts";
 import { checkUnique, pathOf, type Scope } from "./scope.ts";
@@ -25,7 +34,7 @@ export function methodNames(receiver: Shape, scope: Pick<Scope, "types">): strin
   return [
     ...Object.keys(hostMethods(receiver, scope)),
     ...builtinNames("method").filter((name) => types.mayBe(receiver, BUILTINS[name].params[0]?.kinds ?? [])),
-    ...(types.mayBe(receiver, ["list"]) ? Object.keys(ITERATIONS) : []),
+    ...(types.mayBe(receiver, ["list"]) ? Object.keys(LAMBDA_METHODS) : []),
   ];
 }
 
@@ -38,14 +47,15 @@ export function checkMethod(node: Method, scope: Scope): Typed {
     const args = checkBuiltinArguments(node, host.params, scope).map(({ expr }) => expr);
     return { type: host.result, expr: host.lower(receiver.expr, args, span) };
   }
-  if (Object.hasOwn(ITERATIONS, name.text)) return checkIteration(node, expectKind(receiver, ["list"], scope), scope);
+  if (Object.hasOwn(LAMBDA_METHODS, name.text))
+    return checkIteration(node, expectKind(receiver, ["list"], scope), scope);
   const builtin = builtinNames("method").find((each) => each === name.text);
   if (builtin) {
     const [self, ...params]: Builtin["params"] = BUILTINS[builtin].params;
     const checked = expectKind(receiver, self?.kinds ?? [], scope, self?.help);
     return applyBuiltin(builtin, [checked, ...checkBuiltinArguments(node, params, scope)], span, scope);
   }
-  const help = Object.hasOwn(BUILTINS, name.text)
+  const help = builtinNames("function").some((each) => each === name.text)
     ? `it is a function: write \`${name.text}(x)\``
     : suggestion(name.text, methodNames(receiver.type, scope));
   scope.report(unknownMethod(name, help));
@@ -68,11 +78,26 @@ function checkIteration(node: Method, list: Typed, scope: Scope): Typed {
     scope.report(lambdaNeeded(node.name));
     return failed(node.span);
   }
-  const name = node.name.text as IterationName;
+  const name = node.name.text as IterationName | MappingName;
+  const inner = withItem(scope, list.type, item, index);
+  const names = { item: item.text, ...(index ? { index: index.text } : {}) };
+  const iterate = (body: Typed): Expr => ({
+    kind: "iterate",
+    name,
+    list: list.expr,
+    ...names,
+    body: body.expr,
+    span: node.span,
+  });
+  if (isMapping(name)) {
+    const { body: kinds, finish } = MAPPINGS[name];
+    const body = checkKind(lambda.body, inner, kinds);
+    const first = BUILTINS[finish].params.length > 1 ? list.type : listOf(body.type);
+    return { type: resultType(BUILTINS[finish], first, scope), expr: iterate(body) };
+  }
   const { body: wanted, result } = ITERATIONS[name];
-  const body = (wanted === "bool" ? checkCondition : checkExpr)(lambda.body, withItem(scope, list.type, item, index));
+  const body = (wanted === "bool" ? checkCondition : checkExpr)(lambda.body, inner);
   const passing = refine(types.item(list.type), pathOf(item), body.ifTrue ?? NO_FACTS, types);
   const type = { bool: BOOL, int: INT, item: passing, receiver: listOf(passing), bodies: listOf(body.type) }[result];
-  const names = { item: item.text, ...(index ? { index: index.text } : {}) };
-  return { type, expr: { kind: "iterate", name, list: list.expr, ...names, body: body.expr, span: node.span } };
+  return { type, expr: iterate(body) };
 }

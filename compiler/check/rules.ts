@@ -1,7 +1,7 @@
 import type * as Syntax from "../../grammar/syntax.ts";
 import { duplicateRule, misplacedClause, missingOutcome } from "../diagnostics/declarations.ts";
 import { duplicateName } from "../diagnostics/names.ts";
-import type { Binding, Message, Rule } from "../ir/program.ts";
+import type { Binding, Level, Message, RuleHead } from "../ir/program.ts";
 import { checkCondition, checkExpr, checkKind } from "./expressions.ts";
 import type { Read } from "./facts.ts";
 import { withItem } from "./methods.ts";
@@ -28,8 +28,8 @@ export function checkLet({ name, value }: Syntax.Let, scope: Scope): { binding: 
   };
 }
 
-export interface RuleHead {
-  readonly head: Pick<Rule, "loop" | "bindings" | "when">;
+export interface CheckedHead {
+  readonly head: RuleHead;
   /** Absent after an error, which has been reported. */
   readonly outcome?: Syntax.Outcome;
   /** The scope of the outcome. */
@@ -38,15 +38,19 @@ export interface RuleHead {
 }
 
 /** Checks the `for`, `let` and `when` of a rule, and the order of all its parts. */
-export function checkRuleHead(rule: Syntax.Rule, outer: Scope): RuleHead {
+export function checkRuleHead(rule: Syntax.Rule, outer: Scope): CheckedHead {
   checkOrder(rule, outer);
   let scope = outer;
-  let loop: Rule["loop"];
+  let loop: Level["loop"];
   let condition: Typed | undefined;
   let outcome: Syntax.Outcome | undefined;
-  const bindings: Binding[] = [];
+  let bindings: Binding[] = [];
+  const levels: Level[] = [];
+  const level = (): Level => ({ ...(loop && { loop }), bindings, ...(condition && { when: condition.expr }) });
   for (const clause of rule.clauses) {
     if (clause.kind === "for") {
+      if (loop) scope.compilation.reach(levels.push(level()), clause.span);
+      [bindings, condition] = [[], undefined];
       const { item, index } = clause;
       const list = checkKind(clause.list, scope, ["list"]);
       loop = { item: item.text, ...(index ? { index: index.text } : {}), list: list.expr };
@@ -66,15 +70,17 @@ export function checkRuleHead(rule: Syntax.Rule, outer: Scope): RuleHead {
     }
   }
   if (!outcome) scope.report(missingOutcome(rule.name));
-  const head = { ...(loop ? { loop } : {}), bindings, ...(condition ? { when: condition.expr } : {}) };
+  const head = { ...(levels.length > 0 && { outer: levels }), ...level() };
   return { head, outcome, scope, condition };
 }
 
 const STAGES = { for: 0, let: 1, when: 1, require: 2, verdict: 2, risk: 2 } as const;
 
 function checkOrder({ clauses }: Syntax.Rule, scope: Scope): void {
-  const earlier: Syntax.Clause[] = [];
+  let earlier: Syntax.Clause[] = [];
   for (const clause of clauses) {
+    // Each further `for` may have `let`s and a `when` of its own.
+    if (clause.kind === "for" && earlier[0]?.kind === "for") earlier = earlier.filter(({ kind }) => STAGES[kind] === 2);
     const stage = STAGES[clause.kind];
     const isTwin = ({ kind }: Syntax.Clause): boolean => kind === clause.kind || (stage === 2 && STAGES[kind] === 2);
     const twin = earlier.find(isTwin);
@@ -111,6 +117,6 @@ function gistOf(clause: Syntax.Clause, scope: Scope): string {
   if (clause.kind === "verdict") return clause.decision;
   const { start, end } = clause.kind === "require" ? clause.condition.span : clause.span;
   const text = scope.module.syntax.text.slice(start, end);
-  const tight = text.replace(/("(?:[^"\\]|\\.)*"|`[^`]*`|matches\s*\/.*)|\s+/g, "$1");
+  const tight = text.replace(/("(?:[^"\\]|\\.)*"|`[^`]*`|(?:matches|\()\s*\/.*)|\s+/g, "$1");
   return clause.kind === "require" ? `${clause.otherwise?.severity ?? "deny"} unless ${tight}` : tight;
 }

@@ -7,7 +7,7 @@ import { both, either, type Facts } from "./facts.ts";
 import { checkLet, checkMessage, checkRuleHead, checkRuleNames } from "./rules.ts";
 import type { Scope } from "./scope.ts";
 import { checkUnique } from "./scope.ts";
-import { literal } from "./typed.ts";
+import { literal, type Typed } from "./typed.ts";
 
 export function checkMembers({ members }: Syntax.Ruleset, outer: Scope): Ruleset["members"] {
   checkRuleNames(
@@ -42,7 +42,9 @@ function checkInclude(node: Syntax.Include, scope: Scope): Include {
 function checkRule(node: Syntax.Rule, outer: Scope): { rule: Rule; ifPassed?: Facts } {
   const { head, outcome, scope, condition } = checkRuleHead(node, outer);
   const isRequire = outcome?.kind === "require";
-  const required = isRequire ? checkCondition(outcome.condition, scope) : literal(false, outcome?.span ?? node.span);
+  const required = isRequire ? checkRequired(outcome.condition, scope) : literal(false, outcome?.span ?? node.span);
+  const alternatives =
+    isRequire && outcome.condition.kind === "alternatives" && outcome.condition.entries.map(({ key }) => key.text);
   const { severity, message } = failureOf(outcome, scope);
   if (node.gate && severity === "warn") scope.report(gateThatWarns(node.name.span));
   const rule: Rule = {
@@ -51,6 +53,7 @@ function checkRule(node: Syntax.Rule, outer: Scope): { rule: Rule; ifPassed?: Fa
     ...(node.gate ? { gate: true } : {}),
     ...head,
     require: required.expr,
+    ...(alternatives && { alternatives }),
     severity,
     ...(message ? { message: checkMessage(message, scope) } : {}),
     ...(node.doc ? { doc: node.doc } : {}),
@@ -60,6 +63,16 @@ function checkRule(node: Syntax.Rule, outer: Scope): { rule: Rule; ifPassed?: Fa
   if (!isRequire) return { rule, ifPassed: condition?.ifFalse };
   const ifMet = both(condition?.ifTrue, required.ifTrue);
   return { rule, ifPassed: condition ? either(condition.ifFalse, ifMet) : ifMet };
+}
+
+function checkRequired(node: Syntax.Require["condition"], scope: Scope): Typed {
+  if (node.kind !== "alternatives") return checkCondition(node, scope);
+  const { entries, id, span } = node;
+  checkUnique(
+    entries.map(({ key }) => key),
+    scope,
+  );
+  return checkCondition({ kind: "or", operands: entries.map(({ value }) => value), id, span }, scope);
 }
 
 function failureOf(

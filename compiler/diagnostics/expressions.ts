@@ -109,3 +109,11 @@ export const invalidText = (
 
 export const invalidConstant = (span: Span, reason: string): Diagnostic =>
   diagnostic("invalid-constant", `cannot compute this at compile time: ${reason}`, [{ span }]);
+
+export const patternAsValue = (span: Span): Diagnostic =>
+  diagnostic(
+    "type-mismatch",
+    "a pattern is not a value",
+    [{ span }],
+    "name it with `const`, and use it after `matches`, in `find_all(…)` or in `@pattern(…)`",
+  );

@@ -24,7 +24,7 @@ const HINTS = new Map([
   ["not", "`not` goes before the whole test, as in `not x is string`"],
   ["matches", "write `x matches /pattern/`, or `not x matches /pattern/`"],
   ["=>", "`x => …` goes only inside a list method, as in `items.all(x => x > 0)`"],
-  ["/", "a pattern goes only after `matches` or in `@pattern(…)`"],
+  ["/", "a pattern goes after `matches`, in a `const`, or in the brackets of `find_all` or `@pattern`"],
 ]);
 
 const OPENING_WORDS = [

@@ -77,7 +77,7 @@ function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
       test: text === undefined ? compiled({}) : undefined,
     });
   }
-  const { shared, loop, bindings, when, outcome } = rule;
+  const { shared, outer, loop, bindings, when, outcome } = rule;
   const mayHideCommand = [...(shared ?? []), ...bindings].some((binding) => binding.name === "cmd");
   const condition = loop || mayHideCommand ? undefined : when;
   // A rule that is only patterns and a fixed message needs no code.
@@ -87,9 +87,9 @@ function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
   return record({
     name,
     ...outcome,
-    needs: mayHideCommand ? undefined : needsOf(module, loop?.list ?? when),
+    needs: mayHideCommand ? undefined : needsOf(module, (outer?.[0] ?? rule).loop?.list ?? when),
     programs: programs && [...new Set(programs)].join("|"),
-    test: compiled({ shared, loop, bindings, when }),
+    test: compiled({ shared, outer, loop, bindings, when }),
   });
 }
 

@@ -1,12 +1,11 @@
 import { type Js, join, js, lines } from "../code/js.ts";
 import type { ModuleBuilder } from "../code/module.ts";
 import type { Expr } from "../ir/expression.ts";
-import type { Binding, Message, Parameter, Rule } from "../ir/program.ts";
+import type { Binding, Message, Parameter, RuleHead } from "../ir/program.ts";
 import { Graph } from "../optimize/graph.ts";
 import { Lowering } from "../optimize/lower.ts";
 import { Block, Frame } from "./expression/block.ts";
-import { emitWhen } from "./expression/conditions.ts";
-import { emitLoop } from "./expression/loops.ts";
+import { emitLevels } from "./expression/conditions.ts";
 import { emitValue } from "./expression/value.ts";
 import { emitText, lowerMessage } from "./message.ts";
 
@@ -30,15 +29,12 @@ export function defineFunction(
   return module.add(hint, (name) => lines([js`function ${name}(${signature}) {`, body.code(), js`}`]));
 }
 
-export interface FunctionPlan {
+export interface FunctionPlan extends RuleHead {
   readonly hint: string;
   /** A parameter's shape is taken on trust. */
   readonly params: readonly Parameter[];
   /** These come before the loop, and `bindings` inside it. */
   readonly shared?: readonly Binding[];
-  readonly loop?: Rule["loop"];
-  readonly bindings: readonly Binding[];
-  readonly when?: Expr;
   readonly result: Expr | Message;
 }
 
@@ -46,15 +42,10 @@ export interface FunctionPlan {
 export function emitFunction(module: ModuleBuilder, plan: FunctionPlan): Js {
   return defineFunction(module, plan.hint, plan.params, (body, outer) => {
     outer.bind(plan.shared ?? []);
-    const [loop, scope] = plan.loop ? outer.enterLoop(plan.loop) : [undefined, outer];
-    scope.bind(plan.bindings);
-    const when = plan.when && scope.typed(plan.when, "bool");
+    const [levels, scope] = outer.enterRule(plan);
     const result = "kind" in plan.result ? scope.value(plan.result) : lowerMessage(scope, plan.result);
-    const answer = (block: Block): void =>
-      emitWhen(block, when, (inner) =>
-        inner.add(js`return ${Array.isArray(result) ? emitText(inner, result) : emitValue(inner, result)};`),
-      );
-    if (loop) emitLoop(body, loop, answer);
-    else answer(body);
+    emitLevels(body, levels, (inner) =>
+      inner.add(js`return ${Array.isArray(result) ? emitText(inner, result) : emitValue(inner, result)};`),
+    );
   });
 }

@@ -3,7 +3,7 @@ import type { Effect, ProgramTable } from "../../runtime/command/tables.ts";
 import type { Mode } from "../../runtime/command/types.ts";
 import type { Outcome } from "../../runtime/types.ts";
 import type { Expr } from "./expression.ts";
-import type { Declared, Message, Rule } from "./program.ts";
+import type { Declared, Message, Rule, RuleHead } from "./program.ts";
 
 /** A `commands` block with its parents inlined. Its expressions see the variables `cmd` and `state`. */
 export interface CommandPolicy extends Declared {
@@ -36,7 +36,7 @@ export interface PrefixRule {
   readonly span: Span;
 }
 
-export interface CommandRule extends Pick<Rule, "name" | "loop" | "bindings" | "when" | "doc" | "span"> {
+export interface CommandRule extends RuleHead, Pick<Rule, "name" | "doc" | "span"> {
   readonly kind: "command-rule";
   /** The policy's own `let`s, which the rule's `for` can see too. */
   readonly shared?: Rule["bindings"];

@@ -1,7 +1,7 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type { Kind, Scalar } from "../../runtime/json.ts";
 import type { ObjectShape, Pattern, Shape } from "../../runtime/shape.ts";
-import type { BuiltinName, BuiltinParameter, IterationName } from "../builtins/index.ts";
+import type { BuiltinName, BuiltinParameter, IterationName, MappingName } from "../builtins/index.ts";
 
 export type Comparison = "==" | "!=" | "<" | "<=" | ">" | ">=";
 export type Operator = "+" | "-" | "*" | "/" | "%";
@@ -50,7 +50,7 @@ export type Expr = { readonly span: Span } & (
 
 export interface Iteration {
   readonly kind: "iterate";
-  readonly name: IterationName;
+  readonly name: IterationName | MappingName;
   readonly list: Expr;
   readonly item: string;
   readonly index?: string;

@@ -77,8 +77,13 @@ export function printExpr(root: Expr, declarations: Declarations): string {
       }
       case "builtin": {
         const [receiver, ...rest] = expr.args;
-        const isMethod = receiver && BUILTINS[expr.name].form === "method";
-        return [isMethod ? `${atom(receiver)}.${expr.name}${args(rest)}` : expr.name + args(expr.args), LEVEL.atom];
+        const { form, params } = BUILTINS[expr.name];
+        if (!receiver || form === "function") return [expr.name + args(expr.args), LEVEL.atom];
+        if (form === "operator") return [expr.args.map(side).join(` ${expr.name} `), LEVEL.compare];
+        const written = rest.map((arg, at) =>
+          params[at + 1]?.pattern && arg.kind === "literal" ? arg.value : whole(arg),
+        );
+        return [`${atom(receiver)}.${expr.name}(${written.join(", ")})`, LEVEL.atom];
       }
       case "iterate": {
         const params = expr.index === undefined ? expr.item : `(${expr.item}, ${expr.index})`;

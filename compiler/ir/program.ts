@@ -38,6 +38,7 @@ export interface Parameter {
 export interface Helper extends Declared {
   readonly kind: "fn";
   readonly params: readonly Parameter[];
+  readonly bindings?: readonly Binding[];
   readonly body: Expr;
 }
 
@@ -78,15 +79,26 @@ export type Severity = "deny" | "confirm" | "warn";
 /** Literal text and interpolated values. */
 export type Message = readonly (string | Expr)[];
 
-export interface Rule {
-  readonly kind: "rule";
-  readonly name: string;
-  readonly gate?: true;
+/** A `for`, with the `let`s and the `when` that follow it. */
+export interface Level {
   readonly loop?: { readonly item: string; readonly index?: string; readonly list: Expr };
   readonly bindings: readonly Binding[];
   readonly when?: Expr;
+}
+
+/** What comes before a rule's outcome. With several `for`s, its own level is the innermost. */
+export interface RuleHead extends Level {
+  readonly outer?: readonly Level[];
+}
+
+export interface Rule extends RuleHead {
+  readonly kind: "rule";
+  readonly name: string;
+  readonly gate?: true;
   /** The literal `false` for a bare `deny` or `confirm`. */
   readonly require: Expr;
+  /** For `require any { … }`: the name of each operand of `require`, which is an `or`. */
+  readonly alternatives?: readonly string[];
   readonly severity: Severity;
   readonly message?: Message;
   readonly doc?: string;

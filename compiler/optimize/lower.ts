@@ -1,13 +1,13 @@
 import type { Json, Kind } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
-import { BUILTINS, type BuiltinName, ITERATIONS } from "../builtins/index.ts";
+import { BUILTINS, type BuiltinName, ITERATIONS, isMapping, MAPPINGS } from "../builtins/index.ts";
 import type { Expr, Operand } from "../ir/expression.ts";
-import type { Binding, Extern, Helper, Parameter } from "../ir/program.ts";
+import type { Binding, Extern, Helper, Parameter, RuleHead } from "../ir/program.ts";
 import { KINDS, PLAIN } from "../shapes.ts";
 import { unlessAbsent } from "./absence.ts";
 import { certain, UNCHECKED } from "./facts.ts";
 import { type Graph, unchecked } from "./graph.ts";
-import { type Loop, type Node, type NodeOf, type Nullable, operands } from "./node.ts";
+import { type Level, type Loop, type Node, type NodeOf, type Nullable, operands } from "./node.ts";
 import { arithmetic, comparison, membership } from "./operators.ts";
 import { isOfState } from "./origin.ts";
 import { indexedSearch, screenWords } from "./search.ts";
@@ -48,6 +48,18 @@ export class Lowering {
     inner.name(head.item, loop.item);
     if (head.index !== undefined) inner.name(head.index, loop.index);
     return [loop, inner];
+  }
+
+  /** A rule's levels, outermost first, and the scope of its outcome. */
+  enterRule(head: RuleHead): [Level[], Lowering] {
+    let scope = new Lowering(this.graph, this);
+    const levels = [...(head.outer ?? []), head].map((level): Level => {
+      let loop: Loop | undefined;
+      if (level.loop) [loop, scope] = scope.enterLoop(level.loop);
+      scope.bind(level.bindings);
+      return { loop, when: level.when && scope.typed(level.when, "bool") };
+    });
+    return [levels, scope];
   }
 
   typed(expr: Expr, ...kinds: Kind[]): Node {
@@ -145,10 +157,20 @@ export class Lowering {
         return this.#builtin(expr.name, expr.args);
       case "iterate": {
         const [loop, inner] = this.enterLoop(expr);
-        const body = ITERATIONS[expr.name].body === "bool" ? inner.typed(expr.body, "bool") : inner.value(expr.body);
-        const plainly = () => graph.add({ kind: "iterate", name: expr.name, ...loop, body }) as NodeOf<"iterate">;
+        const { name } = expr;
+        if (isMapping(name)) {
+          const { body, finish } = MAPPINGS[name];
+          const results = graph.add({ kind: "iterate", name: "map", ...loop, body: inner.value(expr.body, body) });
+          return graph.add({
+            kind: "builtin",
+            name: finish,
+            args: [loop.list, results].slice(-BUILTINS[finish].params.length),
+          });
+        }
+        const body = ITERATIONS[name].body === "bool" ? inner.typed(expr.body, "bool") : inner.value(expr.body);
+        const plainly = () => graph.add({ kind: "iterate", name, ...loop, body }) as NodeOf<"iterate">;
         if (!graph.optimize) return plainly();
-        return indexedSearch(graph, expr.name, loop, body) ?? screenWords(graph, plainly());
+        return indexedSearch(graph, name, loop, body) ?? screenWords(graph, plainly());
       }
       case "method":
         return graph.add(
@@ -179,7 +201,9 @@ export class Lowering {
   #builtin(name: BuiltinName, exprs: readonly Expr[]): Node {
     const { graph } = this;
     const { params, shortcut } = BUILTINS[name];
-    const args = exprs.map((expr, at) => this.typed(expr, ...((params[at] ?? params.at(-1))?.kinds ?? KINDS)));
+    const args = exprs.map((expr, at) =>
+      params[at]?.pattern ? this.#lower(expr) : this.typed(expr, ...((params[at] ?? params.at(-1))?.kinds ?? KINDS)),
+    );
     const [first] = args as [Node];
     // `min` and `max` take a list only as their one argument.
     if (params.at(-1)?.repeats && args.length > 1) args[0] = graph.expect(first, ["number"]);
@@ -213,6 +237,7 @@ export class Lowering {
     const checked = this.#arguments(helper.params, args);
     const inner = new Lowering(this.graph, this);
     for (const [at, { name }] of helper.params.entries()) inner.name(name, checked[at] as Node);
+    inner.bind(helper.bindings ?? []);
     return this.graph.sequence(checked, inner.value(helper.body));
   }
 

@@ -60,6 +60,12 @@ export interface Loop {
   readonly index: Node;
 }
 
+/** What lies inside it runs for each item of the loop for which the condition holds. */
+export interface Level {
+  readonly loop?: Loop;
+  readonly when?: Node;
+}
+
 /** What holds of a value whenever computing it does not fail. */
 export interface Facts {
   /** With `any`, nothing has been checked: it may be missing, NaN or not JSON at all. */

@@ -2,7 +2,7 @@ import type { Shape } from "../../runtime/shape.ts";
 import type { Parameter, Rule, Ruleset } from "../ir/program.ts";
 import { type Graph, TooComplex, unchecked } from "./graph.ts";
 import { Lowering } from "./lower.ts";
-import { countUse, type Loop, type Node } from "./node.ts";
+import { countUse, type Level, type Node } from "./node.ts";
 import { isOfState, originOf } from "./origin.ts";
 
 const MAX_STEPS = 100_000;
@@ -29,8 +29,8 @@ export interface RuleStep {
   /** With the names of the includes that it came through. */
   readonly name: string;
   readonly rule: Rule;
-  readonly loop?: Loop;
-  readonly when?: Node;
+  /** Outermost first. There is at least one. */
+  readonly levels: readonly Level[];
   readonly require: Node;
   /** Where the rule's message is to be lowered. */
   readonly scope: Lowering;
@@ -60,12 +60,10 @@ export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
   }
 
   function addRule(rule: Rule, outer: Lowering, prefix: string, skips: Skips | undefined): void {
-    const [loop, scope] = rule.loop ? outer.enterLoop(rule.loop) : [undefined, new Lowering(graph, outer)];
-    scope.bind(rule.bindings);
-    const when = rule.when && scope.typed(rule.when, "bool");
+    const [levels, scope] = outer.enterRule(rule);
     const require = scope.typed(rule.require, "bool");
-    for (const node of [loop?.list, when, require]) if (node) countUse(node);
-    steps.push({ kind: "rule", name: prefix + rule.name, rule, loop, when, require, scope, skips });
+    for (const node of [...levels.flatMap(({ loop, when }) => [loop?.list, when]), require]) if (node) countUse(node);
+    steps.push({ kind: "rule", name: prefix + rule.name, rule, levels, require, scope, skips });
   }
 
   function addRuleset(ruleset: Ruleset, args: readonly Node[], outer: Lowering, prefix: string): void {

@@ -21,14 +21,18 @@ interface Plan {
 
 const plans = new Map<string, Plan>();
 
+export function checkSize(tree: AST.Pattern): void {
+  if (unrolledSize(tree, Number.POSITIVE_INFINITY) > MAX_UNROLLED_SIZE) {
+    throw new SyntaxError(`the pattern has more than ${MAX_UNROLLED_SIZE} parts once its repetitions are written out`);
+  }
+}
+
 function choosePlan({ source, flags }: Pattern): Plan {
   const tree = parsePattern({ source, flags });
   const native = new RegExp(source, flags);
   const isLinear = backtracksLinearly(tree, flags);
   if (isLinear && !canFillStack(tree, flags)) return { tree, native };
-  if (unrolledSize(tree, Number.POSITIVE_INFINITY) > MAX_UNROLLED_SIZE) {
-    throw new SyntaxError(`the pattern has more than ${MAX_UNROLLED_SIZE} parts once its repetitions are written out`);
-  }
+  checkSize(tree);
   const fromLength = isLinear ? STACK_SAFE_LENGTH : harmlessLength(tree, flags);
   return { tree, native, fallback: { translation: translate(tree, flags), fromLength } };
 }
@@ -56,4 +60,12 @@ export function patternProblem(pattern: Pattern): string | undefined {
 export function compilePattern(pattern: Pattern): Matcher {
   const { native, fallback } = planFor(pattern);
   return fallback ? linearPattern(fallback.translation, native, fallback.fromLength) : native;
+}
+
+/** A pattern as it is written, which is how a built-in is given one. */
+export const patternText = ({ source, flags }: Pattern): string => `/${source}/${flags}`;
+
+export function readPatternText(text: string): Pattern {
+  const end = text.lastIndexOf("/");
+  return { source: text.slice(1, end), flags: text.slice(end + 1) };
 }

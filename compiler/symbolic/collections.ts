@@ -104,3 +104,50 @@ export function somePair(a: Items, b: Items, holds: (a: Value, b: Value) => Term
   const item = (items: Items, position: Term): Value => (items.isTaken ? itemAt(items, position) : items.at(position));
   return exists(range, (position) => holds(item(a, position), item(b, position)));
 }
+
+const slotFor = (name: string, ...args: Term[]): Term => fromInt(symbol("Int", name, args));
+
+const holds = (items: Items, slot: Term): Term => and(inRange(slot, items.span), isTaken(items, slot));
+
+/** The same items in an order that the solver is not told, but that `name` identifies. */
+export function reorder(items: Items, name: string): Items {
+  const source = (slot: Term): Term => slotFor(`${name}_from`, slot);
+  const target = (slot: Term): Term => slotFor(`${name}_to`, slot);
+  const span: Term = fromInt(
+    symbol("Int", name, [], (query) => {
+      query.know(equal(span, lengthOf(items)));
+      query.knowOfEach("Real", [span], (slot) => {
+        query.looksInto(items.span, source(slot));
+        return implies(inRange(slot, span), and(holds(items, source(slot)), equal(target(source(slot)), slot)));
+      });
+      query.knowOfEach("Real", [items.span], (slot) => {
+        if (slot.args[0]?.operator === `${name}_from`) return TRUE;
+        query.looksInto(span, target(slot));
+        return implies(holds(items, slot), and(inRange(target(slot), span), equal(source(target(slot)), slot)));
+      });
+    }),
+  );
+  return { span, at: (slot) => items.at(source(slot)) };
+}
+
+/** The items of a list of lists. The solver is told how many there are, and that each comes from one of the lists. */
+export function flatten(lists: Items, name: string): Items {
+  const outer = (slot: Term): Term => slotFor(`${name}_outer`, slot);
+  const inner = (slot: Term): Term => slotFor(`${name}_inner`, slot);
+  const listAt = (slot: Term): Items => lists.at(slot).items();
+  const span: Term = fromInt(
+    symbol("Int", name, [], (query) => {
+      query.know(
+        equal(
+          span,
+          sum(lists, (slot) => ite(isTaken(lists, slot), lengthOf(listAt(slot)), ZERO)),
+        ),
+      );
+      query.knowOfEach("Real", [span], (slot) => {
+        query.looksInto(lists.span, outer(slot));
+        return implies(inRange(slot, span), and(holds(lists, outer(slot)), holds(listAt(outer(slot)), inner(slot))));
+      });
+    }),
+  );
+  return { span, at: (slot) => listAt(outer(slot)).at(inner(slot)) };
+}

@@ -60,6 +60,11 @@ export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
   }
 
   function define(query: Query): void {
+    // There are no samples of lists and objects.
+    if (args.some((arg) => arg.sort === "Json")) {
+      opaque.describe?.(query, result);
+      return;
+    }
     const columns = columnsFor(query, opaque, args);
     const table = `${name} ${args.map((arg) => (arg.constant === undefined ? "" : arg.key))}`;
     if (query.join(table, args).length === 0) tabulate(query, columns);

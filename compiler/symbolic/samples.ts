@@ -40,10 +40,14 @@ export interface SampleHints {
   readonly likely?: Tailor;
   /** These go before the constants themselves, and take the place of the general samples. */
   readonly likeliest?: Tailor;
+  readonly numbers?: readonly number[];
 }
 
 /** The arguments at which the solver is told the result of a function that it does not know, likeliest first. */
-export function samples(query: Query, { likely, likeliest }: SampleHints): { texts: string[]; numbers: number[] } {
+export function samples(
+  query: Query,
+  { likely, likeliest, numbers: given = [] }: SampleHints,
+): { texts: string[]; numbers: number[] } {
   const { texts, numbers } = query.constants;
   // In `text.lower().contains("x")`, the argument that matters is one that passes the test.
   const specimens = query.group<() => string>("specimens").slice(0, MAX_SOURCES);
@@ -53,5 +57,5 @@ export function samples(query: Query, { likely, likeliest }: SampleHints): { tex
   const plain = [...["a", "b", "c"].flatMap(spellings), "", " ", ...FORMATTED, ...fewTexts.flatMap(spellings)];
   const found = query.bounds?.texts.slice(0, MAX_SOURCES) ?? [];
   const all = [...first, ...texts, ...own, ...(likeliest ? [] : plain), ...found];
-  return { texts: [...new Set(all)], numbers: [...new Set([0, 1, 2, 0.5, ...fewNumbers.flatMap(around)])] };
+  return { texts: [...new Set(all)], numbers: [...new Set([...given, 0, 1, 2, 0.5, ...fewNumbers.flatMap(around)])] };
 }

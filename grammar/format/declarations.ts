@@ -26,8 +26,12 @@ export function printStatement(node: Statement, cursor: Cursor): Doc {
     case "const":
     case "let":
       return [cursor.words(), cursor.token(), printAssigned(node.value, cursor)];
-    case "fn":
-      return [signature(node.params), printAssigned(node.body, cursor)];
+    case "fn": {
+      if (node.lets.length === 0) return [signature(node.params), printAssigned(node.body, cursor)];
+      const head = [signature(node.params), " ", cursor.token()];
+      const lets = node.lets.map((each) => [cursor.gap(hardline), printStatement(each, cursor)]);
+      return [head, indent([lets, cursor.gap(hardline, "kept"), printExpr(node.body, cursor)])];
+    }
     case "extern":
       return [cursor.words(), signature(node.params), cursor.words(), printType(node.result, cursor)];
     case "type":

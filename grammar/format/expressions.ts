@@ -1,7 +1,7 @@
 import { builders } from "prettier/doc";
 import type * as Syntax from "../syntax.ts";
 import type { Cursor, Doc } from "./cursor.ts";
-import { bracketed, commaSeparated, enclosed, printToken } from "./layout.ts";
+import { block, bracketed, commaSeparated, enclosed, printToken } from "./layout.ts";
 
 const { group, hardline, indent, line, softline } = builders;
 
@@ -11,7 +11,7 @@ const SHORT_LITERAL = 40;
 /** A chain of this many method calls breaks before each dot. */
 const LONG_CHAIN = 3;
 
-type Printable = Syntax.Argument | Syntax.Spread | Syntax.Entry | Syntax.Regex;
+type Printable = Syntax.Argument | Syntax.Spread | Syntax.Entry | Syntax.Alternatives;
 
 export const printExpr = (node: Printable, cursor: Cursor): Doc => print(node, cursor, indent);
 
@@ -39,6 +39,8 @@ function print(node: Printable, cursor: Cursor, hang: (doc: Doc) => Doc): Doc {
       return bracketed(node.items, cursor, printExpr, node.items.every(isShortLiteral));
     case "object":
       return bracketed(node.entries, cursor, printExpr);
+    case "alternatives":
+      return [cursor.words(), block(node.entries, cursor, (entry) => [printExpr(entry, cursor), ","])];
     case "entry":
       if (node.key.span.start === node.value.span.start) return cursor.token();
       return [cursor.joined(2), " ", printExpr(node.value, cursor)];
@@ -57,8 +59,9 @@ function print(node: Printable, cursor: Cursor, hang: (doc: Doc) => Doc): Doc {
     case "negate":
       return [cursor.token(), printExpr(node.operand, cursor)];
     case "is":
-    case "matches":
       return [printExpr(node.operand, cursor), " ", cursor.words(), cursor.token()];
+    case "matches":
+      return [printExpr(node.operand, cursor), " ", cursor.words(), printExpr(node.pattern, cursor)];
     case "and":
     case "or":
     case "compare":

@@ -94,7 +94,9 @@ export class ShieldParser extends MemberParser {
         ...this.on(["fn"], (kind, start) => {
           const signature = this.#signature();
           this.CONSUME(Sign["="]);
-          return this.documented(start, { kind, ...signature, body: this.expression() });
+          const lets: Syntax.Let[] = [];
+          while (!this.RECORDING_PHASE && this.at(Keyword.let)) lets.push(this.beforeResult(() => this.let()));
+          return this.documented(start, { kind, ...signature, lets, body: this.expression() });
         }),
         ...this.on(["extern"], (kind, start) => {
           this.CONSUME(Keyword.fn);

@@ -1,5 +1,5 @@
 import type { IOrAlt } from "chevrotain";
-import { endOf } from "../lexer.ts";
+import { endOf, startsLine } from "../lexer.ts";
 import { readNumber } from "../literals.ts";
 import type * as Syntax from "../syntax.ts";
 import {
@@ -28,6 +28,22 @@ const INFIX_LEVELS: ReadonlyMap<string, number> = new Map([
 ]);
 
 export abstract class ExpressionParser extends BaseParser {
+  #isBeforeResult = false;
+
+  /** Reads what a function's result follows. No word divides the two, so a bracket that starts a line does. */
+  protected beforeResult<Result>(read: () => Result): Result {
+    this.#isBeforeResult = true;
+    try {
+      return read();
+    } finally {
+      this.#isBeforeResult = false;
+    }
+  }
+
+  #startsResult(ahead = 1): boolean {
+    return this.#isBeforeResult && startsLine(this.reading.text, this.LA(ahead).startOffset);
+  }
+
   protected expression(): Syntax.Expr {
     return this.nested(() => this.SUBRULE(this.conditional));
   }
@@ -77,7 +93,7 @@ export abstract class ExpressionParser extends BaseParser {
           {
             ALT: () => {
               this.CONSUME(Keyword.matches);
-              return this.node(start, { kind: "matches", operand, pattern: this.regex() });
+              return this.node(start, { kind: "matches", operand, pattern: this.tight(Level.fallback) });
             },
           },
         ]);
@@ -107,6 +123,7 @@ export abstract class ExpressionParser extends BaseParser {
   readonly #operands: IOrAlt<Syntax.Expr>[] = [
     { ALT: () => this.#named() },
     { ALT: () => this.node(this.start(), { kind: "literal", value: this.constant() }) },
+    { ALT: () => this.#regex() },
     { ALT: () => this.#prefixed("not", Level.not) },
     { ALT: () => this.#prefixed("negate", Level.negate) },
     {
@@ -125,7 +142,7 @@ export abstract class ExpressionParser extends BaseParser {
     },
     {
       ALT: () => {
-        const entry = (): Syntax.Entry | Syntax.Spread => this.#spread() ?? this.#entry();
+        const entry = (): Syntax.Entry | Syntax.Spread => this.#spread() ?? this.entry();
         return this.node(this.start(), { kind: "object", entries: this.bracketed("{", entry) });
       },
     },
@@ -137,10 +154,11 @@ export abstract class ExpressionParser extends BaseParser {
     for (;;) {
       if (this.accept(Sign["."])) {
         const name = this.at(Word) ? this.name(Word) : this.#missingName();
-        of = this.at(Sign["("])
-          ? this.node(start, { kind: "method", of, name, args: this.#arguments() })
-          : this.node(start, { kind: "member", of, name });
-      } else if (this.accept(Sign["["])) {
+        of =
+          this.at(Sign["("]) && !this.#startsResult()
+            ? this.node(start, { kind: "method", of, name, args: this.#arguments() })
+            : this.node(start, { kind: "member", of, name });
+      } else if (!this.#startsResult() && this.accept(Sign["["])) {
         const index = this.expression();
         this.CONSUME(Sign["]"]);
         of = this.node(start, { kind: "index", of, index });
@@ -157,7 +175,8 @@ export abstract class ExpressionParser extends BaseParser {
 
   #named(): Syntax.Expr {
     const start = this.start();
-    if (!this.at(Sign["("], 2)) return this.node(start, { kind: "reference", name: this.CONSUME(Identifier).image });
+    if (!this.at(Sign["("], 2) || this.#startsResult(2))
+      return this.node(start, { kind: "reference", name: this.CONSUME(Identifier).image });
     return this.node(start, { kind: "call", name: this.name(), args: this.#arguments() });
   }
 
@@ -188,7 +207,7 @@ export abstract class ExpressionParser extends BaseParser {
     return this.accept(Sign["..."]) ? this.node(start, { kind: "spread", value: this.expression() }) : undefined;
   }
 
-  #entry(): Syntax.Entry {
+  protected entry(): Syntax.Entry {
     const start = this.start();
     const short = this.at(Identifier) && (this.at(Sign[","], 2) || this.at(Sign["}"], 2));
     const key = this.SUBRULE(this.key);
@@ -204,7 +223,7 @@ export abstract class ExpressionParser extends BaseParser {
     return token.image === "null" ? null : token.image === "true";
   }
 
-  protected regex(): Syntax.Regex {
+  #regex(): Syntax.Regex {
     const token = this.CONSUME(RegexLiteral);
     const { source = "", ending }: { source?: string; ending?: string } = token.payload ?? {};
     if (!ending) this.ACTION(() => this.report({ kind: "unclosed", span: this.spanOf(token), opener: "/" }));

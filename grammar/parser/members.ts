@@ -20,7 +20,7 @@ export abstract class MemberParser extends TypeParser {
     return this.expression();
   }
 
-  #let(): Syntax.Let {
+  protected let(): Syntax.Let {
     const start = this.CONSUME(Keyword.let).startOffset;
     return this.node(start, { kind: "let", name: this.name(), value: this.#after(Sign["="]) });
   }
@@ -51,10 +51,10 @@ export abstract class MemberParser extends TypeParser {
 
   readonly #clauses: { ALT: () => Syntax.Clause }[] = [
     ...this.on(["require"], (kind, start) =>
-      this.node(start, { kind, condition: this.expression(), otherwise: this.#else() }),
+      this.node(start, { kind, condition: this.#alternatives() ?? this.expression(), otherwise: this.#else() }),
     ),
     ...this.on(["when"], (kind, start) => this.node(start, { kind, condition: this.expression() })),
-    { ALT: () => this.#let() },
+    { ALT: () => this.let() },
     ...this.on(["for"], (kind, start) => {
       const item = this.name();
       const index = this.accept(Sign[","]) ? this.name() : undefined;
@@ -72,6 +72,13 @@ export abstract class MemberParser extends TypeParser {
     "clause",
     (): Syntax.Clause => this.OR({ DEF: this.#clauses, ERR_MSG: "the next part of the rule" }),
   );
+
+  #alternatives(): Syntax.Alternatives | undefined {
+    if (this.LA(1).image !== "any" || !this.at(Sign["{"], 2)) return undefined;
+    const start = this.CONSUME(Identifier).startOffset;
+    if (this.at(Sign["}"], 2)) this.unexpected("`name: condition`", this.LA(2));
+    return this.node(start, { kind: "alternatives", entries: this.bracketed("{", () => this.entry()) });
+  }
 
   #else(): Syntax.Else | undefined {
     const start = this.start();
@@ -92,7 +99,7 @@ export abstract class MemberParser extends TypeParser {
       ERR_MSG: "`rule`, `let` or `include`",
       DEF: [
         { ALT: () => this.SUBRULE(this.rule) },
-        { ALT: () => this.#let() },
+        { ALT: () => this.let() },
         ...this.on(["include"], (kind, start) =>
           this.node(start, { kind, name: this.name(), args: this.bracketed("(", () => this.expression()) }),
         ),
@@ -112,7 +119,7 @@ export abstract class MemberParser extends TypeParser {
       ERR_MSG: "an entry such as `allow`, `deny` or `rule`",
       DEF: [
         { ALT: () => this.SUBRULE(this.rule) },
-        { ALT: () => this.#let() },
+        { ALT: () => this.let() },
         { ALT: () => this.SUBRULE(this.program) },
         ...this.on(["allow", "confirm", "deny"], (decision, start) => {
           const prefixes = this.separated(() => this.string());
@@ -156,7 +163,7 @@ export abstract class MemberParser extends TypeParser {
     this.OR<Syntax.Let | Syntax.Expect>({
       ERR_MSG: "`expect` or `let`",
       DEF: [
-        { ALT: () => this.#let() },
+        { ALT: () => this.let() },
         ...this.on(["expect"], (kind, start) => this.node(start, { kind, condition: this.expression() })),
       ],
     }),

@@ -1,6 +1,6 @@
 import { takeAngle } from "../lexer.ts";
 import type * as Syntax from "../syntax.ts";
-import { Keyword, NumberLiteral, RegexLiteral, Sign, Word } from "../tokens.ts";
+import { Keyword, NumberLiteral, Sign, Word } from "../tokens.ts";
 import { ExpressionParser, Level } from "./expressions.ts";
 
 export abstract class TypeParser extends ExpressionParser {
@@ -26,7 +26,7 @@ export abstract class TypeParser extends ExpressionParser {
   #annotation(): Syntax.Annotation {
     const start = this.CONSUME(Sign["@"]).startOffset;
     const name = this.name(Word);
-    const argument = (): Syntax.Expr | Syntax.Regex => (this.at(RegexLiteral) ? this.regex() : this.expression());
+    const argument = (): Syntax.Expr => this.expression();
     const args = this.OPTION(() => this.bracketed("(", argument)) ?? [];
     return this.node(start, { kind: "annotation", name, args });
   }

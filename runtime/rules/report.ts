@@ -40,6 +40,7 @@ export class Report {
   readonly #approved: readonly string[];
   /** True at the position of each step that does not run. */
   #skipped: boolean[] | undefined;
+  #held: Map<number, Set<string>> | undefined;
 
   /** A gate that a person has approved stops nothing, since a rule behind it may still deny. */
   constructor(steps: readonly Step[], approved: readonly string[] = NONE) {
@@ -48,7 +49,7 @@ export class Report {
   }
 
   get isClean(): boolean {
-    return this.#failures.length === 0;
+    return this.#failures.length === 0 && !this.#held;
   }
 
   runs(position: number): boolean {
@@ -78,6 +79,11 @@ export class Report {
   confide(detail: string): void {
     this.#details ??= new Set();
     if (this.#details.size < MAX_MESSAGES) this.#details.add(detail);
+  }
+
+  hold(position: number, alternative: string): void {
+    this.#held ??= new Map();
+    this.#held.set(position, (this.#held.get(position) ?? new Set<string>()).add(alternative));
   }
 
   /** Fails a contract, if no violation has done so. */
@@ -137,6 +143,8 @@ export class Report {
       if (whenPassed && failures === failuresBefore) {
         results.push(this.runs(position) ? whenPassed : { rule: name, status: "skipped", messages: NONE });
       }
+      const held = whenPassed && this.#held?.get(position);
+      if (held) results.push({ ...(results.pop() as RuleResult), held: [...held] });
     }
     return results;
   }

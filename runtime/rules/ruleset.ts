@@ -28,6 +28,8 @@ interface Definition {
   readonly schema: Schema;
   readonly repair: (schema: Schema, input: unknown, options?: RepairOptions) => RepairReport;
   readonly callsHost?: true;
+  /** Even a verdict that allows has something of its own to report. */
+  readonly hasAlternatives?: true;
   readonly newMemo: () => Memo;
   /** Undefined, in place of false, where the state may not be what it seems. */
   readonly allows: Evaluator<boolean | undefined>;
@@ -52,7 +54,8 @@ function anchorOf(state: unknown): Anchor {
 }
 
 export function createRuleset(definition: Definition, externs?: Externs): Ruleset {
-  const { name, policyHash, steps, schema, newMemo, allows, quiet, explain, callsHost } = definition;
+  const { name, policyHash, steps, schema, newMemo, allows, quiet, explain } = definition;
+  const alwaysExplains = definition.callsHost ?? definition.hasAlternatives;
   const passed = resultsOf(steps, "passed");
   // The list that passing verdicts share is a frozen copy, since a frozen list is slow to read.
   const allPassed = Object.freeze([...passed]);
@@ -95,7 +98,11 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     const memo = prepared(state, newMemo);
     const { value } = state;
     // Most proposals pass, and need no messages. But the host's functions are not called twice to find that out.
-    if (callsHost || !allows(proposal, value, memo, externs) || (quiet && !quiet(proposal, value, memo, externs))) {
+    if (
+      alwaysExplains ||
+      !allows(proposal, value, memo, externs) ||
+      (quiet && !quiet(proposal, value, memo, externs))
+    ) {
       const report = new Report(steps);
       explain(proposal, value, memo, externs, report);
       if (!report.isClean) return report.verdict(passed, state.hash, policyHash);

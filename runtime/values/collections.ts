@@ -24,7 +24,14 @@ export function length(value: string | readonly unknown[] | Fields): number {
 /** A whole number that is no double lies beyond either end of any list. */
 const position = (x: Exact): number => (typeof x === "number" ? x : Number(x.rational.s) * Number.MAX_SAFE_INTEGER);
 
-export function slice<T>(list: readonly T[], start: Exact, end: Exact = list.length): T[] | Fault {
+export function slice(
+  whole: string | readonly unknown[],
+  start: Exact,
+  end: Exact = whole.length,
+): string | unknown[] | Fault {
   if (!isInteger(start) || !isInteger(end)) return new Fault("slice needs whole numbers");
-  return list.slice(position(start), position(end));
+  const hasPairs = typeof whole === "string" && countCodePoints(whole) < whole.length;
+  return hasPairs
+    ? [...whole].slice(position(start), position(end)).join("")
+    : whole.slice(position(start), position(end));
 }

@@ -9,9 +9,10 @@ const MAX_BITS = 4096n;
 const bitLength = (value: bigint): number => value.toString(2).length;
 
 /** Goes through the printed decimal: the double's binary value is not what the author wrote. */
-export function toRational(x: Exact): Rational {
-  if (typeof x !== "number") return x.rational;
-  const [mantissa = "", exponent = "0"] = String(x).split("e");
+export const toRational = (x: Exact): Rational => (typeof x === "number" ? readDecimal(String(x)) : x.rational);
+
+export function readDecimal(text: string): Rational {
+  const [mantissa = "", exponent = "0"] = text.toLowerCase().split("e");
   const [whole = "", decimals = ""] = mantissa.split(".");
   const digits = BigInt(whole + decimals);
   const shift = Number(exponent) - decimals.length;

@@ -1,5 +1,5 @@
 /** Matches `*` and `?` in time bounded by the product of the lengths, which a regex would not. */
-export function globMatches(glob: string, text: string): boolean {
+export function globMatches(glob: ArrayLike<string>, text: ArrayLike<string>): boolean {
   let at = 0;
   let star = -1;
   let resume = 0;

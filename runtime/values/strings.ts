@@ -40,10 +40,15 @@ function splitAtLong(text: string, separator: string): string[] {
   return [...pieces, text.slice(start)];
 }
 
+/** The first position of the part, in code units, or -1. */
+export function search(text: string, part: string): number {
+  if (part.length <= MAX_NATIVE_PART || part.length > text.length) return text.indexOf(part);
+  const [before = "", after] = splitAtLong(text, part);
+  return after === undefined ? -1 : before.length;
+}
+
 export const contains = (text: string, part: string): boolean =>
-  part.length <= MAX_NATIVE_PART
-    ? text.includes(part)
-    : part.length <= text.length && splitAtLong(text, part).length > 1;
+  part.length <= MAX_NATIVE_PART ? text.includes(part) : search(text, part) >= 0;
 
 /** An empty separator gives the code points. */
 export function split(text: string, separator: string): string[] {

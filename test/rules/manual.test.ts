@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { BUILTINS, ITERATIONS } from "../../compiler/builtins/index.ts";
+import { BUILTINS, LAMBDA_METHODS } from "../../compiler/builtins/index.ts";
 
 function signature(name, { form, params }) {
   const names = params.map((param) => param.name + (param.repeats ? "…" : param.optional ? "?" : ""));
@@ -9,8 +9,10 @@ function signature(name, { form, params }) {
 
 test("the manual's table of built-ins is up to date (`vitest -u` rewrites it)", async () => {
   const rows = [
-    ...Object.entries(BUILTINS).map(([name, builtin]) => [signature(name, builtin), builtin.doc]),
-    ...Object.entries(ITERATIONS).map(([name, { doc }]) => [`list.${name}((x, i?) => …)`, doc]),
+    ...Object.entries(BUILTINS)
+      .filter(([, { form }]) => form === "function" || form === "method")
+      .map(([name, builtin]) => [signature(name, builtin), builtin.doc]),
+    ...Object.entries(LAMBDA_METHODS).map(([name, { doc }]) => [`list.${name}((x, i?) => …)`, doc]),
   ];
   const table = `| Built-in | Meaning |\n|---|---|\n${rows.map(([call, doc]) => `| \`${call}\` | ${doc} |\n`).join("")}`;
   const page = readFileSync(new URL("../../docs/language.md", import.meta.url), "utf8");

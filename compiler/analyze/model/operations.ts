@@ -1,11 +1,12 @@
 import * as runtime from "../../../runtime/index.ts";
-import { BUILTINS, type BuiltinName } from "../../builtins/index.ts";
+import type { Json } from "../../../runtime/json.ts";
+import { BUILTINS, type BuiltinName, prepare } from "../../builtins/index.ts";
 import type { Comparison, Operator } from "../../ir/expression.ts";
 import type { Node, Nullable } from "../../optimize/node.ts";
 import { KINDS } from "../../shapes.ts";
 import { concatenate, firstItem, hasAnyKey, hasKey, itemAt, someItem } from "../../symbolic/collections.ts";
 import { areSame, clash } from "../../symbolic/equality.ts";
-import { callOpaque, type Opaque, type OpaqueTraits } from "../../symbolic/opaque.ts";
+import { callOpaque, type OpaqueTraits } from "../../symbolic/opaque.ts";
 import {
   atMost,
   below,
@@ -96,11 +97,15 @@ function isListed(wanted: Value, items: Items, nullable: Nullable): Result {
 }
 
 function callBuiltin(name: BuiltinName, args: readonly Value[]): Result {
-  const { code, fallible, model } = BUILTINS[name];
-  const opaque = (traits?: OpaqueTraits): Result => {
-    // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the table of built-ins names the function.
-    const compute = runtime[code] as Opaque["compute"];
-    const terms = args.map((arg) => (arg.is("number") === TRUE ? arg.number() : arg.text()));
+  const { code, fallible, model, params } = BUILTINS[name];
+  // biome-ignore lint/performance/noDynamicNamespaceImportAccess: the table of built-ins names the function.
+  const implementation = runtime[code] as (...args: Json[]) => unknown;
+  const compute = (...constants: Json[]): unknown =>
+    implementation(...constants.map((constant, at) => prepare(params[at], constant)));
+  const opaque = (traits?: OpaqueTraits, given = args): Result => {
+    const terms = given.map((arg) =>
+      arg.is("number") === TRUE ? arg.number() : arg.is("string") === TRUE ? arg.text() : arg.whole(),
+    );
     const value = callOpaque({ name, compute, ...traits }, terms);
     return { value, error: fallible ? value.is("missing") : FALSE };
   };

@@ -1,5 +1,6 @@
 import type { Contract, Declarations, Ruleset } from "../../ir/program.ts";
 import { Graph } from "../../optimize/graph.ts";
+import type { Level } from "../../optimize/node.ts";
 import { lowerRuleset, type Step } from "../../optimize/steps.ts";
 import { someItem } from "../../symbolic/collections.ts";
 import { allOf, and, FALSE, not, or, symbol, type Term, TRUE } from "../../symbolic/smt/term.ts";
@@ -24,21 +25,25 @@ export interface Refusal {
 
 /** `breaks`: the step fails, or cannot be evaluated. `error`: it cannot be evaluated. */
 function outcome(evaluator: Evaluator, step: Step): { readonly breaks: Term; readonly error: Term } {
-  const { loop, when } = step.kind === "rule" ? step : {};
-  const once = (inner: Evaluator): { breaks: Term; error: Term } => {
-    const [guard, required] = [when && inner.result(when), inner.result(step.require)];
-    const applies = guard?.value.truth() ?? TRUE;
-    const error = or(guard?.error ?? FALSE, and(applies, required.error));
-    return { error, breaks: or(error, and(applies, not(required.value.truth()))) };
-  };
-  if (!loop) return once(evaluator);
-  const { items, inside } = evaluator.enter(loop);
-  const ever = (what: "breaks" | "error"): Term =>
-    or(
-      evaluator.result(loop.list).error,
-      someItem(items, (_, slot) => once(inside(slot))[what]),
+  function ever(what: "breaks" | "error", outer: Evaluator, [level, ...inner]: readonly Level[]): Term {
+    if (!level) {
+      const { value, error } = outer.result(step.require);
+      return what === "error" ? error : or(error, not(value.truth()));
+    }
+    const { loop, when } = level;
+    const once = (within: Evaluator): Term => {
+      const guard = when && within.result(when);
+      return or(guard?.error ?? FALSE, and(guard?.value.truth() ?? TRUE, ever(what, within, inner)));
+    };
+    if (!loop) return once(outer);
+    const { items, inside } = outer.enter(loop);
+    return or(
+      outer.result(loop.list).error,
+      someItem(items, (_, slot) => once(inside(slot))),
     );
-  return { breaks: ever("breaks"), error: ever("error") };
+  }
+  const levels = step.kind === "rule" ? step.levels : [];
+  return { breaks: ever("breaks", evaluator, levels), error: ever("error", evaluator, levels) };
 }
 
 function rulesetRefusals(declarations: Declarations, ruleset: Ruleset): Refusal[] {

@@ -1,4 +1,4 @@
-import { BUILTINS } from "../../builtins/index.ts";
+import { BUILTINS, prepare } from "../../builtins/index.ts";
 import { data, type Js, join, js, member, propertyKey } from "../../code/js.ts";
 import type { RuntimeName } from "../../code/module.ts";
 import { emitPattern } from "../../code/pattern.ts";
@@ -59,9 +59,12 @@ function emitField(block: Block, node: NodeOf<"field">): Js {
 }
 
 function emitBuiltin(block: Block, node: NodeOf<"builtin">): Js {
-  const { code, fallible } = BUILTINS[node.name];
-  const result = js`${block.module.runtime(code)}(${join(node.args.map((arg) => emitValue(block, arg)))})`;
+  const { code, fallible, params, specialize } = BUILTINS[node.name];
   const constants = node.args.map((arg) => (arg.kind === "literal" ? arg.value : undefined));
+  const args = node.args.map((arg, at) =>
+    emitValue(block, params[at]?.pattern ? block.frame.graph.literal(prepare(params[at], constants[at] ?? null)) : arg),
+  );
+  const result = js`${block.module.runtime(specialize?.(constants) ?? code)}(${join(args)})`;
   const mayFail = typeof fallible === "function" ? fallible(constants) : fallible;
   return mayFail ? block.attempt(node.name, result, node) : block.constant(node.name, result);
 }

@@ -101,6 +101,6 @@ export function emitDefaultMessage(block: Block, step: RuleStep, fail: (message:
   }
 
   const body = block.child();
-  test(body, { expr: step.rule.require, scope: step.scope, loops: step.loop ? [step.loop] : [] });
+  test(body, { expr: step.rule.require, scope: step.scope, loops: step.levels.flatMap(({ loop }) => loop ?? []) });
   block.nest(js`${end}:`, body);
 }

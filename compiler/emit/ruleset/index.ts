@@ -57,6 +57,9 @@ class RulesetEmitter {
       js`schema: ${emitSchema(module, params[0]?.shape ?? ANY, proposalStep?.name ?? params[0]?.name ?? "proposal")},`,
       js`repair: ${module.runtime(module.options.repair ? "repairValue" : "acceptValid")},`,
       ...(this.#usesHost ? [js`callsHost: true,`] : []),
+      ...(this.#steps.some((step) => step.kind === "rule" && step.rule.alternatives)
+        ? [js`hasAlternatives: true,`]
+        : []),
       js`newMemo: ${newMemo},`,
       js`allows: ${allows},`,
       ...(quiet ? [js`quiet: ${quiet},`] : []),

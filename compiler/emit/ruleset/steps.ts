@@ -2,8 +2,7 @@ import { comment, type Js, join, js, record } from "../../code/js.ts";
 import type { ContractStep, RuleStep, Step } from "../../optimize/steps.ts";
 import { emitSchema } from "../contract/index.ts";
 import type { Block } from "../expression/block.ts";
-import { emitGuard, emitUnless, emitWhen } from "../expression/conditions.ts";
-import { emitLoop } from "../expression/loops.ts";
+import { emitGuard, emitLevels, emitUnless } from "../expression/conditions.ts";
 import { emitValue } from "../expression/value.ts";
 import { emitText, lowerMessage } from "../message.ts";
 import { emitDefaultMessage } from "./default-message.ts";
@@ -13,19 +12,18 @@ function introduce(block: Block, step: Step): void {
   block.add(comment(`${step.kind} ${step.name}`));
 }
 
-export function readsState(step: Step): boolean {
-  const { loop, when }: Partial<RuleStep> = step.kind === "rule" ? step : {};
-  return [step.require, loop?.list, when].some((node) => node?.reads.has("state"));
-}
+const levelsOf = (step: Step): RuleStep["levels"] => (step.kind === "rule" ? step.levels : []);
+
+export const readsState = (step: Step): boolean =>
+  [step.require, ...levelsOf(step).flatMap(({ loop, when }) => [loop?.list, when])].some((node) =>
+    node?.reads.has("state"),
+  );
 
 /** Returns at the first failure or error. Later steps reuse all that this one loaded and checked. */
 export function emitCheck(block: Block, step: Step): void {
   introduce(block, step);
-  const { loop, when }: Partial<RuleStep> = step.kind === "rule" ? step : {};
   const leave = step.kind === "contract" && readsState(step) ? js`return;` : js`return false;`;
-  const test = (body: Block): void => emitWhen(body, when, (inner) => emitGuard(inner, step.require, leave));
-  if (loop) emitLoop(block, loop, test);
-  else test(block);
+  emitLevels(block, levelsOf(step), (inner) => emitGuard(inner, step.require, leave));
 }
 
 /** Adds a block that an error leaves, after reporting it. `head` may put a condition on it. */
@@ -59,18 +57,41 @@ function explainContract(block: Block, step: ContractStep, position: number): vo
   });
 }
 
+/** Reports the first of a rule's alternatives that holds, and otherwise runs `fail`. */
+function explainAlternatives(
+  block: Block,
+  { rule, scope }: RuleStep,
+  position: number,
+  fail: (block: Block) => void,
+): void {
+  const end = block.module.fresh("alternatives");
+  const body = block.child();
+  for (const [at, condition] of (rule.require.kind === "or" ? rule.require.operands : []).entries()) {
+    const holds = emitValue(body, scope.typed(condition, "bool"));
+    body.add(js`if (${holds}) { report.hold(${position}, ${rule.alternatives?.[at] ?? ""}); break ${end}; }`);
+  }
+  fail(body);
+  block.nest(js`${end}:`, body);
+}
+
 function explainRule(block: Block, step: RuleStep, position: number): void {
-  const { rule, loop, scope } = step;
-  const message = rule.message && lowerMessage(scope, rule.message);
+  const { rule, levels, scope } = step;
+  const { alternatives } = rule;
+  const message = rule.message
+    ? lowerMessage(scope, rule.message)
+    : alternatives && [`Rule ${step.name} requires one of ${alternatives.join(", ")}`];
   const fail = (text: Js): Js => js`report.fail(${position}, ${text});`;
-  const options = { loops: loop ? [loop] : [], show: js`report.show` };
-  const test = (body: Block): void =>
-    emitWhen(body, step.when, (applies) => {
-      if (message) emitUnless(applies, step.require, (failed) => failed.add(fail(emitText(failed, message, options))));
-      else emitDefaultMessage(applies, step, fail);
-    });
-  if (loop) emitLoop(block, loop, (body, _item, index) => reportingErrors(body, position, { item: index }, test));
-  else test(block);
+  const loops = levels.flatMap(({ loop }) => loop ?? []);
+  function test(applies: Block): void {
+    const report = (failed: Block): void =>
+      failed.add(fail(emitText(failed, message ?? [], { loops, show: js`report.show` })));
+    if (alternatives) explainAlternatives(applies, step, position, report);
+    else if (message) emitUnless(applies, step.require, report);
+    else emitDefaultMessage(applies, step, fail);
+  }
+  emitLevels(block, levels, test, (body, rest) =>
+    reportingErrors(body, position, { item: loops[0] && body.valueOf(loops[0].index) }, rest),
+  );
 }
 
 /** Tells `report` of every failure and error in the step. */

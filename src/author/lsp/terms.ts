@@ -1,6 +1,13 @@
 // What there is to say about each name. Completion lists these, and a hover shows one.
 import { CompletionItemKind as Kind } from "vscode-languageserver";
-import { BUILTINS, type Builtin, type BuiltinParameter, ITERATIONS } from "../../../compiler/builtins/index.ts";
+import {
+  BUILTINS,
+  type Builtin,
+  type BuiltinParameter,
+  ITERATIONS,
+  MAPPINGS,
+  resultOf,
+} from "../../../compiler/builtins/index.ts";
 import { ANNOTATIONS } from "../../../compiler/check/annotations.ts";
 import { builtinNames } from "../../../compiler/check/calls.ts";
 import { hostMethods, methodNames } from "../../../compiler/check/methods.ts";
@@ -44,19 +51,22 @@ export const ANNOTATION_TERMS: readonly Term[] = Object.entries(ANNOTATIONS).map
 
 function callText(name: string, params: readonly BuiltinParameter[], result: string): string {
   const written = params.map(
-    ({ name, kinds, optional, repeats }) =>
-      `${repeats ? "..." : ""}${name}${optional && !repeats ? "?" : ""}: ${kinds.join(" | ")}`,
+    ({ name, kinds, optional, repeats, pattern }) =>
+      `${repeats ? "..." : ""}${name}${optional && !repeats ? "?" : ""}: ${pattern ? "/pattern/" : kinds.join(" | ")}`,
   );
   return `${name}(${written.join(", ")}): ${result}`;
 }
 
 const RESULTS: Readonly<Record<string, string>> = { receiver: "list", bodies: "list" };
 
-function builtinTerm(name: string, { form, params, result, doc }: Builtin): Term {
+const UNKNOWN = { element: () => ANY, mayBe: () => true };
+
+function builtinTerm(name: string, builtin: Builtin): Term {
+  const { form, params, doc } = builtin;
   const signature = callText(
     name,
     form === "method" ? params.slice(1) : params,
-    typeof result === "function" ? "list" : typeText(result),
+    typeText(resultOf(builtin, ANY, UNKNOWN)),
   );
   return { name, kind: form === "method" ? Kind.Method : Kind.Function, signature, doc };
 }
@@ -80,6 +90,9 @@ const METHOD_TERMS: ReadonlyMap<string, Term> = new Map(
     ...builtinNames("method").map((name) => builtinTerm(name, BUILTINS[name])),
     ...Object.entries(ITERATIONS).map(([name, { body, result, doc }]): Term => {
       return { name, kind: Kind.Method, signature: `${name}(item => ${body}): ${RESULTS[result] ?? result}`, doc };
+    }),
+    ...Object.entries(MAPPINGS).map(([name, { body, doc }]): Term => {
+      return { name, kind: Kind.Method, signature: `${name}(item => ${body.join(" | ")}): list`, doc };
     }),
   ].map((term) => [term.name, term]),
 );

@@ -31,6 +31,12 @@ export async function buildWasm(program: Program, { repair }: { readonly repair:
     () => Promise.all([import("quickjs-wasi"), import("binaryen")]),
   );
   const emitted = emitModule(program, { repair });
+  if (emitted.runtime.includes("localInZone")) {
+    throw new Error(
+      `${program.file} cannot be built as WebAssembly, because its engine has no time zone data for \`local\`. ` +
+        'Give `local` the constant "UTC" or an offset such as "+05:30", and add any other offset from state to the time.',
+    );
+  }
   const script = `(function () {
 ${scriptsFor(emitted.runtime).map(guestFile).join("\n")}
 return guest.serve((function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.runtime));

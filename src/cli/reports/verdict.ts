@@ -16,7 +16,13 @@ export function describeVerdict(
   const objections = results.flatMap(({ rule, messages }) =>
     messages.map((message) => `${warnings.includes(message) ? "warning " : ""}${rule}: ${message}`),
   );
-  const notes = [...objections, ...details.map((detail) => `detail: ${detail}`), ...repair.repairs.map(describeRepair)];
+  const reasons = results.flatMap(({ rule, held }) => (held ? [`${rule}: ${held.join(", ")} held`] : []));
+  const notes = [
+    ...objections,
+    ...reasons,
+    ...details.map((detail) => `detail: ${detail}`),
+    ...repair.repairs.map(describeRepair),
+  ];
   if (repair.status === "repaired" && value !== undefined) notes.push(`value ${JSON.stringify(value)}`);
   return `${[`${decision} (${ruleset})`, ...notes.map(escapeControls)].join("\n  ")}\n`;
 }
