@@ -3,9 +3,7 @@ import { setImmediate as tick } from "node:timers/promises";
 import { generateText, jsonSchema, Output, stepCountIs, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, test, vi } from "vitest";
-import { anchor } from "../../runtime/values/index.ts";
 import { type ToolGuardOptions, toolGuard } from "../../src/enforce/llm.ts";
-import { sessionAnchors } from "../../src/enforce/tools/session-anchors.ts";
 import { load } from "../../src/library/compile.ts";
 import { readJson } from "../../src/system/read.ts";
 import { ROOT } from "../support/index.ts";
@@ -38,19 +36,39 @@ describe("toolGuard", () => {
     expect(pay).toHaveBeenCalledOnce();
   });
 
-  test("a yes does not cover arguments that have changed since", async () => {
+  test("what runs after a yes is what was shown", async () => {
     const args = { ...large };
-    const asked: unknown[] = [];
-    const { pay, refund } = agent({
-      approve({ verdict }) {
-        asked.push(structuredClone(verdict.value));
-        args.amount = 301;
-        return asked.length === 1;
-      },
-    });
+    const { pay, refund } = agent({ approve: () => Reflect.set(args, "amount", 301) });
     await refund(args);
-    expect(asked).toEqual([large, { ...large, amount: 301 }]);
-    expect(pay).not.toHaveBeenCalled();
+    expect(pay.mock.calls).toEqual([[large]]);
+  });
+
+  test("a call that awaits approval holds up nothing, and is reported once, as confirmed", async () => {
+    const onDecision = vi.fn();
+    const { refund, send } = agent({ approve: async () => (await sent) === "sent", onDecision });
+    const paid = refund(large);
+    const sent = send(mail);
+    expect(await paid).toBe("paid");
+    expect(onDecision.mock.calls.flat()).toMatchObject([
+      { tool: "send_email", runs: true },
+      { tool: "refund", runs: true, verdict: { decision: "confirm", failed: ["large_refund"] } },
+    ]);
+  });
+
+  test.each([{ isError: true }, { error: "no such user" }, new Error("no"), "Error: no such user"])(
+    "the result %j is a failure, and is passed on",
+    async (result) => {
+      const { guard } = agent();
+      expect(await guard.pass("login", () => result)({})).toBe(result);
+      expect(await guard.wrap(policy.refund, () => result)(small)).toBe(result);
+      expect(guard.history.map(({ outcome }) => outcome)).toEqual(["failed", "failed"]);
+    },
+  );
+
+  test("two tools of one name keep their own rules", async () => {
+    const { guard, refund } = agent();
+    guard.pass("refund", () => "passed");
+    expect(await refund({ ...small, amount: 999 })).toEqual(refused("At most"));
   });
 
   test("a passed tool is in the history from its start, and holds nothing up", async () => {
@@ -94,16 +112,36 @@ describe("toolGuard", () => {
     expect(await agent({ now: () => desk.now * 2 }).refund(small)).toEqual(refused("too long ago"));
   });
 
-  test("arguments that JSON cannot hold spoil only their own call", async () => {
-    const { refund } = agent();
-    expect(await refund({ ...small, amount: Number.NaN })).toMatchObject({ refused: true });
+  const nested = (depth: number): unknown => JSON.parse("[".repeat(depth) + "]".repeat(depth));
+
+  test.each<[string, unknown]>([
+    ["not JSON", Number.NaN],
+    ["huge", "x".repeat(70_000_000)],
+    ...[252, 253, 254, 255, 256, 5000].map((depth): [string, unknown] => [`${depth} deep`, nested(depth)]),
+  ])("arguments that are %s spoil only their own call", async (_, note) => {
+    const { guard, refund } = agent();
+    for (let round = 0; round < 4; round++) {
+      expect(await refund({ ...small, note })).toMatchObject({ refused: true });
+      expect(await guard.pass("write", () => "written")({ note })).toBe("written");
+    }
+    expect(await refund(small)).toBe("paid");
+  });
+
+  test.each([
+    ["must be an object", []],
+    ["must be a list", { history: "none" }],
+  ])("a state that cannot be used refuses: %s", async (message, state) => {
+    expect(await agent({ state: () => state }).refund(small)).toEqual(refused(message));
+  });
+
+  test("a call that could not be recorded uses nothing up", async () => {
+    const { refund } = agent({ onDecision: vi.fn().mockRejectedValueOnce(new Error("disk full")) });
+    await expect(refund(small)).rejects.toThrow("disk full");
     expect(await refund(small)).toBe("paid");
   });
 
   test.each<[string, ToolGuardOptions]>([
     ["no database", { state: () => Promise.reject(new Error("no database")) }],
-    ["must be an object", { state: () => [] }],
-    ["must be a list", { state: () => ({ history: "none" }) }],
     ["disk full", { onDecision: () => Promise.reject(new Error("disk full")) }],
   ])("does not run after a failure in the host: %s", async (message, options) => {
     const { pay, refund } = agent(options);
@@ -172,18 +210,4 @@ describe("with the ai package", () => {
     expect((await ask(small)).output).toEqual(small);
     await expect(ask({ ...small, amount: -1 })).rejects.toThrow(/did not match schema/);
   });
-});
-
-test("a session's states hash as any other state does, whatever changes between them", () => {
-  const next = sessionAnchors();
-  const [a, b, c] = anchor([{ tool: "é" }, { tool: "b" }, { tool: "c" }]).value;
-  const states = [
-    { history: [] },
-    { history: [a], now: 1 },
-    { history: [a, b], now: 2, historyx: 1 },
-    { history: [a, b, c], now: 3, balance: 1, 10: 1, 9: 1 },
-    { history: [a, c, b], now: 4, balance: 1, 10: 1, 9: 1 },
-    { history: [a], now: 5, balance: 1, 10: 1, 9: 1 },
-  ];
-  expect(states.map((state) => next(state).hash)).toEqual(states.map((state) => anchor(state).hash));
 });

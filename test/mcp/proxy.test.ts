@@ -214,6 +214,16 @@ describe.each([
   });
 });
 
+test.each([250, 253, 255, 300, 20_000])("a refused call nested %i deep does not break the next", async (depth) => {
+  const { client, server, call, refusal } = await start();
+  const deep = "[".repeat(depth) + "]".repeat(depth);
+  client.write(`{"id":1,"method":"tools/call","params":{"name":"a_b","arguments":{"amount":${deep}}}}`);
+  expect(await refusal()).toContain("REJECTED");
+  client.write(`{"id":${deep},"method":"tools/call","params":{"name":"a_b"}}`);
+  call(2, "bank.pay");
+  expect((await server.next()).id).toBe(2);
+});
+
 test("when the server exits, the open call gets an answer", async () => {
   const { server, call, refusal, ended } = await start();
   call(1, "bank.pay");

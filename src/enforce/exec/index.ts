@@ -11,6 +11,7 @@ export {
   loadGuard,
   type PreExecHook,
 } from "../policy/index.ts";
+export { fileStore } from "../sessions/file-store.ts";
 export { dispatcherFor, loadDispatcher } from "./configured.ts";
 export { Dispatcher, type DispatcherOptions } from "./dispatcher.ts";
 export { preExecPlugin } from "./pre-exec.ts";

@@ -1,20 +1,19 @@
+import type { Ending } from "../../../runtime/agent/types.ts";
 import { feedback } from "../../../runtime/feedback.ts";
 import { isObject } from "../../../runtime/json.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
 import { messageOf } from "../../system/errors.ts";
 import type { Ledger } from "../ledger/ledger.ts";
-import type { CallOutcome } from "../tools/history.ts";
-import { ToolSession } from "../tools/session.ts";
+import { type Fate, Pipeline } from "../pipeline/pipeline.ts";
+import type { CallRuling } from "../sessions/conversation.ts";
+import { Runner, type ToolPipeline } from "../tools/runner.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Call, judgeCall, type Ruling } from "./judge.ts";
+import { type Call, type JudgeOptions, mcpJudge } from "./judge.ts";
 import { INVALID_PARAMS, INVALID_REQUEST, isId, type Message, type Peer, type Response } from "./peer.ts";
-import { type Routes, rulesetName } from "./routes.ts";
+import { routeOf } from "./routes.ts";
 
-export interface CallOptions {
-  readonly routes: Routes;
-  readonly state?: () => unknown;
+export interface CallOptions extends JudgeOptions {
   readonly ledger?: Ledger;
-  warn(message: string): void;
 }
 
 /** Takes each `tools/call` from the client's request to the answer that it gets. */
@@ -23,17 +22,18 @@ export class Calls {
   canElicit = false;
   readonly #client: Peer;
   readonly #server: Peer;
-  readonly #catalog: Catalog;
   readonly #options: CallOptions;
-  readonly #session: ToolSession;
+  readonly #pipeline: ToolPipeline<Call>;
+  readonly #runner = new Runner();
   readonly #open = new Map<unknown, { readonly cancel: AbortController; readonly done: Promise<void> }>();
 
   constructor(client: Peer, server: Peer, catalog: Catalog, options: CallOptions) {
     this.#client = client;
     this.#server = server;
-    this.#catalog = catalog;
     this.#options = options;
-    this.#session = new ToolSession(options.state);
+    this.#pipeline = new Pipeline(mcpJudge(catalog, options), {
+      decided: (ruling, fate) => this.#record(ruling, fate),
+    });
   }
 
   start(request: Message, flaw?: string): void {
@@ -67,21 +67,24 @@ export class Calls {
     const refuse = (text: string): void =>
       this.#client.send({ id: request.id, result: { content: [{ type: "text", text }], isError: true } });
     let wasSent = false;
+    let response: Response | undefined;
     try {
-      const answer = await this.#session.call({
-        ...call,
-        exclusive: Object.hasOwn(routes.rulesets, rulesetName(tool)),
-        judge: (state) => judgeCall(call, state, this.#catalog, this.#options),
-        approve: this.canElicit ? (ruling) => this.#elicit(call, ruling) : undefined,
-        record: (ruling, cleared) => this.#record(call, ruling, cleared),
-        run: (judged) => {
+      const ended = await this.#runner.run(this.#pipeline, call, {
+        turn: typeof routeOf(tool, routes) === "object" ? "hold" : "wait",
+        signal,
+        approver: this.canElicit ? (ruling) => this.#elicit(ruling, signal) : undefined,
+        execute: async (judged) => {
           wasSent = true;
-          return this.#server.exchange({ ...request, params: { ...request.params, arguments: judged } }, signal);
+          response = await this.#server.exchange(
+            { ...request, params: { ...request.params, arguments: judged } },
+            signal,
+          );
+          return endingOf(response);
         },
-        outcomeOf,
       });
-      if ("refused" in answer) refuse(answer.feedback);
-      else this.#client.forward(answer.line);
+      if (ended && "refused" in ended) refuse(ended.feedback);
+      else if (response) this.#client.forward(response.line);
+      else throw ended?.error;
     } catch (error) {
       if (signal.aborted) return;
       warn(`${tool}: ${messageOf(error)}`);
@@ -90,7 +93,7 @@ export class Calls {
     }
   }
 
-  async #elicit({ tool, signal }: Call, { value, errors }: Ruling): Promise<boolean> {
+  async #elicit({ verdict: { tool, value, errors } }: CallRuling, signal: AbortSignal): Promise<boolean> {
     const lines = [`Allow this call to ${tool}?`, JSON.stringify(value), ...errors.map((error) => `- ${error}`)];
     const message = lines.map(escapeControls).join("\n");
     const question = { message, requestedSchema: { type: "object", properties: {} } };
@@ -99,18 +102,18 @@ export class Calls {
   }
 
   // The arguments stay out of the ledger: they can be whole files, or personal data.
-  async #record({ tool }: Call, ruling: Ruling, cleared: boolean): Promise<void> {
+  async #record({ verdict, asked }: CallRuling, fate: Fate): Promise<void> {
     const { ledger } = this.#options;
-    const { decision, failed } = ruling;
-    const argv = ["mcp", tool];
-    const note = decision === "confirm" ? (cleared ? "confirmed" : "not confirmed") : undefined;
-    if ("policyHash" in ruling) await ledger?.appendVerdict(ruling, { argv, note });
-    else await ledger?.append({ decision, argv, note: cleared ? "--pass" : undefined, data: { failed } });
+    const { decision, failed } = asked ?? verdict;
+    const argv = ["mcp", verdict.tool];
+    const note = decision === "confirm" ? (fate === "runs" ? "confirmed" : "not confirmed") : undefined;
+    if (verdict.policyHash) await ledger?.appendVerdict({ ...verdict, decision, failed }, { argv, note });
+    else await ledger?.append({ decision, argv, note: verdict.valid ? "--pass" : undefined, data: { failed } });
   }
 }
 
-function outcomeOf({ message: { result } }: Response): CallOutcome {
-  if (!isObject(result) || result.isError === true) return "failed";
+function endingOf({ message: { result, error } }: Response): Ending | undefined {
+  if (!isObject(result)) return { error: error ?? "it gave no result" };
   // A task has only been started.
-  return isObject(result.task) ? "unknown" : "succeeded";
+  return isObject(result.task) && result.isError !== true ? undefined : { result };
 }

@@ -1,11 +1,13 @@
-import type { Contract, Violation } from "../../../runtime/contract/types.ts";
+import { rulesetAgent } from "../../../runtime/agent/rulesets.ts";
+import type { Ending, Settlement } from "../../../runtime/agent/types.ts";
+import type { Contract } from "../../../runtime/contract/types.ts";
 import { isObject } from "../../../runtime/json.ts";
-import type { GuardResult } from "../../../runtime/types.ts";
-import { type Anchor, show } from "../../../runtime/values/index.ts";
+import { show } from "../../../runtime/values/index.ts";
 import { messageOf } from "../../system/errors.ts";
-import { type Judgement, passed } from "../tools/session.ts";
+import type { Judge } from "../pipeline/pipeline.ts";
+import { type CallRuling, Conversation, denied, type Ticket } from "../sessions/conversation.ts";
 import type { Catalog } from "./catalog.ts";
-import { type Routes, rulesetFor } from "./routes.ts";
+import { assertUnshared, type Routes, routeOf } from "./routes.ts";
 
 export interface Call {
   readonly tool: string;
@@ -15,46 +17,63 @@ export interface Call {
   readonly signal: AbortSignal;
 }
 
-/** A verdict, or a judgement that was reached without any ruleset. */
-export type Ruling = GuardResult | Judgement;
+export interface JudgeOptions {
+  readonly routes: Routes;
+  readonly state?: () => unknown;
+  warn(message: string): void;
+}
 
-const denied = (cause: string, ...errors: string[]): Judgement => ({ decision: "deny", failed: [cause], errors });
+// The cause goes to the user and not to the model, because it can quote the state.
+const NOT_JUDGED = "The call could not be judged; the user can find the cause in this server's log";
 
-const unfit = (violations: readonly Violation[]): Judgement =>
-  denied("input-schema", ...violations.map(({ message }) => message));
-
-/** Repairs a call against its tool's schema, then puts it to the tool's ruleset. Whatever goes wrong denies. */
-export async function judgeCall(
-  call: Call,
-  state: () => Promise<Anchor>,
+/** Repairs a call against its tool's schema, then puts it to the policy. Whatever goes wrong denies. */
+export function mcpJudge(
   catalog: Catalog,
-  { routes, warn }: { readonly routes: Routes; warn(message: string): void },
-): Promise<Ruling> {
-  const { tool, flaw, signal } = call;
-  if (flaw) return denied("unreadable", `The arguments cannot be read: ${flaw}`);
-  try {
+  { routes, state, warn }: JudgeOptions,
+): Judge<Call, CallRuling, Ticket, Ending, Settlement> {
+  const agent = rulesetAgent("mcp", (tool) => routeOf(tool, routes));
+  const conversation = new Conversation({ agent, session: "mcp", state });
+
+  async function admit(call: Call): Promise<CallRuling> {
+    const { tool, flaw, signal } = call;
+    const refuse = (cause: string, ...errors: string[]) => conversation.refuse(call, cause, errors);
+    if (flaw) return refuse("unreadable", `The arguments cannot be read: ${flaw}`);
     const schemas = await catalog.schemas(tool, signal);
     const schema = schemas.get(tool);
-    if (!schema) return denied("unknown-tool", `There is no tool ${show(tool)}`);
-    const ruleset = rulesetFor(tool, schemas.keys(), routes);
-    if (!ruleset && routes.pass.has(tool)) return passed(mended(call.arguments, () => catalog.contractFor(schema)));
-    if (!ruleset)
-      return denied("no-ruleset", `The tool ${show(tool)} is not allowed: the policy has no ruleset for it`);
+    if (!schema) return refuse("unknown-tool", `There is no tool ${show(tool)}`);
+    if (typeof routeOf(tool, routes) !== "object")
+      return conversation.admit({ tool, arguments: mended(call.arguments, () => catalog.contractFor(schema)) });
+    assertUnshared(tool, schemas.keys());
 
     const input = catalog.contractFor(schema);
     const report = input.repair(call.arguments, { strict: true });
-    if (!report.ok) return unfit(report.violations);
+    if (!report.ok) return refuse("input-schema", ...report.violations.map(({ message }) => message));
     const twin = caseTwin(report.value, schema);
-    if (twin) return denied("input-schema", `Leave out ${show(twin)}: it differs from another argument only in case`);
-    const verdict = ruleset.guard(report.value, await state());
-    if (verdict.decision === "deny" || input.is(verdict.value)) return verdict;
-    // The server would drop or reject what the ruleset's own contract renamed or filled in, and not do what was judged.
-    return denied("input-schema", `The policy's contract for ${show(tool)} does not fit the tool's input schema`);
-  } catch (error) {
-    // The cause goes to the user and not to the model, because it can quote the state.
-    if (!signal.aborted) warn(`cannot judge a call to ${tool}: ${messageOf(error)}`);
-    return denied("error", "The call could not be judged; the user can find the cause in this server's log");
+    if (twin) return refuse("input-schema", `Leave out ${show(twin)}: it differs from another argument only in case`);
+    const ruling = await conversation.admit({ tool, arguments: report.value });
+    if (ruling.decision === "deny" || input.is(ruling.verdict.value)) return ruling;
+    // The server would drop or reject what the policy's own contract renamed or filled in, and not do what was judged.
+    await conversation.withdraw(ruling);
+    const misfit = `The policy's contract for ${show(tool)} does not fit the tool's input schema`;
+    return denied(ruling.verdict, "input-schema", [misfit]);
   }
+
+  return {
+    admit: (call) =>
+      admit(call).catch((error) => {
+        if (!call.signal.aborted) warn(`cannot judge a call to ${call.tool}: ${messageOf(error)}`);
+        return conversation.refuse(call, "error", [NOT_JUDGED]);
+      }),
+    approve: (ticket) =>
+      conversation.approve(ticket).catch(async (error) => {
+        const tool = ticket.verdict?.tool ?? "";
+        warn(`cannot judge a call to ${tool}: ${messageOf(error)}`);
+        await conversation.withdraw(ticket);
+        return denied({ id: ticket.id, tool }, "error", [NOT_JUDGED]);
+      }),
+    withdraw: (ticket) => conversation.withdraw(ticket),
+    settle: (ticket, ending) => conversation.settle(ticket, ending),
+  };
 }
 
 /** A key that the rules would pass over, and that a server which ignores case, as Go's do, takes for a declared one. */

@@ -12,13 +12,17 @@ export interface Routes {
   readonly pass: ReadonlySet<string>;
 }
 
-/** Rules written for one tool say nothing of another, so a name that is shared belongs only to an exact match. */
-export function rulesetFor(tool: string, tools: Iterable<string>, { rulesets }: Routes): Ruleset | undefined {
+export function routeOf(tool: string, { rulesets, pass }: Routes): Ruleset | "pass" | undefined {
   const name = rulesetName(tool);
-  if (!Object.hasOwn(rulesets, name)) return undefined;
+  if (Object.hasOwn(rulesets, name)) return rulesets[name];
+  return pass.has(tool) ? "pass" : undefined;
+}
+
+/** Rules written for one tool say nothing of another, so a name that is shared belongs only to an exact match. */
+export function assertUnshared(tool: string, tools: Iterable<string>): void {
+  const name = rulesetName(tool);
   const isShared = name !== tool && [...tools].some((other) => other !== tool && rulesetName(other) === name);
   if (isShared) throw new Error(`the ruleset ${name} would judge both ${tool} and another tool`);
-  return rulesets[name];
 }
 
 /** Names on the user's side that do nothing, most likely because they are misspelt. */

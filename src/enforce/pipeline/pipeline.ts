@@ -2,6 +2,22 @@ import type { Outcome } from "../../../runtime/types.ts";
 
 export type Awaitable<T> = T | Promise<T>;
 
+/** Like `await`, but it costs no turn of the queue where there is nothing to wait for. */
+export const andThen = <Value, Result>(
+  value: Awaitable<Value>,
+  next: (value: Value) => Awaitable<Result>,
+): Awaitable<Result> => (value instanceof Promise ? value.then(next) : next(value));
+
+/** Like `try` and `catch` around an `await`, in the same way. */
+export function orElse<Result>(work: () => Awaitable<Result>, recover: (error: unknown) => Result): Awaitable<Result> {
+  try {
+    const result = work();
+    return result instanceof Promise ? result.catch(recover) : result;
+  } catch (error) {
+    return recover(error);
+  }
+}
+
 /** What the pipeline needs to know of a judge's answer. */
 export interface Judged {
   /** What the rules say. It stays `confirm` once a person has agreed. */

@@ -1,0 +1,75 @@
+import { appendFileSync } from "node:fs";
+import { resolve } from "node:path";
+import type { AgentVerdict, Ending, Settlement } from "../../../runtime/agent/types.ts";
+import { messageOf } from "../../system/errors.ts";
+import { fileError } from "../../system/read.ts";
+import type { Follower, Hearing } from "./follower.ts";
+
+/**
+ * Writes a transcript for `shield replay`. Many sessions and processes may share the file, so each step is appended
+ * as a line of its own, which is marked as a `part` of its session. A call is written when it ends.
+ */
+export class Recording implements Follower {
+  readonly #path: string;
+  readonly #session: string;
+  /** The steps of calls that wait or run, copied before the tool can change their arguments or the state. */
+  readonly #open = new Map<string, object>();
+
+  /** Throws if the file cannot be written. */
+  constructor(path: string, session: string) {
+    this.#path = resolve(path);
+    this.#session = session;
+    this.#append("");
+  }
+
+  user(text: string, now: number): void {
+    this.#write({ user: text, at: now });
+  }
+
+  judged({ id, tool, arguments: args, state, now }: Hearing, { decision }: AgentVerdict): void {
+    this.#open.set(id, { tool, arguments: copyOf(args), at: now, state: copyOf(state) });
+    if (decision === "deny") this.withdrawn(id);
+  }
+
+  withdrawn(id: string): void {
+    this.#end(id, { error: "The call was refused", refused: true });
+  }
+
+  /** The result is written as the model saw it, so what the policy redacts stays out of the file. */
+  settled(id: string, _: Ending, settlement: Settlement): void {
+    const failure = "error" in settlement ? settlement.error : settlement.result;
+    const threw = "error" in settlement || failure instanceof Error;
+    this.#end(id, threw ? { error: messageOf(failure) } : { result: copyOf(settlement.result) ?? null });
+  }
+
+  #end(id: string, ending: object): void {
+    const step = this.#open.get(id);
+    this.#open.delete(id);
+    if (step) this.#write({ ...step, ...ending });
+  }
+
+  #write(step: object): void {
+    try {
+      this.#append(`${JSON.stringify({ id: this.#session, part: true, steps: [step] })}\n`);
+    } catch (error) {
+      process.emitWarning(`a step was not recorded: ${messageOf(error)}`, "ShieldWarning");
+    }
+  }
+
+  #append(text: string): void {
+    try {
+      appendFileSync(this.#path, text, { mode: 0o600 });
+    } catch (error) {
+      throw fileError("record to", this.#path, error);
+    }
+  }
+}
+
+/** What JSON cannot hold is recorded as null. */
+function copyOf(value: unknown): unknown {
+  try {
+    return value === undefined ? undefined : JSON.parse(JSON.stringify(value));
+  } catch {
+    return null;
+  }
+}

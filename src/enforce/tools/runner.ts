@@ -1,0 +1,70 @@
+import type { Ending, Settlement } from "../../../runtime/agent/types.ts";
+import type { Approver, Fate, Pipeline } from "../pipeline/pipeline.ts";
+import type { CallRuling, Ticket, ToolCall } from "../sessions/conversation.ts";
+
+export type ToolPipeline<Call = ToolCall> = Pipeline<Call, CallRuling, Ticket, Ending, Settlement>;
+
+/** What a refused call gives the model in place of a result. */
+export interface Refusal {
+  readonly refused: true;
+  readonly feedback: string;
+}
+
+export interface Run {
+  /** `hold`: no other call has a turn until this one has ended. `wait`: until it is admitted. */
+  readonly turn: "hold" | "wait" | "none";
+  readonly approver?: Approver<CallRuling> | undefined;
+  readonly signal?: AbortSignal | undefined;
+  /** Gets the arguments that were judged. It gives nothing if the call has only been started. */
+  execute(args: unknown): Promise<Ending | undefined>;
+}
+
+const noTurn = (): void => {};
+
+/** Takes one conversation's tool calls through the pipeline. Calls whose rules read state take turns, in order. */
+export class Runner {
+  #lastTurn: Promise<void> = Promise.resolve();
+
+  /** It rejects if the host fails or the call is aborted. A call that is aborted as it runs stays counted. */
+  async run<Call>(pipeline: ToolPipeline<Call>, call: Call, run: Run): Promise<Refusal | Settlement | undefined> {
+    const { turn, approver, signal } = run;
+    let endTurn = turn === "none" ? noTurn : await this.#takeTurn();
+    // A person can take minutes to answer, and holds up nothing meanwhile.
+    const ask: Approver<CallRuling> = async (question) => {
+      endTurn();
+      const answer = await approver?.(question, signal);
+      if (answer === true && turn !== "none") endTurn = await this.#takeTurn();
+      return answer;
+    };
+    try {
+      signal?.throwIfAborted();
+      const { ruling, fate } = await pipeline.clear(call, approver && ask, signal);
+      if (fate === "runs" && signal?.aborted) await pipeline.withdraw(ruling);
+      signal?.throwIfAborted();
+      if (fate !== "runs") return refusal(ruling, fate);
+      if (turn === "wait") endTurn();
+      const ending = await run.execute(ruling.verdict.value).catch((error) => {
+        signal?.throwIfAborted();
+        return { error };
+      });
+      return ending && (await pipeline.settle(ruling, ending));
+    } finally {
+      endTurn();
+    }
+  }
+
+  #takeTurn(): Promise<() => void> {
+    const previous = this.#lastTurn;
+    return new Promise((start) => {
+      this.#lastTurn = new Promise((end) => previous.then(() => start(end)));
+    });
+  }
+}
+
+function refusal({ verdict }: CallRuling, fate: Fate): Refusal {
+  const why = fate === "unasked" ? "Nobody can be asked for approval" : "Approval was not given";
+  return {
+    refused: true,
+    feedback: verdict.feedback + (fate === "denied" ? "" : `\n${why}, so the call did not run.`),
+  };
+}
