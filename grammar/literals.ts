@@ -4,6 +4,7 @@ import type { Report } from "./problem.ts";
 const MILLISECONDS = new Map([
   ["ms", 1],
   ["s", 1000],
+  ["min", 60_000],
   ["m", 60_000],
   ["h", 3_600_000],
   ["d", 86_400_000],

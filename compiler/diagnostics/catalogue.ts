@@ -41,6 +41,7 @@ export const CATALOGUE = {
   unused: warning("An import, `let`, constant, function or type is never used."),
   "duplicate-rule": warning("Two rules check the same thing."),
   "suspicious-comparison": warning("A constant is compared with something that it can never equal."),
+  "suspicious-literal": warning("Braces outside a message, a `$` before them inside one, or `500m`, which is minutes."),
   "undeclared-field": warning("An open contract is read by a name that is very like one of its fields."),
   "invalid-commands": error("A prefix, a setting, a score or a `program` clause in a command policy cannot be used."),
   "hidden-allow": warning("An `allow` has no effect, because a `deny` or a `confirm` covers all that it does."),

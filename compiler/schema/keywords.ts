@@ -41,7 +41,7 @@ export const REF_PREFIX = "#/$defs/";
 
 const words = (text: string): ReadonlySet<string> => new Set(text.split(/\s+/));
 
-export const ANNOTATIONS = words("title description default x-aliases x-exact");
+export const ANNOTATIONS = words("title description default x-aliases x-exact x-secret");
 
 export const ASSERTIONS = words(`type enum const multipleOf minimum maximum exclusiveMinimum exclusiveMaximum
   minLength maxLength pattern format minItems maxItems uniqueItems minContains maxContains

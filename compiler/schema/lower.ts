@@ -245,6 +245,7 @@ class Lowering {
       default: fallback,
       aliases: aliases.length > 0 ? aliases : undefined,
       exact: valuesOf(parts, "x-exact").includes(true) || undefined,
+      secret: valuesOf(parts, "x-secret").includes(true) || undefined,
       doc: valuesOf(parts, "description")[0],
     });
   }

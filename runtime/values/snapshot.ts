@@ -47,6 +47,14 @@ const step = (key: string | number): string =>
     ? `.${key}`
     : `[${show([key]).slice(1).replace(/]$/, "")}]`;
 
+/** A field that is not enumerable is still a field. A method is not. */
+const hiddenFields = (source: Record<string, unknown>): object =>
+  Object.fromEntries(
+    Object.getOwnPropertyNames(source)
+      .filter((key) => !Object.prototype.propertyIsEnumerable.call(source, key) && typeof source[key] !== "function")
+      .map((key) => [key, source[key]]),
+  );
+
 class Copier {
   readonly #name: string;
   readonly #path: (string | number)[] = [];
@@ -111,25 +119,16 @@ class Copier {
       // biome-ignore lint/suspicious/noPrototypeBuiltins: in this form, V8 makes the test and the read nearly free.
       if (!Object.prototype.hasOwnProperty.call(source, key)) continue;
       listed++;
-      this.#copyMember(object, key, source[key], depth);
+      const item = source[key];
+      if (item === undefined) continue;
+      this.#path[depth] = key;
+      this.#size += key.length;
+      const value = this.copy(item, depth + 1);
+      if (key === "__proto__") Object.defineProperty(object, key, { value, enumerable: true });
+      else object[key] = value;
     }
-    const names = Object.getOwnPropertyNames(source);
-    if (names.length === listed) return object;
-    // A field that is not enumerable is still a field. A method is not.
-    for (const key of names) {
-      const item = Object.prototype.propertyIsEnumerable.call(source, key) ? undefined : source[key];
-      if (typeof item !== "function") this.#copyMember(object, key, item, depth);
-    }
-    return object;
-  }
-
-  #copyMember(object: Record<string, unknown>, key: string, item: unknown, depth: number): void {
-    if (item === undefined) return;
-    this.#path[depth] = key;
-    this.#size += key.length;
-    const value = this.copy(item, depth + 1);
-    if (key === "__proto__") Object.defineProperty(object, key, { value, enumerable: true });
-    else object[key] = value;
+    if (Object.getOwnPropertyNames(source).length <= listed) return object;
+    return { ...object, ...this.#copyObject(hiddenFields(source), depth) };
   }
 
   #refuseKind(value: unknown, depth: number): never {

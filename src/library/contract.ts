@@ -58,7 +58,13 @@ function fromStandardSchema(foreign: StandardSchemaV1, { name }: ContractOptions
   const refinement = refinementOf(foreign);
   const describe = (closesObjects: boolean): { schema: Schema; hash: string } => {
     const { schema, hash } = build(name ?? titleOf(json), importDescription(json, ID, closesObjects));
-    const is = (value: unknown): boolean => schema.is(value) && refinement(value, false).length === 0;
+    const is = (value: unknown): boolean => {
+      try {
+        return schema.is(value) && refinement(value, false).length === 0;
+      } catch {
+        return false;
+      }
+    };
     const fill = schema.fill && withComputedDefaults(foreign, schema.fill);
     return { schema: { ...schema, is, fill, computesDefaults: true, refinements: new Map([[ID, refinement]]) }, hash };
   };

@@ -50,16 +50,13 @@ function toIssue({ message, path = [] }: StandardSchemaV1.Issue): Issue {
   };
 }
 
+/** What a check throws is let through, for the caller to keep from the model. */
 function run(schema: StandardSchemaV1, value: unknown): StandardSchemaV1.Result<unknown> {
-  try {
-    const result = schema["~standard"].validate(value);
-    if (!(result instanceof Promise)) return result;
-    result.catch(() => {});
-    // Zod answers with a promise when a check throws, too.
-    return { issues: [{ message: "the schema is asynchronous, or a check in it threw" }] };
-  } catch (error) {
-    return { issues: [{ message: `a check threw ${error}` }] };
-  }
+  const result = schema["~standard"].validate(value);
+  if (!(result instanceof Promise)) return result;
+  result.catch(() => {});
+  // Zod answers with a promise when a check throws, too.
+  return { issues: [{ message: "the schema is asynchronous, or a check in it threw" }] };
 }
 
 export const refinementOf =

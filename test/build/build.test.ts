@@ -50,6 +50,20 @@ test("--check fails on missing or stale output, and writes nothing", async () =>
   expect(JSON.parse((await build("--check", "--json")).stdout)).toMatchObject({ ok: false, stale: ["out/p.js"] });
 });
 
+test.each([
+  ["js", ["out/b.d.ts", "out/b.js"]],
+  ["types", ["out/b.shield.d.ts"]],
+  ["schema", ["out/b.Item.schema.json"]],
+])("--check fails on %s output whose policy is gone", async (target, stale) => {
+  const policy = "contract Item { id: int }";
+  const cwd = scratch({ "a.shield": policy, "b.shield": policy, "out/mine.js": "", "out/my.own.schema.json": "{}" });
+  const build = (...more: string[]) => shield(["build", "-o", "out", "--target", target, ...more], { cwd });
+  await build();
+  expect((await build("a.shield", "--check")).status).toBe(0);
+  rmSync(join(cwd, "b.shield"));
+  expect(JSON.parse((await build("--check", "--json")).stdout)).toMatchObject({ ok: false, stale });
+});
+
 test("--check accepts output that Git checked out with CRLF", async () => {
   const cwd = scratch({ "p.shield": SPENDING });
   await shield(["build"], { cwd });

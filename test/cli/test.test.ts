@@ -70,3 +70,8 @@ test("a policy that does not compile cannot be tested", async () => {
   const run = await shield(["test"], { cwd: scratch({ "p.shield": MISSPELT }) });
   expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("--> p.shield:3:33") });
 });
+
+test("finding no test is not a pass", async () => {
+  const run = await shield(["test"], { cwd: scratch({ "p.shield": SPENDING }) });
+  expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining("no test in .") });
+});

@@ -106,7 +106,7 @@ test("a check that throws refuses the value", () => {
       v.check((text) => JSON.parse(text)),
     ),
   );
-  expect(messages(schema, "{")[0]).toContain("a check threw SyntaxError");
+  expect(messages(schema, "{")[0]).toContain("an error was thrown");
 });
 
 test("a computed default is computed afresh, and a transform is not applied to one", () => {

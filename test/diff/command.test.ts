@@ -70,6 +70,14 @@ test.each([
   expect(status).toBe(2);
 });
 
+test.each([
+  ["", "is empty"],
+  ['{"proposal": 1}\n', "nothing was replayed"],
+])("replaying nothing is an error: %j", async (inputs, message) => {
+  const run = await diff(pair(team(""), team('deny "curl"'), { inputs }), ...FILES, "--replay", "inputs");
+  expect(run).toMatchObject({ status: 2, stderr: expect.stringContaining(message) });
+});
+
 test("folders are matched by file, then by name", async () => {
   const cwd = scratch({
     "old/a.shield": team("") + dosing("true"),

@@ -194,7 +194,7 @@ describe("the loader", () => {
       expect(policy.anything.check(input)).toBe(false);
       expect(policy.anything.guard(input)).toMatchObject({ decision: "deny", repair: { ok: false } });
     }
-    expect(policy.anything.validate([Number.NaN]).errors[0]).toMatch(/input\[0\] is NaN/);
+    expect(policy.anything.validate([Number.NaN]).details[0]).toMatch(/input\[0\] is NaN/);
   });
 
   test("sends an anchor again after dropping it", () => {

@@ -1,8 +1,10 @@
 import type { Input } from "../../../compiler/analyze/inputs/input.ts";
 import { MODES } from "../../../runtime/command/levels.ts";
+import { Fault } from "../../../runtime/fault.ts";
 import { isObject, type Json } from "../../../runtime/json.ts";
 import { maskJson } from "../../../runtime/ledger/mask.ts";
 import { type LedgerRecord, parseRecord } from "../../../runtime/ledger/record.ts";
+import { parseStrict } from "../../../runtime/repair/read/strict.ts";
 import { inputChunks } from "../../system/input.ts";
 import { type Line, lineBatches } from "../../system/lines.ts";
 import { inputName } from "../../system/read.ts";
@@ -58,11 +60,8 @@ function readLine(line: Line, state: Json | undefined): Reading | undefined {
   if (typeof line !== "string") return undefined;
   const record = parseRecord(line);
   if (record) return readRecord(record);
-  try {
-    return readValue(JSON.parse(line), state);
-  } catch {
-    return undefined;
-  }
+  const value = parseStrict(line);
+  return value instanceof Fault ? undefined : readValue(value as Json, state);
 }
 
 function tally({ counts, examples }: Replayed, trial: ReturnType<typeof tryInput>, line: number): void {
@@ -105,7 +104,12 @@ export async function replay(
       }
     }
   }
-  if (unreadable > 0 && readable === 0)
-    throw new Error(`${inputName(path)} is not a ledger, nor one JSON value a line`);
+  const name = inputName(path);
+  if (readable === 0)
+    throw new Error(unreadable > 0 ? `${name} is not a ledger, nor one JSON value a line` : `${name} is empty`);
+  const edited = [...results].filter(([{ old, current }]) => old && current);
+  if (edited.length > 0 && edited.every(([, { counts }]) => counts.inputs === counts.unknown)) {
+    throw new Error(`nothing was replayed: no line of ${name} could be run through what was edited`);
+  }
   return results;
 }

@@ -65,6 +65,7 @@ function warnIfCommonJs(files: readonly string[]): void {
 async function build(paths: readonly string[], options: BuildOptions, imports: Set<string>): Promise<void> {
   const policies = [...byStem(await findPolicies(paths), options.out)].map(([stem, path]) => ({
     stem,
+    path,
     ...analyze(readSource(path), recordingResolver(imports), { fixtures: false }),
   }));
   const findings = mergeFindings(policies);
@@ -77,16 +78,24 @@ async function build(paths: readonly string[], options: BuildOptions, imports: S
   }
   const source = outputs.find(({ path }) => findings.sources.has(resolve(path)));
   if (source) throw new Error(`${source.path} is read by a policy, so it cannot also be built`);
-  const stale = options.check ? outputs.filter(isStale).map(({ path }) => path) : [];
+  const files = outputs.map(({ path }) => path);
+  const outdated = options.check ? outputs.filter(isStale).map(({ path }) => path) : [];
+  const folders = options.out === undefined ? (paths.length > 0 ? paths : ["."]) : [options.out];
+  const built = { target: options.target, folders, policies: policies.map(({ path }) => path), outputs: files };
+  const orphans = options.check && compiles ? await (await import("../../build/orphans.ts")).findOrphans(built) : [];
+  const stale = [...outdated, ...orphans];
   if (!options.check) writeFiles(outputs);
 
   const ok = compiles && stale.length === 0;
-  const files = outputs.map(({ path }) => path);
   process.exitCode = ok ? EXIT.allow : EXIT.deny;
   if (!options.check) warnIfCommonJs(files);
   if (options.json) return writeJson({ ok, files, stale, diagnostics: locateAll(findings) });
   if (!compiles) return printError("nothing was written");
-  if (stale.length > 0) return write(stale.map((path) => `Out of date: ${path}\n`).join(""));
+  if (stale.length > 0) {
+    const problem = (path: string): string =>
+      orphans.includes(path) ? "No policy builds it, so delete it" : "Out of date";
+    return write(stale.map((path) => `${problem(path)}: ${path}\n`).join(""));
+  }
   await write(
     files.map((path) => `${options.check ? "Up to date:" : "Built"} ${path}\n`).join("") || "Nothing to build\n",
   );

@@ -66,6 +66,8 @@ async function test(paths: string[], options: TestOptions): Promise<void> {
   const files = (await findPolicies(paths)).map(({ path }) => path);
   const runs = files.map((path) => testFile(path, externs));
   const tests = runs.flatMap((run) => run.tests);
+  if (tests.length === 0)
+    throw new Error(`no test in ${paths.join(", ") || "."}; write one as test "title" { expect … }`);
   const rules = runs.flatMap((run) => run.rules);
   const coverage = options.coverage && mergeCoverage(rules, files);
 

@@ -1,0 +1,26 @@
+import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
+import { diagnostic } from "./catalogue.ts";
+
+export const plainBraces = (span: Span, name: string): Diagnostic =>
+  diagnostic(
+    "suspicious-literal",
+    `only a message fills in braces, so this text does not hold the value of \`${name}\``,
+    [{ span }],
+    'join the parts with `+`, as in `"team-" + name`; if the braces are meant, write the text in backticks',
+  );
+
+export const dollarBrace = (span: Span): Diagnostic =>
+  diagnostic(
+    "suspicious-literal",
+    "this `$` is printed before the value",
+    [{ span }],
+    "braces alone print a value; for a dollar sign, write `\\u0024`, or name the currency after the amount",
+  );
+
+export const manyMinutes = (span: Span, digits: string): Diagnostic =>
+  diagnostic(
+    "suspicious-literal",
+    `\`${digits}m\` is ${digits} minutes, in milliseconds`,
+    [{ span }],
+    `write \`${digits}min\` if that is meant; thousandths, metres and millions have no suffix`,
+  );
