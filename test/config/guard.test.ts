@@ -13,10 +13,10 @@ import {
 import { homedir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
-import { readProjectFile } from "../../src/enforce/config/load.ts";
+import { type GuardOptions, loadGuard } from "../../src/enforce/config/guard.ts";
+import { loadConfig, readProjectFile } from "../../src/enforce/config/load.ts";
 import { recordTrust, revokeTrust } from "../../src/enforce/config/trust.ts";
 import * as compiler from "../../src/enforce/policy/compile-policy.ts";
-import { type GuardOptions, loadConfig, loadGuard } from "../../src/enforce/policy/index.ts";
 import { cachePath } from "../../src/system/code-cache.ts";
 import { cacheFolder, stateFolder } from "../../src/system/folders.ts";
 import { scratch, shield } from "../support/index.ts";

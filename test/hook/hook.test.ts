@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { replyTo } from "../../src/enforce/hook/answer.ts";
 import type { HostName } from "../../src/enforce/hook/hosts.ts";
-import { Ledger } from "../../src/enforce/ledger/index.ts";
+import { Ledger } from "../../src/enforce/ledger/ledger.ts";
 import { USER_FILE, useHome } from "../config/home.ts";
 import { ROOT, scratch, shield, standInEnv } from "../support/index.ts";
 

@@ -7,7 +7,7 @@ import { buildSync } from "esbuild";
 import { describe, expect, test } from "vitest";
 import type { LedgerRecord } from "../../runtime/ledger/record.ts";
 import type { Verdict } from "../../runtime/types.ts";
-import { Ledger } from "../../src/enforce/ledger/index.ts";
+import { Ledger } from "../../src/enforce/ledger/ledger.ts";
 import { waitForLock } from "../../src/enforce/ledger/lock.ts";
 import { ROOT, scratch } from "../support/index.ts";
 

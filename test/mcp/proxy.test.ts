@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { PassThrough } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Ledger } from "../../src/enforce/ledger/index.ts";
+import { Ledger } from "../../src/enforce/ledger/ledger.ts";
 import type { CallOptions } from "../../src/enforce/mcp/calls.ts";
 import { proxy } from "../../src/enforce/mcp/proxy.ts";
 import { stateFromFile } from "../../src/enforce/mcp/state.ts";

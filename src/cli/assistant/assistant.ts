@@ -1,9 +1,9 @@
 import { delimiter } from "node:path";
 import { maskSecrets } from "../../../runtime/ledger/mask.ts";
+import type { Guard } from "../../enforce/config/guard.ts";
 import { type CommandRequest, composePrompt } from "../../enforce/models/composer.ts";
 import { createProvider } from "../../enforce/models/providers/index.ts";
 import { readCommand } from "../../enforce/models/reply.ts";
-import type { Guard } from "../../enforce/policy/guard.ts";
 
 /** How a model's command is dispatched. Its source makes it at least `confirm` under any policy. */
 export const PROPOSED = { source: "ai", note: "proposed by a model" } as const;

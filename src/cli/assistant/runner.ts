@@ -1,8 +1,8 @@
 import { escapeInvisible } from "../../../runtime/values/show.ts";
+import type { Guard } from "../../enforce/config/guard.ts";
 import { dispatcherFor } from "../../enforce/exec/configured.ts";
 import type { DispatchOptions, DispatchResult, Pending } from "../../enforce/exec/types.ts";
 import type { CommandRequest } from "../../enforce/models/composer.ts";
-import type { Guard } from "../../enforce/policy/guard.ts";
 import { proposeCommand } from "./assistant.ts";
 import { showDecision, tell } from "./display.ts";
 import type { Keyboard } from "./keyboard.ts";

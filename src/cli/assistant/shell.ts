@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import { escapeInvisible } from "../../../runtime/values/show.ts";
+import { type GuardOptions, loadGuard, printNotices } from "../../enforce/config/guard.ts";
 import { exitCodeOf, NOT_STARTED } from "../../enforce/exec/terminal.ts";
 import type { DispatchOptions } from "../../enforce/exec/types.ts";
 import type { CommandRequest } from "../../enforce/models/composer.ts";
-import { type GuardOptions, loadGuard, printNotices } from "../../enforce/policy/guard.ts";
 import { messageOf } from "../../system/errors.ts";
 import { PROPOSED } from "./assistant.ts";
 import { tell } from "./display.ts";

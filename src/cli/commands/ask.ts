@@ -1,9 +1,9 @@
 import type { Command } from "commander";
 import { escapeInvisible } from "../../../runtime/values/show.ts";
+import { type GuardOptions, loadGuard, printNotices } from "../../enforce/config/guard.ts";
 import { dispatcherFor } from "../../enforce/exec/configured.ts";
 import { exitCodeOf } from "../../enforce/exec/terminal.ts";
 import type { DispatchResult } from "../../enforce/exec/types.ts";
-import { type GuardOptions, loadGuard, printNotices } from "../../enforce/policy/guard.ts";
 import { EXIT } from "../../system/exit.ts";
 import { write, writeJson } from "../../system/output.ts";
 import { PROPOSED, proposeCommand } from "../assistant/assistant.ts";

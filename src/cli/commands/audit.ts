@@ -4,9 +4,9 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { quoteArgv } from "../../../runtime/command/quote.ts";
 import type { LedgerRecord } from "../../../runtime/ledger/record.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
+import { printNotices } from "../../enforce/config/guard.ts";
 import { loadConfig } from "../../enforce/config/load.ts";
-import { Ledger } from "../../enforce/ledger/index.ts";
-import { printNotices } from "../../enforce/policy/guard.ts";
+import { Ledger } from "../../enforce/ledger/ledger.ts";
 import { EXIT } from "../../system/exit.ts";
 import { plural, printError, write, writeJson } from "../../system/output.ts";
 

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
+import { loadGuard, printNotices } from "../../enforce/config/guard.ts";
 import { explain } from "../../enforce/explain.ts";
-import { loadGuard, printNotices } from "../../enforce/policy/index.ts";
 import { EXIT } from "../../system/exit.ts";
 import { write, writeJson } from "../../system/output.ts";
 import { type CommandOptions, commandOf, withCommandOptions } from "../command-options.ts";

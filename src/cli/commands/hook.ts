@@ -1,10 +1,10 @@
 import { realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { Argument, type Command } from "commander";
+import type { GuardOptions } from "../../enforce/config/guard.ts";
 import { HOSTS, type HostName } from "../../enforce/hook/hosts.ts";
 import { hookCommand, installHook, settingsPath } from "../../enforce/hook/install.ts";
 import { runHook } from "../../enforce/hook/run.ts";
-import type { GuardOptions } from "../../enforce/policy/guard.ts";
 import { write, writeJson } from "../../system/output.ts";
 import { withGuardOptions } from "../command-options.ts";
 

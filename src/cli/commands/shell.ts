@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import type { Command } from "commander";
-import type { GuardOptions } from "../../enforce/policy/guard.ts";
+import type { GuardOptions } from "../../enforce/config/guard.ts";
 import { stateFolder } from "../../system/folders.ts";
 import { inputChunks } from "../../system/input.ts";
 import { lineBatches } from "../../system/lines.ts";

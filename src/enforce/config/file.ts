@@ -5,7 +5,7 @@ import { isObject } from "../../../runtime/json.ts";
 import { messageOf } from "../../system/errors.ts";
 import { readText } from "../../system/read.ts";
 import { isShipped } from "../../system/resolver.ts";
-import { toRegExp } from "./pattern.ts";
+import { toRegExp } from "../policy/lower.ts";
 import { ConfigError, errorAt, type KeyPath, keyName, type TomlFile } from "./position.ts";
 import { type Config, FILE, type Field, SCHEMA_VERSION } from "./schema.ts";
 

@@ -1,5 +1,6 @@
 import { MODES as OUTCOMES_BY_MODE } from "../../../runtime/command/levels.ts";
 import type { Mode } from "../../../runtime/command/types.ts";
+import type { Safety } from "../policy/lower.ts";
 
 export const SCHEMA_VERSION = 1;
 
@@ -15,12 +16,6 @@ export interface PreExecHook {
   readonly timeout_ms?: number;
   /** Where it runs, if not in the folder of the command that it precedes. */
   readonly cwd?: string;
-}
-
-export interface Safety {
-  readonly deny_prefixes: readonly string[];
-  readonly allow_prefixes: readonly string[];
-  readonly high_risk_patterns: readonly string[];
 }
 
 /** The settings in force, under the names that the file gives them. Paths are absolute. */

@@ -1,5 +1,5 @@
-import { configuredLedger } from "../ledger/index.ts";
-import { type Guard, type GuardOptions, loadGuard, printNotices } from "../policy/guard.ts";
+import { type Guard, type GuardOptions, loadGuard, printNotices } from "../config/guard.ts";
+import { configuredLedger } from "../ledger/ledger.ts";
 import { Dispatcher, type DispatcherOptions } from "./dispatcher.ts";
 import { configuredPlugins } from "./plugins.ts";
 

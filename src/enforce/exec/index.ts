@@ -1,16 +1,11 @@
 export type { ChainBreak, ChainReport } from "../../../runtime/ledger/chain.ts";
 export { maskSecrets } from "../../../runtime/ledger/mask.ts";
 export type { LedgerEntry, LedgerRecord } from "../../../runtime/ledger/record.ts";
-export { Ledger, type LedgerOptions } from "../ledger/index.ts";
-export {
-  type Config,
-  ConfigError,
-  type Guard,
-  type GuardOptions,
-  loadConfig,
-  loadGuard,
-  type PreExecHook,
-} from "../policy/index.ts";
+export { type Guard, type GuardOptions, loadGuard } from "../config/guard.ts";
+export { loadConfig } from "../config/load.ts";
+export { ConfigError } from "../config/position.ts";
+export type { Config, PreExecHook } from "../config/schema.ts";
+export { Ledger, type LedgerOptions } from "../ledger/ledger.ts";
 export { fileStore } from "../sessions/file-store.ts";
 export { dispatcherFor, loadDispatcher } from "./configured.ts";
 export { Dispatcher, type DispatcherOptions } from "./dispatcher.ts";

@@ -1,12 +1,12 @@
 import { MAX_LINE } from "../../../runtime/command/limits.ts";
 import { isObject } from "../../../runtime/json.ts";
 import { parseJson } from "../../system/read.ts";
+import { type Guard, type GuardOptions, loadGuard } from "../config/guard.ts";
 import { commandJudge, freezePending } from "../exec/judge.ts";
 import type { Plugin } from "../exec/types.ts";
 import { explain } from "../explain.ts";
-import { configuredLedger } from "../ledger/index.ts";
+import { configuredLedger } from "../ledger/ledger.ts";
 import { type Judged, Pipeline } from "../pipeline/pipeline.ts";
-import { type Guard, type GuardOptions, loadGuard } from "../policy/guard.ts";
 import { type Answer, type Call, HOSTS, type HostName } from "./hosts.ts";
 
 const ADVICE = {

@@ -2,7 +2,7 @@ import { readSync, writeSync } from "node:fs";
 import { messageOf } from "../../system/errors.ts";
 import { EXIT } from "../../system/exit.ts";
 import { decodeText, MAX_INPUT_BYTES, tooLarge } from "../../system/read.ts";
-import type { GuardOptions } from "../policy/guard.ts";
+import type { GuardOptions } from "../config/guard.ts";
 import { replyTo } from "./answer.ts";
 import { hostNamed } from "./hosts.ts";
 

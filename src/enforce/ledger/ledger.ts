@@ -1,14 +1,16 @@
+import { createReadStream } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Decision } from "../../../runtime/command/types.ts";
-import { type ChainReport, verifyChain } from "../../../runtime/ledger/chain.ts";
+import { type ChainReport, type LedgerLine, verifyChain } from "../../../runtime/ledger/chain.ts";
 import { maskArgv, maskJson, maskSecrets } from "../../../runtime/ledger/mask.ts";
 import { type LedgerEntry, type LedgerRecord, parseRecord } from "../../../runtime/ledger/record.ts";
 import type { Verdict } from "../../../runtime/types.ts";
 import { snapshot } from "../../../runtime/values/snapshot.ts";
 import { stateFolder } from "../../system/folders.ts";
+import { lineBatches } from "../../system/lines.ts";
 import { fileError } from "../../system/read.ts";
+import type { Config } from "../config/schema.ts";
 import { appendRecord } from "./append.ts";
-import { readLines } from "./lines.ts";
 
 export interface LedgerOptions {
   /** `ledger.ndjson` in the user's state folder by default. */
@@ -98,6 +100,29 @@ export class Ledger {
       return await verifyChain(readLines(this.path), head);
     } catch (error) {
       throw fileError("read the ledger", this.path, error);
+    }
+  }
+}
+
+/** The ledger that `[audit]` names, unless it is switched off. */
+export function configuredLedger({ audit }: Config): Ledger | undefined {
+  return audit.enabled ? new Ledger(audit) : undefined;
+}
+
+/** Streams the lines that are not blank. One that cannot be decoded is given as a text that is no record. */
+async function* readLines(path: string): AsyncGenerator<LedgerLine> {
+  let terminated = true;
+  async function* chunks(): AsyncGenerator<Buffer> {
+    yield* createReadStream(path, { highWaterMark: 256 * 1024 });
+    terminated = false;
+  }
+
+  let number = 0;
+  for await (const batch of lineBatches(chunks())) {
+    for (const line of batch) {
+      number++;
+      const text = typeof line === "string" ? line.trim() : line.message;
+      if (text) yield { number, text, terminated };
     }
   }
 }

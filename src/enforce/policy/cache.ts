@@ -3,8 +3,8 @@ import * as runtime from "../../../runtime/index.ts";
 import { sha256 } from "../../../runtime/values/index.ts";
 import { cachedFunction, cachePath, readCache, toAscii, writeCache } from "../../system/code-cache.ts";
 import { fileResolver } from "../../system/resolver.ts";
-import type { Safety } from "../config/schema.ts";
 import { interruptible } from "./interruptible.ts";
+import type { Safety } from "./lower.ts";
 
 export interface PolicyRequest {
   /** An absolute path, with `#name` if the file has several command policies. The standard policy if absent. */

@@ -1,5 +1,9 @@
-import { toRegExp } from "../config/pattern.ts";
-import type { Safety } from "../config/schema.ts";
+/** The configuration's `[safety]` table. */
+export interface Safety {
+  readonly deny_prefixes: readonly string[];
+  readonly allow_prefixes: readonly string[];
+  readonly high_risk_patterns: readonly string[];
+}
 
 const MEDIUM_RISK = 30;
 const SHELL_SYNTAX = /^\w+=|[|&;<>()$`\\]/;
@@ -41,4 +45,32 @@ function denyRules(entry: string, number: number): string {
   const ofCommands = `rule deny_prefix_${number} { when cmd.begins(${spellings.join(", ")}) deny ${why} }`;
   if (!SHELL_SYNTAX.test(prefix)) return ofCommands;
   return `${ofCommands} rule deny_line_prefix_${number} { when cmd.line.trim().starts_with(${string(prefix)}) deny ${why} }`;
+}
+
+const POSIX_CLASSES: Readonly<Record<string, string>> = {
+  alnum: "A-Za-z0-9",
+  alpha: "A-Za-z",
+  blank: " \\t",
+  digit: "0-9",
+  lower: "a-z",
+  punct: "!-/:-@\\[-`{-~",
+  space: "\\s",
+  upper: "A-Z",
+  word: "\\w",
+  xdigit: "0-9A-Fa-f",
+};
+
+/** Reads a `high_risk_patterns` entry. LogicShell's are in Rust's dialect, so its common spellings are translated. */
+export function toRegExp(pattern: string): RegExp {
+  const [lead = "", flags = ""] = /^\(\?([ims]+)\)/.exec(pattern) ?? [];
+  const source = pattern
+    .slice(lead.length)
+    .replace(/\\(.)|\[:(\w+):\]|\(\?P</gs, (whole, escaped?: string, name?: string) => {
+      if (name) return Object.hasOwn(POSIX_CLASSES, name) ? (POSIX_CLASSES[name] as string) : whole;
+      if (!escaped) return "(?<";
+      if (escaped === "A") return "^";
+      if (escaped === "z") return "$";
+      return /[ !"#%&',:;=@`~-]/.test(escaped) ? `\\x${escaped.charCodeAt(0).toString(16)}` : whole;
+    });
+  return new RegExp(source, `${flags}u`);
 }

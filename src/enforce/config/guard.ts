@@ -5,13 +5,13 @@ import type { CommandPolicy, DecideOptions, Decision, Mode } from "../../../runt
 import { loadExterns } from "../../system/externs.ts";
 import { actualFolder, cacheFolder, configFolder, stateFolder } from "../../system/folders.ts";
 import { isShipped } from "../../system/resolver.ts";
-import type { ConfigFile } from "../config/file.ts";
-import { loadConfig, type Place } from "../config/load.ts";
-import { errorAt } from "../config/position.ts";
-import { type Config, MODES } from "../config/schema.ts";
-import { scriptsOf } from "../config/scripts.ts";
-import { compiledPolicy, instantiatePolicy, type RefusedEntry } from "./cache.ts";
-import { interruptible } from "./interruptible.ts";
+import { compiledPolicy, instantiatePolicy, type RefusedEntry } from "../policy/cache.ts";
+import { interruptible } from "../policy/interruptible.ts";
+import type { ConfigFile } from "./file.ts";
+import { loadConfig, type Place } from "./load.ts";
+import { errorAt } from "./position.ts";
+import { type Config, MODES } from "./schema.ts";
+import { scriptsOf } from "./scripts.ts";
 
 /** Commands would run in `cwd`. Each of the others takes the place of the configuration's setting. */
 export interface GuardOptions extends Place {
