@@ -13,6 +13,7 @@ import type { Global } from "./global.ts";
 import { presenceTest } from "./narrowing.ts";
 import { pathOf, type Scope } from "./scope.ts";
 import { failed, type Typed } from "./typed.ts";
+import { verdictType } from "./verdicts.ts";
 
 type Call = Syntax.ExprOf<"call">;
 
@@ -49,7 +50,8 @@ function checkDeclaredCall(node: Call, callee: Global, scope: Scope): Typed {
   if (callee.node.kind !== "fn" && callee.node.kind !== "extern") {
     const help = callee.node.kind === "ruleset" ? `to apply its rules, write \`include ${name.text}(…)\`` : undefined;
     if (!scope.inTest) scope.report(testOnly(name, help));
-    return { type: ANY, expr: call(checkValues(node, scope)) };
+    const declaration = scope.inTest ? callee.checked(name.span)?.declaration : undefined;
+    return { type: verdictType(declaration, scope.compilation.declarations), expr: call(checkValues(node, scope)) };
   }
   const checked = callee.checked(name.span);
   if (!checked || !("params" in checked.declaration)) return failed(span);

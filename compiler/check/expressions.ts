@@ -8,6 +8,7 @@ import { checkCall } from "./calls.ts";
 import { checkList, checkObject } from "./collections.ts";
 import { checkComparison, checkIn, checkIs, checkMatches } from "./comparisons.ts";
 import { both, either, type Facts } from "./facts.ts";
+import { lintLiteral } from "./literals.ts";
 import { checkMethod } from "./methods.ts";
 import { tagTest } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
@@ -46,6 +47,7 @@ function dispatch(node: Syntax.Expr, scope: Scope, guarded: boolean): Typed {
   const { span } = node;
   switch (node.kind) {
     case "literal":
+      lintLiteral(node, scope);
       return literal(node.value, span);
     case "regex":
       scope.report(patternAsValue(span));

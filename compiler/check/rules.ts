@@ -4,15 +4,17 @@ import { duplicateName } from "../diagnostics/names.ts";
 import type { Binding, Level, Message, RuleHead } from "../ir/program.ts";
 import { checkCondition, checkExpr, checkKind } from "./expressions.ts";
 import type { Read } from "./facts.ts";
+import { lintMessage } from "./literals.ts";
 import { withItem } from "./methods.ts";
 import { checkUnique, pathOf, type Scope } from "./scope.ts";
 import type { Definition } from "./tables.ts";
 import type { Typed } from "./typed.ts";
 
 /** An absent value prints as `missing`, so a message needs no guards. */
-export function checkMessage({ parts }: Syntax.Message, scope: Scope): Message {
+export function checkMessage(message: Syntax.Message, scope: Scope): Message {
+  lintMessage(message, scope);
   const lenient = scope.collecting(new Set());
-  return parts.map((part) => (typeof part === "string" ? part : checkExpr(part, lenient).expr));
+  return message.parts.map((part) => (typeof part === "string" ? part : checkExpr(part, lenient).expr));
 }
 
 export function checkLet({ name, value }: Syntax.Let, scope: Scope): { binding: Binding; scope: Scope } {

@@ -32,7 +32,7 @@ function culprits(root: Ruleset, declarations: readonly Declaration[]): Shape {
   return oneOf([...names]);
 }
 
-export function resultType(declaration: Declaration | undefined, declarations: readonly Declaration[]): Shape {
+export function verdictType(declaration: Declaration | undefined, declarations: readonly Declaration[]): Shape {
   const decision = oneOf(["allow", "confirm", "deny"]);
   if (declaration?.kind === "commands") return record({ decision });
   if (declaration?.kind === "contract") return record({ status: oneOf(["valid", "repaired", "partial", "failed"]) });

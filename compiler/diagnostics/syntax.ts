@@ -52,7 +52,8 @@ export function syntaxError(problem: SyntaxProblem): Diagnostic {
       return diagnostic("invalid-escape", `${quote(problem.text)} is not an escape`, [{ span }], help);
     }
     case "number": {
-      const help = "a number stays below 1.8e308, and its only suffixes are the durations `ms`, `s`, `m`, `h` and `d`";
+      const help =
+        "a number stays below 1.8e308, and its only suffixes are the durations `ms`, `s`, `min` (or `m`), `h` and `d`";
       return diagnostic("invalid-number", `${quote(problem.text)} is not a number`, [{ span }], help);
     }
     case "limit": {

@@ -1,0 +1,50 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the habit is what is tested.
+import { expect, test } from "vitest";
+import { compile } from "../../src/index.ts";
+import { codesOf } from "./support.ts";
+
+const inRule = (body: string) => codesOf(`const LIMIT = 1  ruleset r(p) { rule a { when LIMIT > p.n ${body} } }`);
+
+test.each([
+  'require p.k != "team-{p.t}"',
+  'require p.k != "${p}"',
+  'require p.k not in ["a", "{{ LIMIT }}"]',
+  'require p.k.starts_with("{len(p.xs)}")',
+  'deny "Too many: ${p.n}"',
+  'deny "Too many: ${ p.n }"',
+  "require p.cpu <= 500m",
+  "require p.cpu <= 1_500m",
+])("%s is suspicious", (body) => expect(inRule(body)).toEqual(["suspicious-literal"]));
+
+test.each([
+  "require p.k != `team-{p.t}`",
+  'require p.k not in ["{}", "${HOME}", "/users/{id}", "{\\"p\\": 1}"]',
+  'deny "Costs \\u0024{p.n}, or $5"',
+  "require p.age <= 90m + 500min + 500ms + 500h",
+])("%s is not", (body) => expect(inRule(body)).toEqual([]));
+
+test("min is minutes", () => {
+  expect(compile("ruleset r(p) { rule a { require p == 2min } }").r.check(120_000)).toBe(true);
+});
+
+const inTest = (body: string) =>
+  codesOf(`contract Item { id: int }
+    ruleset inner(item: Item) { rule low { require item.id < 5 } }
+    ruleset r(p) { rule named { require has(p.name) } include inner(p.item) }
+    commands c { deny "rm" }
+    test "t" { let v = r({}) ${body} expect v.valid }`);
+
+test.each([
+  'expect "typo" not in r({}).failed',
+  'expect "low" not in v.failed',
+  'expect v.failed.all(name => name != "typo")',
+  'expect not v.results.any(it => it.rule == "typo")',
+  'expect v.decision != "denied"',
+  'expect c("ls").decision != "block"',
+  'expect Item("{}").status != "ok"',
+])("a test cannot name what cannot occur: %s", (body) => expect(inTest(body)).toEqual(["not-in-enum"]));
+
+test("but it can name every cause", () => {
+  const names = ["named", "inner.low", "inner.Item", "state", "r"];
+  expect(inTest(names.map((name) => `expect "${name}" not in v.failed`).join(" "))).toEqual([]);
+});
