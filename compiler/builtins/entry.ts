@@ -55,6 +55,10 @@ export interface Builtin {
   readonly makesFractions?: true;
   /** The result is a part of the first argument, which the others only choose. */
   readonly selects?: true;
+  /** Matches what its result never holds, so that a comparison with such a text can be reported. */
+  readonly neverGives?: RegExp;
+  /** It looks for its second argument in its first. */
+  readonly searches?: true;
   /** How to do less work than a call of `code`. */
   readonly shortcut?: Shortcut;
   /**

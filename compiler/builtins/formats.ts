@@ -145,6 +145,7 @@ export const FORMATS = {
     params: [text("url")],
     result: STRING,
     doc: "The URL's host name in lower case, without the port.",
+    neverGives: /[A-Z/*@]|^[^[:]+:\d+$/,
     code: "host",
     fallible: true,
     model: (_, opaque) =>

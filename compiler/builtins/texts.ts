@@ -57,14 +57,15 @@ function simpleGlob(subject: Term, { constant: glob }: Term): Term | undefined {
 const filledIn = (glob: string): string => glob.replace(/\{([^{},]*),[^{}]*\}/g, "$1").replace(/\*+|\?/g, "a");
 
 export const TEXTS = {
-  lower: normalizer("lower", "The text in lower case."),
-  upper: normalizer("upper", "The text in upper case."),
+  lower: { ...normalizer("lower", "The text in lower case."), neverGives: /\p{Changes_When_Lowercased}/u },
+  upper: { ...normalizer("upper", "The text in upper case."), neverGives: /\p{Changes_When_Uppercased}/u },
   trim: normalizer("trim", "The text without white space at either end."),
   contains: {
     form: "method",
     params: [{ ...text("text"), help: "to look in a list or an object, write `item in list`" }, text("part")],
     result: BOOL,
     doc: "Whether the part occurs in the text.",
+    searches: true,
     code: "contains",
     shortcut: { kind: "search" },
     model: search("contains"),
@@ -74,6 +75,7 @@ export const TEXTS = {
     params: [text("text"), text("prefix")],
     result: BOOL,
     doc: "Whether the text starts with the prefix.",
+    searches: true,
     code: "startsWith",
     model: search("starts_with"),
   },
@@ -82,6 +84,7 @@ export const TEXTS = {
     params: [text("text"), text("suffix")],
     result: BOOL,
     doc: "Whether the text ends with the suffix.",
+    searches: true,
     code: "endsWith",
     model: search("ends_with"),
   },
@@ -186,6 +189,7 @@ export const TEXTS = {
     ],
     result: BOOL,
     doc: "Whether a pattern in RE2's syntax occurs in the text.",
+    searches: true,
     code: "matchesPattern",
     fallible: true,
   },

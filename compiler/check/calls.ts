@@ -10,6 +10,7 @@ import { checkBuiltinArguments, checkCount, checkDeclaredArguments, checkValues 
 import { literalOf } from "./collections.ts";
 import { both, type Facts, moved, NO_FACTS } from "./facts.ts";
 import type { Global } from "./global.ts";
+import { lintMatch } from "./literals.ts";
 import { presenceTest } from "./narrowing.ts";
 import { pathOf, type Scope } from "./scope.ts";
 import { failed, type Typed } from "./typed.ts";
@@ -102,6 +103,7 @@ export function applyBuiltin(name: BuiltinName, args: readonly Typed[], span: Sp
     if (format && typeof scalar === "string" && format.read(scalar) instanceof Fault)
       scope.report(invalidText(expr.span, scalar, format));
   }
+  if (builtin.searches && args[1]) lintMatch(first, args[1], scope);
   const type = resultType(builtin, first.type, scope);
   return { type, expr: { kind: "builtin", name, args: args.map(({ expr }) => expr), span } };
 }

@@ -9,6 +9,7 @@ import { BOOL } from "../shapes.ts";
 import { fieldOf } from "./access.ts";
 import { applyBuiltin } from "./calls.ts";
 import { checkExpr, checkKind, expectKind } from "./expressions.ts";
+import { lintMatch } from "./literals.ts";
 import { admits, kindTest, type Outcomes, presenceTest, tagTest } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
 import { describe } from "./scope.ts";
@@ -55,6 +56,8 @@ function checkEquatable(left: Typed, right: Typed, scope: Scope): void {
   if (types.mayBe(left.type, types.kinds(right.type))) {
     checkAllowed(left, right.declared ?? right.type, scope);
     checkAllowed(right, left.declared ?? left.type, scope);
+    lintMatch(left, right, scope);
+    lintMatch(right, left, scope);
   } else if (!onlyNull(left) && !onlyNull(right)) {
     const side = ({ expr, type }: Typed) => ({ span: expr.span, type: describe(type, scope) });
     scope.report(incomparable(side(left), side(right), isWrittenOut(left) && isWrittenOut(right)));
@@ -106,7 +109,9 @@ function checkMembership(item: Typed, collection: Typed, scope: Scope): Outcomes
   const tags: Scalar[] = [];
   for (const each of items) {
     // The items of a named list are judged at its name, and so only warned of.
-    checkAllowed(expr.kind === "list" ? each : { ...each, expr }, item.declared ?? item.type, scope);
+    const placed = expr.kind === "list" ? each : { ...each, expr };
+    checkAllowed(placed, item.declared ?? item.type, scope);
+    lintMatch(item, placed, scope);
     if (each.scalar !== undefined) tags.push(each.scalar);
   }
   return tags.length === items.length ? tagTest(item, tags, scope) : {};

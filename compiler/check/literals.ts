@@ -1,8 +1,10 @@
 // Text and numbers that are valid, but that mean something else in the languages that authors come from.
 
 import type * as Syntax from "../../grammar/syntax.ts";
-import { dollarBrace, manyMinutes, plainBraces } from "../diagnostics/literals.ts";
+import { BUILTINS, type Builtin } from "../builtins/index.ts";
+import { dollarBrace, manyMinutes, neverGiven, plainBraces } from "../diagnostics/literals.ts";
 import { type Scope, sourceAt } from "./scope.ts";
+import type { Typed } from "./typed.ts";
 
 /** Braces that hold what could be a path or a call, such as `{p.team}` or `{len(p.items)}`. */
 const HOLE = /\{\s*(?:\w+\()*([A-Za-z_]\w*)\s*[}.[)]/g;
@@ -26,4 +28,12 @@ export function lintMessage({ parts }: Syntax.Message, scope: Scope): void {
     const start = text.lastIndexOf("{", part.span.start - 1) - 1;
     if (text[start] === "$") scope.report(dollarBrace({ file: part.span.file, start, end: start + 1 }));
   }
+}
+
+/** Reports a text that cannot be, or be part of, the subject, as in `name.lower() == "Admin"`. */
+export function lintMatch({ expr }: Typed, text: Typed, scope: Scope): void {
+  if (expr.kind !== "builtin" || typeof text.scalar !== "string") return;
+  const { neverGives, doc }: Builtin = BUILTINS[expr.name];
+  const part = neverGives?.exec(text.scalar)?.[0];
+  if (part) scope.report(neverGiven(text.expr.span, expr.name, part, doc));
 }

@@ -24,3 +24,11 @@ export const manyMinutes = (span: Span, digits: string): Diagnostic =>
     [{ span }],
     `write \`${digits}min\` if that is meant; thousandths, metres and millions have no suffix`,
   );
+
+export const neverGiven = (span: Span, builtin: string, part: string, doc: string): Diagnostic =>
+  diagnostic(
+    "suspicious-comparison",
+    `this never matches, because \`${builtin}()\` never gives ${JSON.stringify(part)}`,
+    [{ span }],
+    `it gives ${doc.charAt(0).toLowerCase()}${doc.slice(1, -1)}`,
+  );

@@ -23,6 +23,19 @@ test.each([
   "require p.age <= 90m + 500min + 500ms + 500h",
 ])("%s is not", (body) => expect(inRule(body)).toEqual([]));
 
+test.each([
+  'p.role.lower() != "Admin"',
+  '"drop" != p.sql.upper()',
+  'not p.sql.lower().contains("DROP")',
+  'p.url.host() not in ["example.org", "*.example.org"]',
+  'p.url.host() != "https://example.org"',
+  'p.url.host() != "example.org:8080"',
+])("%s never matches", (condition) => expect(inRule(`require ${condition}`)).toEqual(["suspicious-comparison"]));
+
+test("a text that can match is not reported", () => {
+  expect(inRule('require p.url.host() in ["[::1]", "a.example"] and p.s.lower().ends_with("é 1")')).toEqual([]);
+});
+
 test("min is minutes", () => {
   expect(compile("ruleset r(p) { rule a { require p == 2min } }").r.check(120_000)).toBe(true);
 });
