@@ -6,10 +6,9 @@ import { describe, expect, test, vi } from "vitest";
 import { type ToolGuardOptions, toolGuard } from "../../src/enforce/llm.ts";
 import { load } from "../../src/library/compile.ts";
 import { readJson } from "../../src/system/read.ts";
-import { ROOT } from "../support/index.ts";
 
-const policy = await load(join(ROOT, "rulesets/examples/support.shield"));
-const desk = readJson(join(ROOT, "rulesets/examples/support/state.json")) as { now: number; orders: object };
+const policy = await load(join(import.meta.dirname, "fixtures/rulesets.shield"));
+const desk = readJson(join(import.meta.dirname, "fixtures/desk.json")) as { now: number; orders: object };
 const small = { order_id: "A-1001", amount: 20, reason: "late" };
 const large = { order_id: "A-1002", amount: 300, reason: "damaged" };
 const mail = { to: "customer@example.com", subject: "Hello", body: "Hello" };

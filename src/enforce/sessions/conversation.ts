@@ -1,7 +1,7 @@
 import { denial } from "../../../runtime/agent/engine.ts";
 import { type Session, UnknownCall } from "../../../runtime/agent/session.ts";
-import type { Agent, AgentVerdict, Ending, Proposed, Settlement } from "../../../runtime/agent/types.ts";
-import { feedback } from "../../../runtime/feedback.ts";
+import type { Agent, AgentVerdict, Answered, Ending, Proposed, Settlement } from "../../../runtime/agent/types.ts";
+import { show } from "../../../runtime/values/show.ts";
 import { type Awaitable, andThen, type Judge, type Judged, orElse } from "../pipeline/pipeline.ts";
 import type { Follower, Hearing } from "./follower.ts";
 import { Shadow } from "./shadow.ts";
@@ -88,7 +88,7 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
     const { tool, arguments: args = {}, id = this.#newId() } = call;
     if (typeof tool !== "string") throw new TypeError("a tool's name must be a string");
     return andThen(call.state ?? this.#stateFor(tool, args), (state) =>
-      this.#rule({ id, tool, arguments: args, state, now: this.#now() }, "admit"),
+      this.#rule({ id, tool, arguments: args, state, now: this.#now() }, call.id === undefined ? admit : admitAsNamed),
     );
   }
 
@@ -97,11 +97,11 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
       (session) => ({ answer: session.waiting.get(id), events: [] }),
       (error) => error,
     );
-    if (waiting instanceof StoreError) return storeFailure({ id, tool: asked?.tool ?? "" }, waiting);
+    if (waiting instanceof StoreError) return rulingOf(storeFailure({ id, tool: asked?.tool ?? "" }, waiting));
     if (!waiting) throw new UnknownCall(id, "waiting for approval");
     const { tool, arguments: args } = waiting;
     const state = await (given ?? this.#stateFor(tool, args));
-    const ruling = await this.#rule({ id, tool, arguments: args, state, now: this.#now() }, "approve");
+    const ruling = await this.#rule({ id, tool, arguments: args, state, now: this.#now() }, approve);
     return ruling.cleared ? { ...ruling, decision: "confirm", asked } : ruling;
   }
 
@@ -149,10 +149,10 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
     return orElse(() => loadState(state as StateLoader, shadow, tool, args), ignore);
   }
 
-  #rule(call: Hearing, step: "admit" | "approve"): Awaitable<CallRuling> {
+  #rule(call: Hearing, step: Step): Awaitable<CallRuling> {
     const judging = this.#stored.take(
-      (session) => this.#options.agent[step](session, call),
-      (error) => storeFailure(call, error).verdict,
+      (session) => step(this.#options.agent, session, call),
+      (error) => storeFailure(call, error),
     );
     if (this.#followers.length === 0) return andThen(judging, rulingOf);
     return andThen(judging, async (verdict) => {
@@ -162,6 +162,18 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
     });
   }
 }
+
+type Step = (agent: Agent, session: Session, call: Hearing) => Answered<AgentVerdict>;
+
+const admit: Step = (agent, session, call) => agent.admit(session, call);
+const approve: Step = (agent, session, call) => agent.approve(session, call);
+
+/** Under an id that is in use, one call's yes or result would be taken for another's. */
+const admitAsNamed: Step = (agent, session, call) => {
+  if (session.running(call.id) || session.waiting.has(call.id))
+    throw new Error(`the id ${show(call.id)} already names a call that waits or runs`);
+  return agent.admit(session, call);
+};
 
 type StateLoader = (call: Proposed) => unknown;
 
@@ -184,12 +196,13 @@ const rulingOf = (verdict: AgentVerdict): CallRuling => ({
 type Named = Pick<Hearing, "id" | "tool">;
 
 /** A denial that no policy gave, so it has no hashes. */
-export function denied({ id, tool }: Named, cause: string, errors: readonly string[], told = errors): CallRuling {
+export function denied({ id, tool }: Named, cause: string, errors: readonly string[]): CallRuling {
   const { verdict, repair } = denial(cause, errors);
-  return rulingOf({ ...verdict, feedback: feedback("deny", told), repair, id, tool, stateHash: "", policyHash: "" });
+  return rulingOf({ ...verdict, repair, id, tool, stateHash: "", policyHash: "" });
 }
 
 /** The cause, which can name a path or a server, is for the host and not for the model. */
-function storeFailure(call: Named, error: StoreError): CallRuling {
-  return denied(call, "store", [error.message], ["The session cannot be read or stored, so no call can be made now"]);
+function storeFailure(call: Named, { message }: StoreError): AgentVerdict {
+  const { verdict } = denied(call, "store", ["The session cannot be read or stored, so no call can be made now"]);
+  return { ...verdict, details: [message] };
 }
