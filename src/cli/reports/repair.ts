@@ -30,5 +30,6 @@ export function describeRepair(contract: string, text: string, report: RepairRep
       "Violations",
       report.violations.map(({ message }) => message),
     ),
+    section("Details", report.details ?? []),
   ].join("");
 }
