@@ -1,5 +1,7 @@
 import type { Span } from "../grammar/diagnostic.ts";
-import type { Decision, Verdict } from "../runtime/index.ts";
+import { fitsAny } from "../runtime/agent/patterns.ts";
+import type { AgentVerdict, Decision, Settlement, Verdict } from "../runtime/index.ts";
+import { type AgentBlock, allMembers } from "./ir/agent.ts";
 import type { Declaration, Program } from "./ir/program.ts";
 
 export interface RuleCoverage {
@@ -13,9 +15,19 @@ export interface RuleCoverage {
 /** Which rules the tests have seen pass, and fail. A command rule fails when it fires. */
 export class Coverage {
   readonly #rules = new Map<string, RuleCoverage[]>();
+  /** The tools of the block that holds each rule of an agent. */
+  readonly #tools = new Map<Span, readonly string[]>();
+  /** A bare `deny` or `confirm` has no way to pass, so failing is all that a test can show. */
+  readonly #alwaysFail = new Set<Span>();
 
   constructor({ declarations }: Program) {
     for (const declaration of declarations) {
+      for (const block of declaration.kind === "agent" ? declaration.blocks : []) {
+        for (const rule of rulesIn(block)) {
+          this.#tools.set(rule.span, block.tools ?? []);
+          if (rule.require.kind === "literal" && !rule.when && !rule.loop) this.#alwaysFail.add(rule.span);
+        }
+      }
       const unseen = { ruleset: declaration.name, passed: false, failed: false };
       this.#rules.set(
         declaration.name,
@@ -24,14 +36,23 @@ export class Coverage {
     }
   }
 
-  addVerdict(ruleset: string, { results }: Verdict): void {
+  addVerdict(ruleset: string, { results }: Pick<Verdict, "results">, applies = (_: RuleCoverage) => true): void {
     for (const { rule, status } of results) {
       // An included rule is reported as `other.rule`, and counts for the ruleset that declares it.
       const [name, owner = ruleset] = rule.split(".").reverse();
-      const entry = this.#rules.get(owner)?.find((each) => each.rule === name);
-      if (entry && status === "passed") entry.passed = true;
-      if (entry && status === "failed") entry.failed = true;
+      const own = this.#rules.get(ruleset)?.filter((each) => each.rule === rule);
+      const named = own?.length ? own : this.#rules.get(owner)?.filter((each) => each.rule === name);
+      for (const entry of named?.filter(applies) ?? []) {
+        entry.passed ||= status === "passed" || this.#alwaysFail.has(entry.span);
+        entry.failed ||= status === "failed";
+      }
     }
+  }
+
+  /** Blocks may give their rules the same names, so only those of the blocks that fit the tool count. */
+  addCall(agent: string, { tool, results }: AgentVerdict, settlement: Settlement | undefined): void {
+    const all = [...results, ...(settlement?.results ?? [])];
+    this.addVerdict(agent, { results: all }, (entry) => fitsAny(tool, this.#tools.get(entry.span) ?? []));
   }
 
   addDecision(policy: string, { reasons }: Decision): void {
@@ -46,8 +67,11 @@ export class Coverage {
   }
 }
 
+const rulesIn = (block: AgentBlock) => allMembers(block).filter((member) => member.kind === "rule");
+
 function ownRules(declaration: Declaration): readonly { readonly name: string; readonly span: Span }[] {
   if (declaration.kind === "ruleset") return declaration.members.filter((member) => member.kind === "rule");
+  if (declaration.kind === "agent") return declaration.blocks.flatMap(rulesIn);
   if (declaration.kind !== "commands") return [];
   // An `allow` gives no reason, so a decision does not show whether it matched.
   return declaration.rules.filter((rule) => {

@@ -1,13 +1,19 @@
 import type { Span } from "../grammar/diagnostic.ts";
 import {
+  type Agent,
+  type AgentVerdict,
+  anchor,
   type CommandPolicy,
   type Contract,
   type DecideOptions,
   type Externs,
   escapeControls,
   Fault,
+  isObject,
+  Replay,
   type Ruleset,
   show,
+  type TranscriptStep,
   toPlain,
 } from "../runtime/index.ts";
 import { ModuleBuilder } from "./code/module.ts";
@@ -41,7 +47,7 @@ export interface TestOptions {
   readonly onRun?: (name: string, input: unknown, context: unknown) => void;
 }
 
-type Target = Ruleset | Contract | CommandPolicy;
+type Target = Ruleset | Contract | CommandPolicy | Agent;
 
 const MAX_VALUE = 2_000;
 
@@ -50,6 +56,20 @@ function printValue(value: unknown): string {
   if (plain instanceof Fault) return show(value);
   const text = escapeControls(JSON.stringify(plain));
   return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
+}
+
+/** The verdict on the last step, with `after` if that step says how the call ended. */
+function converse(agent: Agent, steps: unknown, state: unknown, coverage: Coverage): AgentVerdict {
+  const last: unknown = Array.isArray(steps) && steps.at(-1);
+  if (!isObject(last) || !("tool" in last)) throw new TypeError("an agent takes a list of steps that ends with a call");
+  const now = isObject(state) && typeof state.now === "number" ? state.now : 0;
+  const replay = new Replay(agent, { state: anchor(state ?? null), now, explain: true });
+  let verdict: AgentVerdict | undefined;
+  for (const step of steps as TranscriptStep[]) {
+    verdict = replay.step(step);
+    if (verdict) coverage.addCall(agent.name, verdict, replay.settlement);
+  }
+  return { ...(verdict as AgentVerdict), ...(("result" in last || "error" in last) && { after: replay.settlement }) };
 }
 
 /** Runs a file's `test` blocks on the code that a build would give. */
@@ -75,6 +95,11 @@ export function runTests(program: Program, { externs = {}, onRun }: TestOptions 
       const report = target.repair(input);
       told = report.violations.map(({ message }) => message);
       return report;
+    }
+    if (target.kind === "agent") {
+      const verdict = converse(target.with({ externs }), input, context, coverage);
+      told = [...verdict.errors, ...(verdict.values ?? []).map(({ label, text }) => `${label} is ${text}`)];
+      return verdict;
     }
     if (target.kind === "ruleset") {
       const verdict = target.with({ externs }).validate(input, context);

@@ -9,6 +9,7 @@ export interface Node {
 export type AnyNode =
   | Declaration
   | CommandsMember
+  | AgentMember
   | Clause
   | Type
   | Argument
@@ -59,6 +60,7 @@ export type Declaration = (
   | Contract
   | Ruleset
   | Commands
+  | Agent
   | Program
   | Test
   | Broken
@@ -145,6 +147,7 @@ export interface Expect extends Node {
 
 export interface Include extends Node {
   readonly kind: "include";
+  readonly gate: boolean;
   readonly name: Name;
   readonly args: readonly Expr[];
 }
@@ -234,6 +237,47 @@ export interface Disable extends Node {
 export interface Setting extends Node {
   readonly kind: "mode" | "default";
   readonly value: Name;
+}
+
+export interface Agent extends Named {
+  readonly kind: "agent";
+  readonly params: readonly Parameter[];
+  readonly parents: readonly Name[];
+  readonly members: readonly AgentMember[];
+}
+
+/** What stands in an agent, a `tool` block or an `after`. The checker says which belongs where. */
+export type AgentMember = Let | Rule | Include | Verdict | Disable | Setting | Tool | Marks | After | Fails | Values;
+
+export interface Tool extends Documented {
+  readonly kind: "tool";
+  readonly names: readonly Name[];
+  readonly params: readonly Parameter[];
+  readonly members: readonly AgentMember[];
+}
+
+/** `marks label[, label…] [when condition]` */
+export interface Marks extends Node {
+  readonly kind: "marks";
+  readonly labels: readonly Name[];
+  readonly when?: Expr;
+}
+
+export interface After extends Node {
+  readonly kind: "after";
+  readonly members: readonly AgentMember[];
+}
+
+/** `fails when condition` */
+export interface Fails extends Node {
+  readonly kind: "fails";
+  readonly condition: Expr;
+}
+
+/** `trusts a, b` or `redact secrets, /pattern/` */
+export interface Values extends Node {
+  readonly kind: "trusts" | "redact";
+  readonly values: readonly Expr[];
 }
 
 export interface Program extends Documented {

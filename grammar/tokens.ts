@@ -22,6 +22,7 @@ export const Keyword = {
   ...words(["import", "as", "from", "const", "fn", "extern", "type", "map", "contract", "test"], [Identifier]),
   ...words(["ruleset", "gate", "include", "allow", "confirm", "deny", "warn"], [Identifier]),
   ...words(["commands", "extends", "because", "risk", "disable", "mode", "default", "program"], [Identifier]),
+  ...words(["agent", "tool", "marks", "after", "fails", "trusts", "redact"], [Identifier]),
 };
 
 function signs<const Text extends string>(texts: Text[], categories: TokenType[] = []): Record<Text, TokenType> {
@@ -64,8 +65,22 @@ const REGEX = /\/((?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)+)(\/\w*)?/y;
 /** No division can follow these. */
 const BEFORE_REGEX = new Set<string | undefined>(["matches", "=", "(", ","]);
 
+/** An operand follows these, so a `redact` after one is a variable. */
+const BEFORE_OPERAND = /^(?:[-+*/%<>=(,.:?[]|[=!<>]=|\?\?|=>|\.\.\.|and|or|not|in|when|require|trusts)$/;
+
+/** Whether the last token is the `redact` of an `after { … }`. */
+function endsInRedact(before: readonly IToken[]): boolean {
+  if (before.at(-1)?.image !== "redact" || BEFORE_OPERAND.test(before.at(-2)?.image ?? "")) return false;
+  let depth = 0;
+  const opener = before.findLastIndex(({ image }) => {
+    if (image === "}") depth++;
+    return image === "{" && depth-- === 0;
+  });
+  return before[opener - 1]?.image === "after";
+}
+
 const startsRegex = (before: readonly IToken[]): boolean =>
-  BEFORE_REGEX.has(before.at(-1)?.image) && before.at(-2)?.image !== ".";
+  endsInRedact(before) || (BEFORE_REGEX.has(before.at(-1)?.image) && before.at(-2)?.image !== ".");
 
 export const RegexLiteral = createToken({
   name: "Regex",

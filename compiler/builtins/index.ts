@@ -4,11 +4,12 @@ import { CONVERSIONS } from "./conversions.ts";
 import type { Builtin } from "./entry.ts";
 import { FORMATS } from "./formats.ts";
 import { NUMBERS } from "./numbers.ts";
+import { PROVENANCE } from "./provenance.ts";
 import { TEXTS } from "./texts.ts";
 
 export { type Builtin, type BuiltinParameter, prepare, type RuntimeName, resultOf } from "./entry.ts";
 
-const ENTRIES = { ...NUMBERS, ...TEXTS, ...COLLECTIONS, ...FORMATS, ...CONVERSIONS };
+const ENTRIES = { ...NUMBERS, ...TEXTS, ...COLLECTIONS, ...FORMATS, ...CONVERSIONS, ...PROVENANCE };
 
 export type BuiltinName = keyof typeof ENTRIES;
 

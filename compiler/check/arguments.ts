@@ -40,7 +40,11 @@ export function checkBuiltinArguments(call: Call, params: readonly BuiltinParame
   });
 }
 
-function checkPatternArgument(node: Syntax.Argument, prepare: (pattern: Pattern) => unknown, scope: Scope): Typed {
+export function checkPatternArgument(
+  node: Syntax.Argument,
+  prepare: (pattern: Pattern) => unknown,
+  scope: Scope,
+): Typed {
   const pattern = constantPattern(node, scope);
   if (!pattern) {
     scope.report(

@@ -39,7 +39,7 @@ export function checkCall(node: Call, scope: Scope): Typed {
     return failed(span);
   }
   const others = ["has", "present", ...builtinNames("function")];
-  const callee = scope.global(name, ["fn", "extern", "ruleset", "contract", "commands"], { others });
+  const callee = scope.global(name, ["fn", "extern", "ruleset", "contract", "commands", "agent"], { others });
   if (callee) return checkDeclaredCall(node, callee, scope);
   checkValues(node, scope, true);
   return failed(span);
@@ -50,8 +50,10 @@ function checkDeclaredCall(node: Call, callee: Global, scope: Scope): Typed {
   const call = (args: Typed[]) => ({ kind: "call", ref: callee.id, args: args.map(({ expr }) => expr), span }) as const;
   if (callee.node.kind !== "fn" && callee.node.kind !== "extern") {
     const help = callee.node.kind === "ruleset" ? `to apply its rules, write \`include ${name.text}(…)\`` : undefined;
-    if (!scope.inTest) scope.report(testOnly(name, help));
-    const declaration = scope.inTest ? callee.checked(name.span)?.declaration : undefined;
+    const isDecision = scope.inAgent && callee.node.kind === "commands";
+    if (isDecision) checkCount(node, 1, 2, scope);
+    else if (!scope.inTest) scope.report(testOnly(name, help));
+    const declaration = scope.inTest || isDecision ? callee.checked(name.span)?.declaration : undefined;
     return { type: verdictType(declaration, scope.compilation.declarations), expr: call(checkValues(node, scope)) };
   }
   const checked = callee.checked(name.span);

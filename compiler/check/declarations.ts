@@ -5,6 +5,7 @@ import type { Declared, Parameter } from "../ir/program.ts";
 import { patternText } from "../regex/index.ts";
 import { importSchema } from "../schema/index.ts";
 import { ANY } from "../shapes.ts";
+import { checkAgent } from "./agents/index.ts";
 import { checkCommands } from "./commands/index.ts";
 import { constantPattern } from "./comparisons.ts";
 import { checkExpr } from "./expressions.ts";
@@ -65,6 +66,8 @@ export function checkDeclaration(node: NamedDeclaration, declared: Declared, sco
       const { params, inner } = checkParameters(node.params, scope);
       return { type: ANY, declaration: { kind: "ruleset", ...declared, params, members: checkMembers(node, inner) } };
     }
+    case "agent":
+      return { type: ANY, declaration: checkAgent(node, declared, scope) };
     case "commands":
       return { type: ANY, declaration: checkCommands(node, declared, scope) };
   }

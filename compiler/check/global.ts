@@ -25,6 +25,7 @@ export const NOUNS: Readonly<Record<Declaration["kind"], string>> = {
   contract: "contract",
   ruleset: "ruleset",
   commands: "command policy",
+  agent: "agent",
 };
 
 /** A top-level declaration. It is checked when first needed, so the order of declarations does not matter. */

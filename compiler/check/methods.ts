@@ -12,7 +12,7 @@ import {
 } from "../builtins/index.ts";
 import { lambdaNeeded, unknownMethod } from "../diagnostics/expressions.ts";
 import { suggestion } from "../diagnostics/names.ts";
-import type { Expr, HostObject } from "../ir/expression.ts";
+import type { Expr, HostMethod, HostObject } from "../ir/expression.ts";
 import { BOOL, INT, listOf } from "../shapes.ts";
 import { checkBuiltinArguments } from "./arguments.ts";
 import { applyBuiltin, builtinNames, resultType } from "./calls.ts";
@@ -23,6 +23,13 @@ import { checkUnique, pathOf, type Scope } from "./scope.ts";
 import { failed, type Typed } from "./typed.ts";
 
 type Method = Syntax.ExprOf<"method">;
+
+/** A method that takes constants, on which the type of its result depends. */
+export interface CheckedMethod extends HostMethod {
+  /** For an editor to offer. */
+  readonly choices: readonly string[];
+  check(args: readonly Typed[], scope: Scope): { readonly type: Shape; readonly args: readonly Typed[] };
+}
 
 export function hostMethods(receiver: Shape, { types }: Pick<Scope, "types">): HostObject["methods"] {
   return types.options(receiver).find((option): option is HostObject => "methods" in option)?.methods ?? {};
@@ -44,8 +51,17 @@ export function checkMethod(node: Method, scope: Scope): Typed {
   const supplied = hostMethods(receiver.type, scope);
   const host = Object.hasOwn(supplied, name.text) ? supplied[name.text] : undefined;
   if (host) {
-    const args = checkBuiltinArguments(node, host.params, scope).map(({ expr }) => expr);
-    return { type: host.result, expr: host.lower(receiver.expr, args, span) };
+    const given = checkBuiltinArguments(node, host.params, scope);
+    const { type, args } =
+      "check" in host ? (host as CheckedMethod).check(given, scope) : { type: host.result, args: given };
+    return {
+      type,
+      expr: host.lower(
+        receiver.expr,
+        args.map(({ expr }) => expr),
+        span,
+      ),
+    };
   }
   if (Object.hasOwn(LAMBDA_METHODS, name.text))
     return checkIteration(node, expectKind(receiver, ["list"], scope), scope);

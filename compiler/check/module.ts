@@ -28,7 +28,7 @@ export interface Entry {
 }
 
 /** The kinds of declaration that a compiled policy offers. */
-export const EXPORTED: readonly string[] = ["ruleset", "contract", "commands"];
+export const EXPORTED: readonly string[] = ["ruleset", "contract", "commands", "agent"];
 
 /** One file: its names, and the files that it imports. */
 export class Module {
@@ -143,7 +143,7 @@ export class Module {
 
 export function reportUnused({ entries, lets, syntax, compilation }: Module): void {
   // A file with no policy of its own is a library, whose declarations are there to be imported.
-  const isLibrary = !syntax.declarations.some(({ kind }) => kind === "ruleset" || kind === "commands");
+  const isLibrary = !syntax.declarations.some(({ kind }) => kind !== "contract" && EXPORTED.includes(kind));
   for (const { name, global, imported, used } of entries.values()) {
     if (used || !global || name.text.startsWith("_") || isLibrary) continue;
     if (imported) compilation.report(unused(name.text, "import", name.span));

@@ -1,42 +1,59 @@
 import type * as Syntax from "../../grammar/syntax.ts";
+import type { BuiltinParameter } from "../builtins/index.ts";
 import { commandOutcome, gateThatWarns } from "../diagnostics/declarations.ts";
-import type { Include, Rule, Ruleset, Test } from "../ir/program.ts";
-import { checkDeclaredArguments } from "./arguments.ts";
+import type { Include, Member, Rule, Ruleset, Test } from "../ir/program.ts";
+import { checkBuiltinArguments, checkDeclaredArguments } from "./arguments.ts";
 import { checkCondition } from "./expressions.ts";
 import { both, either, type Facts } from "./facts.ts";
 import { checkLet, checkMessage, checkRuleHead, checkRuleNames } from "./rules.ts";
-import type { Scope } from "./scope.ts";
-import { checkUnique } from "./scope.ts";
+import { checkUnique, type Scope } from "./scope.ts";
 import { literal, type Typed } from "./typed.ts";
 
-export function checkMembers({ members }: Syntax.Ruleset, outer: Scope): Ruleset["members"] {
+export function checkMemberNames(members: readonly Syntax.AgentMember[], scope: Scope): void {
   checkRuleNames(
     members.filter((member) => member.kind === "rule"),
-    outer,
+    scope,
   );
   checkUnique(
     members.flatMap((member) => (member.kind === "let" ? member.name : [])),
-    outer,
+    scope,
   );
+}
+
+/** A member, and the scope of those that follow it. */
+export function checkMember(node: Syntax.Ruleset["members"][number], scope: Scope): { member: Member; scope: Scope } {
+  if (node.kind === "include") return { member: checkInclude(node, scope), scope };
+  if (node.kind === "let") {
+    const checked = checkLet(node, scope);
+    return { member: checked.binding, scope: checked.scope };
+  }
+  const { rule, ifPassed } = checkRule(node, scope);
+  return { member: rule, scope: node.gate && !rule.loop ? scope.assuming(ifPassed) : scope };
+}
+
+export function checkMembers({ members }: Syntax.Ruleset, outer: Scope): Ruleset["members"] {
+  checkMemberNames(members, outer);
   let scope = outer;
-  return members.map((member) => {
-    if (member.kind === "include") return checkInclude(member, scope);
-    if (member.kind === "let") {
-      const checked = checkLet(member, scope);
-      scope = checked.scope;
-      return checked.binding;
-    }
-    const { rule, ifPassed } = checkRule(member, scope);
-    if (member.gate && !rule.loop) scope = scope.assuming(ifPassed);
-    return rule;
+  return members.map((node) => {
+    const checked = checkMember(node, scope);
+    scope = checked.scope;
+    return checked.member;
   });
 }
 
+const COMMAND_PARAMETERS: readonly BuiltinParameter[] = [
+  { name: "command", kinds: ["string", "list", "object"] },
+  { name: "options", kinds: ["object"], optional: true },
+];
+
 function checkInclude(node: Syntax.Include, scope: Scope): Include {
-  const { name, span } = node;
-  const included = scope.declaration(name, "ruleset");
-  const args = included ? checkDeclaredArguments(node, included.params, scope) : [];
-  return { kind: "include", ref: included?.id ?? "", name: name.text, args: args.map(({ expr }) => expr), span };
+  const { name, span, gate } = node;
+  const included = scope.global(name, ["ruleset", "commands"])?.checked(name.span)?.declaration;
+  let args: Typed[] = [];
+  if (included?.kind === "ruleset") args = checkDeclaredArguments(node, included.params, scope);
+  else if (included) args = checkBuiltinArguments(node, COMMAND_PARAMETERS, scope);
+  const ref = included?.id ?? "";
+  return { kind: "include", ...(gate && { gate }), ref, name: name.text, args: args.map(({ expr }) => expr), span };
 }
 
 function checkRule(node: Syntax.Rule, outer: Scope): { rule: Rule; ifPassed?: Facts } {

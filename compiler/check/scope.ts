@@ -28,7 +28,7 @@ interface State {
   readonly module: Module;
   readonly variables?: Variables;
   readonly facts?: Facts;
-  readonly inTest?: boolean;
+  readonly place?: "test" | "agent";
   /** Collects the unguarded reads, which are otherwise errors. */
   readonly reads?: Set<Read>;
 }
@@ -56,7 +56,11 @@ export class Scope {
   }
 
   get inTest(): boolean {
-    return this.#state.inTest === true;
+    return this.#state.place === "test";
+  }
+
+  get inAgent(): boolean {
+    return this.#state.place === "agent";
   }
 
   report(diagnostic: Diagnostic): void {
@@ -71,12 +75,16 @@ export class Scope {
   /** Spelled out, so that every state has one layout, which keeps the whole check quick. */
   #but(changes: Partial<State>): Scope {
     const old = this.#state;
-    const { variables = old.variables, facts = old.facts, inTest = old.inTest, reads = old.reads } = changes;
-    return new Scope({ module: old.module, variables, facts, inTest, reads });
+    const { variables = old.variables, facts = old.facts, place = old.place, reads = old.reads } = changes;
+    return new Scope({ module: old.module, variables, facts, place, reads });
   }
 
   forTest(): Scope {
-    return this.#but({ inTest: true });
+    return this.#but({ place: "test" });
+  }
+
+  forAgent(): Scope {
+    return this.#but({ place: "agent" });
   }
 
   collecting(reads: Set<Read>): Scope {

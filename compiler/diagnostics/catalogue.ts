@@ -33,7 +33,7 @@ export const CATALOGUE = {
   "invalid-time": error("The text given to `time` is no ISO 8601 date or time."),
   "invalid-argument": error("A constant text is not in the notation that a built-in reads."),
   "invalid-rule": error("A rule's parts are missing, repeated, out of order or do not go together."),
-  "invalid-parameters": error("A ruleset does not take a proposal and, optionally, a state."),
+  "invalid-parameters": error("A ruleset, an agent or a `tool` block has the wrong number of parameters."),
   "invalid-annotation": error("An annotation is unknown, does not fit its type or has the wrong arguments."),
   "invalid-default": error("A default does not satisfy its own field."),
   "invalid-constant": error("A value that is needed at compile time cannot be computed."),
@@ -44,6 +44,8 @@ export const CATALOGUE = {
   "suspicious-literal": warning("Braces outside a message, a `$` before them inside one, or `500m`, which is minutes."),
   "undeclared-field": warning("An open contract is read by a name that is very like one of its fields."),
   "invalid-commands": error("A prefix, a setting, a score or a `program` clause in a command policy cannot be used."),
+  "invalid-agent": error("A part of an agent is misplaced or cannot be used, or `after` reads the state."),
+  "conflicting-contracts": error("Two blocks of an agent give one tool different contracts."),
   "hidden-allow": warning("An `allow` has no effect, because a `deny` or a `confirm` covers all that it does."),
 } satisfies Record<string, Entry>;
 

@@ -29,6 +29,7 @@ const HINTS = new Map([
 
 const OPENING_WORDS = [
   ...["import", "const", "fn", "extern", "type", "contract", "ruleset", "commands", "program", "test"],
+  ...["agent", "tool", "marks", "after", "fails", "trusts", "redact"],
   ...["rule", "gate", "include", "let", "for", "when", "require", "else", "expect"],
   ...["allow", "confirm", "deny", "warn", "risk", "because", "extends", "disable", "matches"],
 ];

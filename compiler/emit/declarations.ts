@@ -1,4 +1,6 @@
+import { fits } from "../../runtime/agent/patterns.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
+import type { Agent } from "../ir/agent.ts";
 import type { Declaration, Program } from "../ir/program.ts";
 import { type Declarations, declarationsOf, definition, hasDefaults } from "../ir/shapes.ts";
 import { mayBeAbsent, mayBeOmitted } from "../shapes.ts";
@@ -101,9 +103,25 @@ class DeclarationWriter {
       const forms = new Set([this.#named(declaration.id, "output"), this.#named(declaration.id, "input")]);
       return `shield.Contract<${[...forms].join(", ")}>`;
     }
+    if (declaration.kind === "agent") return this.#agentType(declaration);
     if (declaration.kind !== "ruleset") return "shield.CommandPolicy";
     const [proposal, state] = declaration.params;
     return `shield.Ruleset<${this.#type(proposal?.shape, "output")}, ${this.#type(state?.shape, "input")}>`;
+  }
+
+  #agentType({ blocks, fallback = "deny" }: Agent): string {
+    const states = new Set(blocks.flatMap(({ state }) => (state?.shape ? this.#type(state.shape, "input") : [])));
+    const typed = blocks.filter(({ call }) => call?.shape);
+    const entry = (pattern: string): string => {
+      const block = typed.find(({ tools }) => tools?.some((other) => fits(pattern, other)));
+      const type = this.#type(block?.call?.shape, "output");
+      if (!pattern.includes("*")) return `${key(pattern)}: ${type};`;
+      const parts = pattern.split("*").map((part) => JSON.stringify(part).slice(1, -1).replace(/[`$]/g, "\\$&"));
+      return `[tool: \`${parts.join(`\${string}`)}\`]: ${type};`;
+    };
+    const patterns = new Set([...blocks.flatMap(({ tools }) => tools ?? []), ...(fallback === "deny" ? [] : ["*"])]);
+    const state = [...states].map((type) => (states.size > 1 ? `(${type})` : type)).join(" & ") || "unknown";
+    return `shield.Agent<${state}, {\n${indent([...patterns].map(entry).join("\n"))}\n}>`;
   }
 
   write(exported: readonly Declaration[]): string {

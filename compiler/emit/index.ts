@@ -4,6 +4,7 @@ import { type EmitOptions, ModuleBuilder } from "../code/module.ts";
 import type { Expr } from "../ir/expression.ts";
 import type { Declaration, Program } from "../ir/program.ts";
 import { TooComplex } from "../optimize/graph.ts";
+import { emitAgent } from "./agent/index.ts";
 import { emitCommandPolicy } from "./commands.ts";
 import { emitContract } from "./contract/index.ts";
 import { emitFunction } from "./function.ts";
@@ -26,19 +27,20 @@ export function emitModule(
   return { ...module.print(), exports };
 }
 
-/** The name of the object for a ruleset, a contract or a command policy. */
+/** The name of the object for a ruleset, a contract, a command policy or an agent. */
 function emitDeclaration(module: ModuleBuilder, id: string): Js {
   const declaration = module.declaration(id);
   try {
     if (declaration.kind === "ruleset") return emitRuleset(module, declaration);
     if (declaration.kind === "contract") return emitContract(module, declaration);
+    if (declaration.kind === "agent") return emitAgent(module, declaration);
     if (declaration.kind === "commands") return emitCommandPolicy(module, declaration);
   } catch (error) {
     if (error instanceof TooComplex)
       throw new Error(`${declaration.span.file}: in ${declaration.name}, ${error.message}`);
     throw error;
   }
-  throw new Error(`${declaration.name} is not a ruleset, a contract or a command policy`);
+  throw new Error(`${declaration.name} is not a ruleset, a contract, a command policy or an agent`);
 }
 
 /** Computes a value that is needed at compile time, by running the code that is generated for it. */

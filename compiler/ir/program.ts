@@ -1,6 +1,7 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type { Json } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
+import type { Agent } from "./agent.ts";
 import type { CommandPolicy } from "./commands.ts";
 import type { Expr } from "./expression.ts";
 
@@ -8,13 +9,13 @@ import type { Expr } from "./expression.ts";
 export interface Program {
   readonly file: string;
   readonly declarations: readonly Declaration[];
-  /** The ids of the rulesets, contracts and command policies that the file itself declares. */
+  /** The ids of the rulesets, contracts, command policies and agents that the file itself declares. */
   readonly exports: readonly string[];
   /** The file's own tests. */
   readonly tests: readonly Test[];
 }
 
-export type Declaration = Constant | Helper | Extern | TypeAlias | Contract | Ruleset | CommandPolicy;
+export type Declaration = Constant | Helper | Extern | TypeAlias | Contract | Ruleset | CommandPolicy | Agent;
 
 export interface Declared {
   /** Unique in the program: the name, with a suffix if another file uses it too. */
@@ -64,8 +65,10 @@ export interface Ruleset extends Declared {
   readonly kind: "ruleset";
   /** The proposal and, if declared, the state. */
   readonly params: readonly Parameter[];
-  readonly members: readonly (Binding | Rule | Include)[];
+  readonly members: readonly Member[];
 }
+
+export type Member = Binding | Rule | Include;
 
 /** A `let`: visible to what follows it, and evaluated where it is first used. */
 export interface Binding {
@@ -105,9 +108,11 @@ export interface Rule extends RuleHead {
   readonly span: Span;
 }
 
-/** Runs another ruleset's contracts and rules. A `gate` in there skips only that ruleset's later rules. */
+/** Runs another ruleset, or a command policy. A `gate` in there skips only that ruleset's later rules. */
 export interface Include {
   readonly kind: "include";
+  /** If anything in it fails, the members after it do not run. */
+  readonly gate?: true;
   readonly ref: string;
   /** The name as written, which prefixes the included rules' names. */
   readonly name: string;

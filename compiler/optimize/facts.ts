@@ -53,6 +53,7 @@ export function deriveFacts(operation: Operation, shapes: Shapes): Facts {
     case "variable":
     case "lookup":
     case "method":
+    case "view":
     case "extern":
     case "run":
       return UNCHECKED;

@@ -11,6 +11,7 @@ import { type Level, type Loop, type Node, type NodeOf, type Nullable, operands 
 import { arithmetic, comparison, membership } from "./operators.ts";
 import { isOfState } from "./origin.ts";
 import { indexedSearch, screenWords } from "./search.ts";
+import { askSession, isSession, quicken } from "./session.ts";
 
 const HOST = new Set(["host"] as const);
 
@@ -68,7 +69,7 @@ export class Lowering {
 
   /** A node that fails unless the expression gives a value of one of the kinds. */
   value(expr: Expr, kinds: readonly Kind[] = KINDS): Node {
-    const node = this.#lower(expr);
+    const node = quicken(this.graph, this.#lower(expr));
     attribute(node, expr);
     return this.graph.expect(node, kinds);
   }
@@ -99,8 +100,11 @@ export class Lowering {
         if (!values) return graph.add({ kind: "object", keys, values: nodes });
         return graph.literal(Object.fromEntries(values.map((value, at) => [keys[at], value])));
       }
-      case "field":
-        return graph.add({ kind: "field", of: this.typed(expr.of, "object"), name: expr.name });
+      case "field": {
+        const of = this.typed(expr.of, "object");
+        if (expr.name === "messages" && isSession(graph, of)) return askSession(graph, of, expr.name, []);
+        return graph.add({ kind: "field", of, name: expr.name });
+      }
       case "index":
         return this.#index(expr.of, expr.index);
       case "has":
@@ -172,11 +176,11 @@ export class Lowering {
         if (!graph.optimize) return plainly();
         return indexedSearch(graph, name, loop, body) ?? screenWords(graph, plainly());
       }
-      case "method":
-        return graph.add(
-          { kind: "method", of: this.value(expr.of), name: expr.name, args: expr.args.map((arg) => this.value(arg)) },
-          certain(expr.returns),
-        );
+      case "method": {
+        const [of, args] = [this.value(expr.of), expr.args.map((arg) => this.value(arg))];
+        if (isSession(graph, of)) return askSession(graph, of, expr.name, args);
+        return graph.add({ kind: "method", of, name: expr.name, args }, certain(expr.returns));
+      }
     }
   }
 

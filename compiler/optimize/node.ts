@@ -1,10 +1,11 @@
+import type { Source } from "../../runtime/agent/view.ts";
 import type { Json, Kind, Scalar } from "../../runtime/json.ts";
 import type { Pattern, Shape } from "../../runtime/shape.ts";
 import type { BuiltinName, IterationName } from "../builtins/index.ts";
 import type { Comparison, Expr, Operator } from "../ir/expression.ts";
 
 /** `host` is a function that the host supplies. */
-export type Input = "proposal" | "state" | "host";
+export type Input = "proposal" | "state" | "session" | "host";
 
 /**
  * What the emitter turns into code. Unlike the IR it has no names and no implicit checks: `let`, `const` and `fn`
@@ -13,7 +14,22 @@ export type Input = "proposal" | "state" | "host";
 export type Operation =
   | { readonly kind: "literal"; readonly value: Json }
   | { readonly kind: "nothing" }
-  | { readonly kind: "input"; readonly name: string; readonly position: number; readonly required: boolean }
+  /** `block` tells apart the arguments that different blocks of an agent read from the log. */
+  | {
+      readonly kind: "input";
+      readonly name: string;
+      readonly position: number;
+      readonly required: boolean;
+      readonly block?: number;
+    }
+  /** Describes a list that a session keeps up. Its steps run for each item as it arrives, so they are no operands. */
+  | {
+      readonly kind: "view";
+      readonly over: Source;
+      readonly tools: readonly string[];
+      readonly steps: readonly RowStep[];
+      readonly sums: boolean;
+    }
   | { readonly kind: "variable"; readonly name: string; readonly role: "item" | "index"; readonly key: string }
   /** Fails unless the value is there and of one of these kinds. */
   | { readonly kind: "expect"; readonly of: Node; readonly kinds: readonly Kind[] }
@@ -49,8 +65,11 @@ export type Operation =
   | ({ readonly kind: "iterate"; readonly name: IterationName; readonly body: Node } & Loop)
   | { readonly kind: "method"; readonly of: Node; readonly name: string; readonly args: readonly Node[] }
   | { readonly kind: "extern"; readonly name: string; readonly args: readonly Node[] }
-  /** A test's call of a ruleset, a contract or a command policy. */
+  /** A call of a command policy; in a test, also of a ruleset, a contract or an agent. */
   | { readonly kind: "run"; readonly ref: string; readonly args: readonly Node[] };
+
+/** `item` names the value so far, `test` may drop it, `key` files it, and `value` replaces it. */
+export type RowStep = readonly [kind: "item" | "test" | "key" | "value", node: Node];
 
 export type Nullable = readonly [left: boolean, right: boolean];
 
@@ -99,6 +118,7 @@ export function operands(operation: Operation): readonly Node[] {
     case "nothing":
     case "input":
     case "variable":
+    case "view":
       return [];
     case "expect":
     case "conforms":

@@ -1,5 +1,6 @@
 import type { Shape } from "../../runtime/shape.ts";
-import type { Parameter, Rule, Ruleset } from "../ir/program.ts";
+import type { Expr } from "../ir/expression.ts";
+import type { Include, Member, Parameter, Rule, Ruleset } from "../ir/program.ts";
 import { type Graph, TooComplex, unchecked } from "./graph.ts";
 import { Lowering } from "./lower.ts";
 import { countUse, type Level, type Node } from "./node.ts";
@@ -8,7 +9,7 @@ import { isOfState, originOf } from "./origin.ts";
 const MAX_STEPS = 100_000;
 
 /** The positions of the steps that do not run when this one fails. */
-interface Skips {
+export interface Skips {
   from: number;
   to: number;
 }
@@ -22,6 +23,8 @@ export interface ContractStep {
   readonly isState: boolean;
   readonly require: Node;
   readonly skips: Skips;
+  /** One more range for each `gate include` that it came through. */
+  readonly stops: readonly Skips[];
 }
 
 export interface RuleStep {
@@ -35,6 +38,9 @@ export interface RuleStep {
   /** Where the rule's message is to be lowered. */
   readonly scope: Lowering;
   readonly skips?: Skips;
+  readonly stops: readonly Skips[];
+  /** For an included command policy. Its rule asks unless the decision is `allow`, and denies if this holds. */
+  readonly command?: { readonly decision: Node; readonly denies: Node };
 }
 
 export type Step = ContractStep | RuleStep;
@@ -45,59 +51,95 @@ function demanded(graph: Graph, arg: Node): Node {
   return bare === arg || bare.kind === "input" ? arg : graph.sequence([arg], arg);
 }
 
-/** A ruleset as one list: its contracts, then its rules, with each include written out in its place. */
-export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
-  const steps: Step[] = [];
+/** `policy(args).decision == decision` */
+function decides({ ref, args, span }: Include, decision: string): Expr {
+  const actual: Expr = { kind: "field", of: { kind: "call", ref, args, span }, name: "decision", span };
+  const operands = [{ value: actual }, { value: { kind: "literal", value: decision, span } as const }];
+  return { kind: "compare", operands, operators: ["=="], span };
+}
 
-  function addContract(param: Parameter, subject: Node, prefix: string, skips: Skips): Node {
+/** Writes members out as one list, with each include in its place. */
+export class StepList {
+  readonly steps: Step[] = [];
+  readonly #graph: Graph;
+  /** Of the `gate include`s that are being written out. */
+  #stops: readonly Skips[] = [];
+
+  constructor(graph: Graph) {
+    this.#graph = graph;
+  }
+
+  /** Gives the subject as it is once it has passed. */
+  addContract(param: Parameter, subject: Node, prefix: string, skips: Skips): Node {
+    const graph = this.#graph;
     const { shape } = param;
     if (!shape || shape.kind === "any") return subject;
     const name = prefix + (shape.kind === "named" ? graph.declarations.declaration(shape.ref).name : param.name);
     const [open, isState] = [isOfState(subject), originOf(subject).has("state")];
     const require = graph.add({ kind: "conforms", of: subject, to: shape, open });
-    steps.push({ kind: "contract", name, subject, shape, isState, require, skips });
+    this.steps.push({ kind: "contract", name, subject, shape, isState, require, skips, stops: this.#stops });
     return graph.add({ kind: "typed", of: subject, to: shape, open });
   }
 
-  function addRule(rule: Rule, outer: Lowering, prefix: string, skips: Skips | undefined): void {
-    const [levels, scope] = outer.enterRule(rule);
-    const require = scope.typed(rule.require, "bool");
-    for (const node of [...levels.flatMap(({ loop, when }) => [loop?.list, when]), require]) if (node) countUse(node);
-    steps.push({ kind: "rule", name: prefix + rule.name, rule, levels, require, scope, skips });
+  /** A gate adds its range to `gates`, for the caller to end. */
+  addMember(member: Member, scope: Lowering, prefix: string, gates: Skips[]): void {
+    if (this.steps.length > MAX_STEPS) throw new TooComplex(`it has more than ${MAX_STEPS} rules`);
+    const skips = member.kind !== "let" && member.gate ? { from: 0, to: 0 } : undefined;
+    if (member.kind === "let") {
+      scope.bind([member]);
+    } else if (member.kind === "rule") {
+      this.steps.push({ ...this.#rule(member, scope, prefix), skips });
+    } else {
+      const outerStops = this.#stops;
+      if (skips) this.#stops = [...outerStops, skips];
+      this.#addInclude(member, scope, prefix);
+      this.#stops = outerStops;
+    }
+    if (!skips) return;
+    skips.from = this.steps.length;
+    gates.push(skips);
   }
 
-  function addRuleset(ruleset: Ruleset, args: readonly Node[], outer: Lowering, prefix: string): void {
-    const scope = new Lowering(graph, outer);
+  addRuleset(ruleset: Ruleset, args: readonly Node[], outer: Lowering, prefix: string): void {
+    const scope = new Lowering(this.#graph, outer);
     const afterContracts: Skips = { from: 0, to: 0 };
     const gates = [afterContracts];
     for (const [position, param] of ruleset.params.entries()) {
-      const arg = args[position] ?? graph.add({ kind: "nothing" });
-      scope.name(param.name, addContract(param, arg, prefix, afterContracts));
+      const arg = args[position] ?? this.#graph.add({ kind: "nothing" });
+      scope.name(param.name, this.addContract(param, arg, prefix, afterContracts));
     }
-    afterContracts.from = steps.length;
-
-    for (const member of ruleset.members) {
-      if (steps.length > MAX_STEPS) throw new TooComplex(`it has more than ${MAX_STEPS} rules`);
-      if (member.kind === "let") {
-        scope.bind([member]);
-      } else if (member.kind === "rule") {
-        const skips = member.gate && { from: steps.length + 1, to: 0 };
-        if (skips) gates.push(skips);
-        addRule(member, scope, prefix, skips);
-      } else {
-        const included = graph.declarations.declaration(member.ref) as Ruleset;
-        addRuleset(
-          included,
-          member.args.map((arg) => demanded(graph, scope.value(arg))),
-          scope,
-          `${prefix}${member.name}.`,
-        );
-      }
-    }
-    for (const gate of gates) gate.to = steps.length;
+    afterContracts.from = this.steps.length;
+    for (const member of ruleset.members) this.addMember(member, scope, prefix, gates);
+    for (const gate of gates) gate.to = this.steps.length;
   }
 
+  #rule(rule: Rule, outer: Lowering, prefix: string): RuleStep {
+    const [levels, scope] = outer.enterRule(rule);
+    const require = scope.typed(rule.require, "bool");
+    for (const node of [...levels.flatMap(({ loop, when }) => [loop?.list, when]), require]) if (node) countUse(node);
+    return { kind: "rule", name: prefix + rule.name, rule, levels, require, scope, stops: this.#stops };
+  }
+
+  #addInclude(include: Include, scope: Lowering, prefix: string): void {
+    const graph = this.#graph;
+    const { ref, name, args, span } = include;
+    const included = graph.declarations.declaration(ref);
+    if (included.kind === "ruleset") {
+      const given = args.map((arg) => demanded(graph, scope.value(arg)));
+      this.addRuleset(included, given, scope, `${prefix}${name}.`);
+      return;
+    }
+    const require = decides(include, "allow");
+    const step = this.#rule({ kind: "rule", name, bindings: [], require, severity: "confirm", span }, scope, prefix);
+    const decision = scope.value({ kind: "call", ref, args, span });
+    this.steps.push({ ...step, command: { decision, denies: scope.typed(decides(include, "deny"), "bool") } });
+  }
+}
+
+/** A ruleset as one list: its contracts, then its rules. */
+export function lowerRuleset(graph: Graph, root: Ruleset): Step[] {
+  const list = new StepList(graph);
   const inputs = root.params.map(({ name }, position) => graph.input(name, position));
-  addRuleset(root, inputs, new Lowering(graph), "");
-  return steps;
+  list.addRuleset(root, inputs, new Lowering(graph), "");
+  return list.steps;
 }

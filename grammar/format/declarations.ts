@@ -9,7 +9,12 @@ const { group, hardline, indent, line } = builders;
 
 /** Whatever starts a line. */
 type Statement =
-  Syntax.Declaration | Syntax.CommandsMember | Syntax.Clause | Syntax.ProgramClause | Syntax.Include | Syntax.Expect;
+  | Syntax.Declaration
+  | Syntax.CommandsMember
+  | Syntax.Clause
+  | Syntax.ProgramClause
+  | Syntax.AgentMember
+  | Syntax.Expect;
 
 export function printStatement(node: Statement, cursor: Cursor): Doc {
   const body = (members: readonly Statement[]): Doc => block(members, cursor, printStatement);
@@ -19,6 +24,8 @@ export function printStatement(node: Statement, cursor: Cursor): Doc {
     cursor.token(),
     bracketed(params, cursor, printParameter),
   ];
+  const optionalParameters = (params: readonly Syntax.Parameter[]): Doc =>
+    cursor.peek() === "(" ? bracketed(params, cursor, printParameter) : "";
 
   switch (node.kind) {
     case "import":
@@ -47,6 +54,28 @@ export function printStatement(node: Statement, cursor: Cursor): Doc {
         node.parents.length > 0 ? [cursor.words(), names(node.parents), " "] : "",
         body(node.members),
       ];
+    case "agent":
+      return [
+        cursor.words(),
+        cursor.token(),
+        optionalParameters(node.params),
+        node.parents.length > 0 ? [" ", cursor.words(), names(node.parents)] : "",
+        " ",
+        body(node.members),
+      ];
+    case "tool":
+      return [cursor.words(), names(node.names), optionalParameters(node.params), " ", body(node.members)];
+    case "after":
+      return [cursor.words(), body(node.members)];
+    case "marks": {
+      const { labels, when } = node;
+      return group([cursor.words(), names(labels), when ? printTail(cursor, () => printExpr(when, cursor)) : ""]);
+    }
+    case "fails":
+      return [cursor.words(2), printExpr(node.condition, cursor)];
+    case "trusts":
+    case "redact":
+      return [cursor.words(), wrapped(node.values, cursor, printExpr)];
     case "program":
       return [cursor.words(), names(node.names), " ", body(node.clauses)];
     case "test":
@@ -54,7 +83,7 @@ export function printStatement(node: Statement, cursor: Cursor): Doc {
     case "rule":
       return [cursor.words(node.gate ? 3 : 2), body(node.clauses)];
     case "include":
-      return [cursor.words(), cursor.token(), printArguments(node.args, cursor)];
+      return [cursor.words(node.gate ? 2 : 1), cursor.token(), printArguments(node.args, cursor)];
     case "for":
       return [
         cursor.words(),

@@ -49,6 +49,7 @@ export const TOP_LEVEL_ONLY = new Set([
   "contract",
   "ruleset",
   "commands",
+  "agent",
   "test",
 ]);
 

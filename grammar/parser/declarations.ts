@@ -119,8 +119,11 @@ export class ShieldParser extends MemberParser {
         ),
         ...this.on(["commands"], (kind, start) => {
           const name = this.name();
-          const parents = this.accept(Keyword.extends) ? this.separated(() => this.name()) : [];
-          return this.documented(start, { kind, name, parents, members: this.commandsBody() });
+          return this.documented(start, { kind, name, parents: this.#parents(), members: this.commandsBody() });
+        }),
+        ...this.on(["agent"], (kind, start) => {
+          const head = { name: this.name(), params: this.optionalParameters(), parents: this.#parents() };
+          return this.documented(start, { kind, ...head, members: this.agentBody() });
         }),
         ...this.on(["test"], (kind, start) => this.node(start, { kind, title: this.string(), steps: this.testBody() })),
         { ALT: () => this.SUBRULE(this.program) },
@@ -135,12 +138,10 @@ export class ShieldParser extends MemberParser {
   }
 
   #signature(): Pick<Syntax.Helper, "name" | "params"> {
-    return { name: this.name(), params: this.bracketed("(", () => this.#parameter()) };
+    return { name: this.name(), params: this.bracketed("(", () => this.parameter()) };
   }
 
-  #parameter(): Syntax.Parameter {
-    const start = this.start();
-    const name = this.name();
-    return this.node(start, { kind: "parameter", name, type: this.accept(Sign[":"]) ? this.type() : undefined });
+  #parents(): Syntax.Name[] {
+    return this.accept(Keyword.extends) ? this.separated(() => this.name()) : [];
   }
 }

@@ -1,4 +1,4 @@
-import type { TokenType } from "chevrotain";
+import type { IOrAlt, TokenType } from "chevrotain";
 import type * as Syntax from "../syntax.ts";
 import { Identifier, Keyword, Sign, StringLiteral } from "../tokens.ts";
 import { Level } from "./expressions.ts";
@@ -7,9 +7,13 @@ import { TypeParser } from "./types.ts";
 const CLAUSE_WORDS = new Set(["for", "let", "when", "require"]);
 const MEMBER_WORDS = new Set(["let", "rule", "gate", "include"]);
 const COMMANDS_WORDS = new Set(["let", "rule", "allow", "confirm", "deny", "disable", "mode", "default", "program"]);
+const AGENT_WORDS = new Set([
+  ...MEMBER_WORDS,
+  ...["tool", "marks", "after", "fails", "trusts", "redact", "confirm", "deny", "warn", "disable", "default"],
+]);
 const STEP_WORDS = new Set(["let", "expect"]);
 
-/** What stands inside a ruleset, a command policy, a program or a test. */
+/** What stands inside a ruleset, a command policy, an agent, a program or a test. */
 export abstract class MemberParser extends TypeParser {
   #atOneOf(words: ReadonlySet<string>): boolean {
     return words.has(this.LA(1).image) && this.LA(0).tokenType !== Sign["."];
@@ -60,9 +64,7 @@ export abstract class MemberParser extends TypeParser {
       const index = this.accept(Sign[","]) ? this.name() : undefined;
       return this.node(start, { kind, item, index, list: this.#after(Keyword.in) });
     }),
-    ...this.on(["allow", "deny", "confirm", "warn"], (decision, start) =>
-      this.node(start, { kind: "verdict", decision, message: this.#optionalMessage() }),
-    ),
+    ...this.#verdicts(),
     ...this.on(["risk"], (kind, start) =>
       this.node(start, { kind, score: this.tight(Level.sum), category: this.name(), message: this.#message() }),
     ),
@@ -97,15 +99,90 @@ export abstract class MemberParser extends TypeParser {
   private readonly rulesetMember = this.RULE("rulesetMember", () =>
     this.OR<Syntax.Ruleset["members"][number]>({
       ERR_MSG: "`rule`, `let` or `include`",
-      DEF: [
-        { ALT: () => this.SUBRULE(this.rule) },
-        { ALT: () => this.let() },
-        ...this.on(["include"], (kind, start) =>
-          this.node(start, { kind, name: this.name(), args: this.bracketed("(", () => this.expression()) }),
-        ),
-      ],
+      DEF: this.#rulesetMembers(),
     }),
   );
+
+  #rulesetMembers(): IOrAlt<Syntax.Ruleset["members"][number]>[] {
+    const include = (start: number, gate: boolean): Syntax.Include =>
+      this.node(start, {
+        kind: "include",
+        gate,
+        name: this.name(),
+        args: this.bracketed("(", () => this.expression()),
+      });
+    return [
+      {
+        GATE: () => this.at(Keyword.include, 2),
+        ALT: () => {
+          const start = this.CONSUME(Keyword.gate).startOffset;
+          this.CONSUME(Keyword.include);
+          return include(start, true);
+        },
+      },
+      { ALT: () => this.SUBRULE(this.rule) },
+      { ALT: () => this.let() },
+      ...this.on(["include"], (_, start) => include(start, false)),
+    ];
+  }
+
+  protected parameter(): Syntax.Parameter {
+    const start = this.start();
+    const name = this.name();
+    return this.node(start, { kind: "parameter", name, type: this.accept(Sign[":"]) ? this.type() : undefined });
+  }
+
+  protected optionalParameters(): Syntax.Parameter[] {
+    return !this.RECORDING_PHASE && this.at(Sign["("]) ? this.bracketed("(", () => this.parameter()) : [];
+  }
+
+  protected agentBody(): Syntax.AgentMember[] {
+    return this.block(
+      () => this.SUBRULE(this.agentMember),
+      () => this.#atOneOf(AGENT_WORDS) && this.atLineStart(),
+    );
+  }
+
+  private readonly agentMember = this.RULE(
+    "agentMember",
+    (): Syntax.AgentMember =>
+      this.OR<Syntax.AgentMember>({
+        ERR_MSG: "an entry such as `tool`, `rule` or `after`",
+        DEF: [
+          ...this.#rulesetMembers(),
+          ...this.on(["tool"], (kind, start) =>
+            this.nested(() => {
+              const head = { names: this.#keys(), params: this.optionalParameters() };
+              return this.documented(start, { kind, ...head, members: this.agentBody() });
+            }),
+          ),
+          ...this.on(["after"], (kind, start) =>
+            this.nested(() => this.node(start, { kind, members: this.agentBody() })),
+          ),
+          ...this.on(["marks"], (kind, start) => {
+            const labels = this.#keys();
+            return this.node(start, { kind, labels, when: this.accept(Keyword.when) ? this.expression() : undefined });
+          }),
+          ...this.on(["fails"], (kind, start) => this.node(start, { kind, condition: this.#after(Keyword.when) })),
+          ...this.on(["trusts", "redact"], (kind, start) =>
+            this.node(start, { kind, values: this.separated(() => this.expression()) }),
+          ),
+          ...this.#verdicts(),
+          ...this.on(["disable"], (kind, start) => this.node(start, { kind, names: this.#keys() })),
+          ...this.on(["default"], (kind, start) => this.node(start, { kind, value: this.name() })),
+        ],
+      }),
+  );
+
+  #keys(): Syntax.Name[] {
+    return this.separated(() => this.SUBRULE(this.key));
+  }
+
+  #verdicts(): { ALT: () => Syntax.Verdict }[] {
+    return this.on(["allow", "deny", "confirm", "warn"], (decision, start) =>
+      this.node(start, { kind: "verdict", decision, message: this.#optionalMessage() }),
+    );
+  }
 
   protected commandsBody(): Syntax.CommandsMember[] {
     return this.block(
@@ -126,9 +203,7 @@ export abstract class MemberParser extends TypeParser {
           const because = this.accept(Keyword.because) ? this.#message() : undefined;
           return this.documented(start, { kind: "prefixes", decision, prefixes, because });
         }),
-        ...this.on(["disable"], (kind, start) =>
-          this.node(start, { kind, names: this.separated(() => this.SUBRULE(this.key)) }),
-        ),
+        ...this.on(["disable"], (kind, start) => this.node(start, { kind, names: this.#keys() })),
         ...this.on(["mode", "default"], (kind, start) => this.node(start, { kind, value: this.name() })),
       ],
     }),
@@ -136,7 +211,7 @@ export abstract class MemberParser extends TypeParser {
 
   protected readonly program = this.RULE("program", (): Syntax.Program => {
     const start = this.CONSUME(Keyword.program).startOffset;
-    const names = this.separated(() => this.SUBRULE(this.key));
+    const names = this.#keys();
     const clauses = this.block(
       () => this.#programClause(),
       () => this.at(Identifier) && this.atLineStart(),

@@ -2,6 +2,7 @@ import { refused } from "../contract/report.ts";
 import { messageOf } from "../fault.ts";
 import { feedback } from "../feedback.ts";
 import { NONE } from "../rules/report.ts";
+import { UNUSABLE_STATE } from "../rules/ruleset.ts";
 import type { Externs, GuardResult } from "../types.ts";
 import { type Anchor, anchor, isAnchor } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";
@@ -47,7 +48,7 @@ export interface Ruling {
 
 /** What a tool's `after` blocks make of a result. */
 export interface Review {
-  readonly verdict: Pick<GuardResult, "failed" | "errors" | "warnings">;
+  readonly verdict: Pick<GuardResult, "failed" | "errors" | "warnings" | "results">;
   readonly fails: boolean;
   readonly trusted: readonly (string | number)[];
 }
@@ -79,6 +80,16 @@ export function denial(culprit: string, errors: readonly string[], repair = refu
     repair,
   };
 }
+
+export const ALLOWED: Ruling["verdict"] = {
+  decision: "allow",
+  valid: true,
+  failed: NONE,
+  errors: NONE,
+  warnings: NONE,
+  results: NONE,
+  feedback: "",
+};
 
 const cleared = (ruling: Ruling): Ruling => ({
   ...ruling,
@@ -122,6 +133,7 @@ function refusal(at: number, id: string, tool: string, input: unknown, keeps: Ke
 }
 
 const UNKEPT = `The arguments must be JSON, and what later rules read of them at most ${MAX_KEPT_SIZE / 1e6} MB`;
+const UNREADABLE = "The call could not be evaluated: reading it threw an error";
 const FULL = "The session has reached its size limit, so no more calls can be made in it";
 
 /** Ends at white space, so that no word is cut into another. */
@@ -138,6 +150,7 @@ const withheld = (outcome: Settlement["outcome"], reason: string): Settlement =>
   withheld: true,
   failed: NONE,
   warnings: NONE,
+  results: NONE,
 });
 
 /** The steps of a conversation, for any way of judging a tool. */
@@ -179,8 +192,8 @@ class Engine {
           ? denial("default", ["The tool's name is too long"])
           : rules.judge({ session, tool, input, state, options, approved });
     } catch (error) {
-      const what = state ? "The call could not be evaluated" : "The state cannot be used";
-      ruling = denial(state ? this.#parts.name : "state", [`${what}: ${showThrown(error)}`]);
+      const { verdict, repair } = state ? denial(this.#parts.name, [UNREADABLE]) : denial("state", [UNUSABLE_STATE]);
+      ruling = { verdict: { ...verdict, details: [showThrown(error)] }, repair };
     }
     const { decision, failed } = ruling.verdict;
     if (decision === "confirm" && failed.every((rule) => approved.includes(rule))) ruling = cleared(ruling);
@@ -229,6 +242,8 @@ class Engine {
       tool,
     };
     if (repair.ok && verdict.decision !== "deny") answer.value = repair.value;
+    if (verdict.details || repair.details)
+      answer.details = [...new Set([...(repair.details ?? []), ...(verdict.details ?? [])])];
     if (values) answer.values = values;
     return { answer, events };
   }
@@ -266,7 +281,14 @@ class Engine {
 }
 
 function thrown(error: unknown, { redactors }: ToolRules): Settlement {
-  const settlement = { outcome: "failed", error, withheld: false, failed: NONE, warnings: NONE } as const;
+  const settlement = {
+    outcome: "failed",
+    error,
+    withheld: false,
+    failed: NONE,
+    warnings: NONE,
+    results: NONE,
+  } as const;
   if (!redactors) return settlement;
   if (!(error instanceof Error)) return { ...settlement, error: redactAll(asSent(error), redactors) };
   const message = redactAll(messageOf(error), redactors) as string;
@@ -293,11 +315,11 @@ function returned(
   if (value !== undefined) event.result = value;
   if (value === undefined || omitted) event.omitted = omitted ?? true;
 
-  const { failed = NONE, errors = NONE, warnings = NONE } = review?.verdict ?? {};
-  if (failed.length > 0) return { outcome, result: errors.join("\n"), withheld: true, failed, warnings };
+  const { failed, errors, warnings, results } = review?.verdict ?? ALLOWED;
+  if (failed.length > 0) return { outcome, result: errors.join("\n"), withheld: true, failed, warnings, results };
   const trusted = outcome === "succeeded" ? review?.trusted : undefined;
   if (trusted?.length && sizeOf(trusted) <= MAX_KEPT_SIZE) event.trusts = trusted;
-  return { outcome, result: redactors ? seen : end.result, withheld: false, failed, warnings };
+  return { outcome, result: redactors ? seen : end.result, withheld: false, failed, warnings, results };
 }
 
 const nextId = (session: Session): string => String(session.length + 1);

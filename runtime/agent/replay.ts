@@ -44,9 +44,13 @@ export class Replay {
 
     const { tool, arguments: args, state = this.#options.state, result, error } = step;
     const { explain } = this.#options;
-    const verdict = this.#take(
-      this.#agent.admit(session, { tool, arguments: args, state, now, explain, assume: true }),
-    );
+    const judged = this.#agent.admit(session, { tool, arguments: args, state, now, explain, assume: !step.refused });
+    const verdict = judged.answer;
+    if (step.refused)
+      this.#take(
+        this.#agent.refuse(session, { tool, arguments: verdict.repair.ok ? verdict.repair.value : args, now }),
+      );
+    else this.#take(judged);
     const end = { id: verdict.id, result, error: error ?? undefined, now };
     this.settlement = session.running(verdict.id) && this.#take(this.#agent.settle(session, end));
     return verdict;

@@ -4,7 +4,7 @@ import { NONE } from "../rules/report.ts";
 import type { Ruleset } from "../types.ts";
 import { Anchor } from "../values/anchor.ts";
 import { show } from "../values/show.ts";
-import { agentOf, denial, type Question, type Ruling, type ToolRules } from "./engine.ts";
+import { ALLOWED, agentOf, denial, type Question, type Ruling, type ToolRules } from "./engine.ts";
 import { type Session, UNRECORDED } from "./session.ts";
 import type { Agent, CallOutcome, PastCall } from "./types.ts";
 
@@ -47,11 +47,6 @@ function judgeByRuleset(ruleset: Guard, { session, input, state, options }: Ques
 
 const unusable = (reason: string): Ruling => denial("state", [`The state cannot be used: ${reason}`]);
 
-const passed = (input: unknown): Ruling => ({
-  verdict: { decision: "allow", valid: true, failed: NONE, errors: NONE, warnings: NONE, results: NONE, feedback: "" },
-  repair: accepted(input, NONE),
-});
-
 const KEEPS = { arguments: true, refused: true } as const;
 
 /** An agent with one block for each tool. `route` gives a tool's ruleset, `"pass"` to allow it, or nothing to deny it. */
@@ -65,7 +60,7 @@ export function rulesetAgent(name: string, route: (tool: string) => Guard | "pas
       keeps: KEEPS,
       keepsWhatFits: true,
       judge(question) {
-        if (target === "pass") return passed(question.input);
+        if (target === "pass") return { verdict: ALLOWED, repair: accepted(question.input, NONE) };
         if (target) return judgeByRuleset(target, question);
         return denial("no-ruleset", [`The tool ${show(tool)} is not allowed: the policy has no ruleset for it`]);
       },

@@ -1,7 +1,7 @@
 import type { Contract, RepairOptions } from "../contract/types.ts";
 import type { Json } from "../json.ts";
 
-import type { Externs, GuardResult } from "../types.ts";
+import type { Externs, GuardResult, RuleResult } from "../types.ts";
 import type { Anchor } from "../values/anchor.ts";
 import type { Session } from "./session.ts";
 
@@ -91,6 +91,7 @@ export interface Settlement {
   /** The `after` rules that withheld it. */
   readonly failed: readonly string[];
   readonly warnings: readonly string[];
+  readonly results: readonly RuleResult[];
 }
 
 export interface Moment {
@@ -163,8 +164,13 @@ export interface Agent<State = unknown, Tools = Record<string, unknown>> {
 /** The call threw if the key `error` is there, unless it is undefined beside a `result`. */
 export type Ending = { readonly result?: unknown; readonly error?: unknown };
 
-/** One step of a transcript, or of a test. `at` is milliseconds or an ISO 8601 time. */
+/** One step of a transcript, or of a test. `at` is milliseconds or an ISO 8601 time. A `refused` call never ran. */
 export type TranscriptStep = { readonly at?: number | string } & (
   | { readonly user: string }
-  | ({ readonly tool: string; readonly arguments?: unknown; readonly state?: unknown } & Ending)
+  | ({
+      readonly tool: string;
+      readonly arguments?: unknown;
+      readonly state?: unknown;
+      readonly refused?: boolean;
+    } & Ending)
 );

@@ -1,2 +1,2 @@
-export { ABI, callExtern, element, isEmpty, mismatch, requireAbi } from "./operations.ts";
+export { ABI, callExtern, decideCommand, element, isEmpty, mismatch, requireAbi } from "./operations.ts";
 export { createRuleset } from "./ruleset.ts";

@@ -159,7 +159,7 @@ export class Report {
   #add(position: number, kind: Step["kind"], rule: string): Failure["result"] {
     const result: Failure["result"] = { rule, status: "failed", messages: [] };
     this.#failures.push({ position, kind, result });
-    if (kind === "confirm" && this.#approved.includes(rule)) return result;
+    if (kind === "warn" || (kind === "confirm" && this.#approved.includes(rule))) return result;
     const { skips, stops } = this.#steps[position] as Step;
     if (skips) this.#skip(skips);
     if (stops) for (const range of stops) this.#skip(range);

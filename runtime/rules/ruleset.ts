@@ -41,7 +41,7 @@ interface Definition {
 
 const STRICT: RepairOptions = { strict: true };
 
-const UNUSABLE_STATE =
+export const UNUSABLE_STATE =
   "The state cannot be used: it is not plain data, or is too large. The verdict's details tell the host where.";
 
 let noState: Anchor | undefined;

@@ -21,6 +21,8 @@ export type Search = {
 const MAX_BITS = 2 ** 30;
 const MAX_OPEN = 2 ** 25;
 
+type Range = readonly [start: number, end: number];
+
 interface Compiled {
   readonly native: RegExp;
   readonly atoms: readonly (RegExp | undefined)[];
@@ -38,7 +40,7 @@ function compile(search: Search): Compiled {
 
 const tooLong = (): Fault => new Fault("the text is too long to search with this pattern");
 
-function backtrack(text: string, { flags, start, steps, choices }: Search, atoms: Compiled["atoms"]): string[] | Fault {
+function backtrack(text: string, { flags, start, steps, choices }: Search, atoms: Compiled["atoms"]): Range[] | Fault {
   if ((text.length + 1) * choices > MAX_BITS) return tooLong();
   const tried = new Uint8Array((((text.length + 1) * choices) >>> 3) + 1);
   const mark = (bit: number, isTried: boolean): boolean => {
@@ -72,19 +74,38 @@ function backtrack(text: string, { flags, start, steps, choices }: Search, atoms
     return at;
   }
 
-  const found: string[] = [];
+  const found: Range[] = [];
   const takesPairs = flags.includes("u");
   for (let from = 0; from <= text.length; ) {
     const end = endOfMatch(from);
     if (end instanceof Fault) return end;
-    if (end >= 0) found.push(text.slice(from, end));
+    if (end >= 0) found.push([from, end]);
     from = Math.max(end, from + (takesPairs && (text.codePointAt(from) ?? 0) > 0xffff ? 2 : 1));
   }
   return found;
 }
 
+const isNativeSafe = (text: string, { nativeLimit }: Search): boolean =>
+  nativeLimit === null || text.length < nativeLimit;
+
 export function findAll(text: string, search: Search): string[] | Fault {
   const { native, atoms } = compiled.get(search) ?? compile(search);
-  const isNativeSafe = search.nativeLimit === null || text.length < search.nativeLimit;
-  return isNativeSafe ? (text.match(native) ?? []) : backtrack(text, search, atoms);
+  if (isNativeSafe(text, search)) return text.match(native) ?? [];
+  const ranges = backtrack(text, search, atoms);
+  return ranges instanceof Fault ? ranges : ranges.map(([start, end]) => text.slice(start, end));
+}
+
+/** Replaces each match that is not empty. */
+export function replaceAll(text: string, search: Search, replacement: string): string | Fault {
+  const { native, atoms } = compiled.get(search) ?? compile(search);
+  if (isNativeSafe(text, search)) return text.replace(native, (match) => match && replacement);
+  const ranges = backtrack(text, search, atoms);
+  if (ranges instanceof Fault) return ranges;
+  let replaced = "";
+  let keptFrom = 0;
+  for (const [start, end] of ranges.filter(([from, to]) => from < to)) {
+    replaced += text.slice(keptFrom, start) + replacement;
+    keptFrom = end;
+  }
+  return replaced + text.slice(keptFrom);
 }

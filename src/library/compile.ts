@@ -2,7 +2,7 @@ import { fileURLToPath } from "node:url";
 import { emitModule, instantiate } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import type { Program } from "../../compiler/ir/program.ts";
-import type { CommandPolicy, Contract, Externs, Ruleset } from "../../runtime/index.ts";
+import type { Agent, CommandPolicy, Contract, Externs, Ruleset } from "../../runtime/index.ts";
 import { fileResolver, readSource, shippedResolver } from "../system/resolver.ts";
 
 export interface CompileOptions {
@@ -11,13 +11,17 @@ export interface CompileOptions {
 }
 
 /** What a policy file exports. `kind` tells them apart. */
-export type PolicyExport = Ruleset | Contract | CommandPolicy;
+export type PolicyExport = Ruleset | Contract | CommandPolicy | Agent;
 
-/** The names in a policy's text are not known to TypeScript, so each offers the methods of all three kinds. */
+/** The names in a policy's text are not known to TypeScript, so each offers the methods of every kind. */
 type UnknownExports = Readonly<
   Record<
     string,
-    Omit<Ruleset, "kind"> & Omit<Contract, "kind"> & Omit<CommandPolicy, "kind"> & Pick<PolicyExport, "kind">
+    Omit<Ruleset, "kind"> &
+      Omit<Contract, "kind"> &
+      Omit<CommandPolicy, "kind"> &
+      Omit<Agent, "kind"> &
+      Pick<PolicyExport, "kind">
   >
 >;
 
@@ -25,7 +29,7 @@ type RulesetsOf<Exports> = string extends keyof Exports
   ? Readonly<Record<string, Ruleset>>
   : { readonly [Name in keyof Exports as Exports[Name] extends { kind: "ruleset" } ? Name : never]: Exports[Name] };
 
-/** One property per ruleset, contract and command policy. Give `Exports` for exact types. */
+/** One property per ruleset, contract, command policy and agent. Give `Exports` for exact types. */
 export type Policy<Exports = UnknownExports> = Exports & { readonly rulesets: RulesetsOf<Exports> };
 
 /** With no prototype, so that looking up a name such as `constructor` finds nothing. */

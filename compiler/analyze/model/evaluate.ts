@@ -1,4 +1,5 @@
 import type { Shape } from "../../../runtime/shape.ts";
+import { policyHash } from "../../ir/hash.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import { type Loop, type Node, type NodeOf, operands } from "../../optimize/node.ts";
 import { KINDS } from "../../shapes.ts";
@@ -92,8 +93,13 @@ export class Evaluator {
         error: or(error, ite(value.truth(), ifTrue.error, ifFalse.error)),
       };
     }
+    // An included command policy is an unknown function, and another one whenever its meaning changes.
+    const operation =
+      node.kind === "run"
+        ? { ...node, kind: "extern" as const, name: policyHash(this.#graph.declarations, node.ref) }
+        : node;
     const { value, error } = operate(
-      node,
+      operation,
       parts.map((part) => part.value),
       this.#contracts,
     );

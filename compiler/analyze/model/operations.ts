@@ -185,6 +185,7 @@ export function operate(node: StrictNode, values: readonly Value[], contracts: C
     case "position":
     case "attempt":
     case "method":
+    case "view":
     case "run":
       throw new Error(`A ruleset that is not optimised cannot hold the operation ${node.kind}`);
   }

@@ -59,10 +59,11 @@ function rulesetRefusals(declarations: Declarations, ruleset: Ruleset): Refusal[
     const { breaks, error } = outcome(evaluator, step);
     const own = { when: and(runs, breaks), error, isContract: step.kind === "contract" };
     if (severity === "deny") return [{ ...own, decision: "deny" }];
-    if (step.skips) gates.push({ ...step.skips, isPassed: not(own.when) });
+    for (const range of [step.skips ?? [], step.stops].flat()) gates.push({ ...range, isPassed: not(own.when) });
+    const denies = step.kind === "rule" && step.command ? evaluator.result(step.command.denies).value.truth() : FALSE;
     return [
       { ...own, decision: "confirm" },
-      { ...own, decision: "deny", when: and(runs, error) },
+      { ...own, decision: "deny", when: and(runs, or(error, denies)) },
     ];
   });
 }

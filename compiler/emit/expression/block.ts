@@ -24,6 +24,8 @@ export class Frame {
   /** How many places can fail so far. */
   failures = 0;
   usesHost = false;
+  /** Gives the name of a command policy's object, outside tests. */
+  commandPolicy: ((ref: string) => Js) | undefined;
 
   constructor(module: ModuleBuilder, graph: Graph, inputs: readonly Js[], stateSlot?: Frame["stateSlot"]) {
     this.module = module;

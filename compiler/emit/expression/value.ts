@@ -13,6 +13,7 @@ import { emitForErrors, emitRounding } from "./estimate.ts";
 import { emitExpect, kindTest } from "./kinds.ts";
 import { emitIteration } from "./loops.ts";
 import { isOutlined, memoize } from "./memo.ts";
+import { emitView } from "./view.ts";
 
 const EXACT: Readonly<Record<Operator, RuntimeName>> = {
   "+": "add",
@@ -200,7 +201,13 @@ function compute(block: Block, node: Node): Js {
         js`${module.runtime("callExtern")}(${frame.externs}, ${node.name}, [${values(node.args)}])`,
         node,
       );
+    case "view":
+      return emitView(frame, node);
     case "run":
+      if (frame.commandPolicy) {
+        const args = js`${frame.commandPolicy(node.ref)}, [${values(node.args)}], ${frame.externs}`;
+        return block.attempt("decision", js`${module.runtime("decideCommand")}(${args})`, node);
+      }
       return block.attempt(
         "result",
         js`${frame.externs}[Symbol.for("shield.run")](${node.ref}, [${values(node.args)}])`,

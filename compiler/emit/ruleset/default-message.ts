@@ -69,7 +69,7 @@ function withNotInside(expr: Expr): Expr {
 /** A search that has an index, or whose answer is kept, would be slower if it went item by item. */
 function isWorthWalking(block: Block, condition: Node, loops: readonly Loop[]): boolean {
   const search = condition.kind === "not" ? condition.of : condition;
-  if (!search.reads.has("proposal")) return false;
+  if (!search.reads.has("proposal") || (search.reads.has("session") && search.kind !== "iterate")) return false;
   return loops.length === 0 || (search.kind === "iterate" && !block.repeats(search));
 }
 

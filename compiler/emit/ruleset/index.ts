@@ -6,11 +6,8 @@ import { Graph } from "../../optimize/graph.ts";
 import { lowerRuleset, type Step } from "../../optimize/steps.ts";
 import { ANY } from "../../shapes.ts";
 import { emitSchema, isUnbounded } from "../contract/index.ts";
-import { Block, Frame } from "../expression/block.ts";
+import { describeStep, Evaluators, type Part } from "./evaluators.ts";
 import { emitCheck, emitExplanation, readsState } from "./steps.ts";
-
-/** V8 gives up on optimising a very long function, so the steps are spread over several. */
-const STATEMENTS_PER_FUNCTION = 1_000;
 
 const PARAMS = js`proposal, state, memo, externs`;
 
@@ -19,17 +16,15 @@ const severityOf = (step: Step): string => (step.kind === "contract" ? "deny" : 
 class RulesetEmitter {
   readonly #module: ModuleBuilder;
   readonly #ruleset: Ruleset;
-  readonly #graph: Graph;
   readonly #steps: readonly Step[];
-  /** The properties of `memo`, which holds what has been worked out from the state alone. */
-  readonly #slots = new Map<string, Js>();
-  #usesHost = false;
+  readonly #evaluators: Evaluators;
 
   constructor(module: ModuleBuilder, ruleset: Ruleset) {
+    const graph = new Graph(module, module.options.optimize);
     this.#module = module;
     this.#ruleset = ruleset;
-    this.#graph = new Graph(module, module.options.optimize);
-    this.#steps = lowerRuleset(this.#graph, ruleset);
+    this.#steps = lowerRuleset(graph, ruleset);
+    this.#evaluators = new Evaluators(module, graph, ruleset.name, [js`proposal`, js`state`]);
   }
 
   definition(name: Js): Js {
@@ -41,10 +36,9 @@ class RulesetEmitter {
     );
     const warnings = this.#steps.filter((step) => severityOf(step) === "warn");
     const quiet = warnings.length > 0 ? this.#predicate("quiet", warnings) : undefined;
-    const checkUsesMemo = this.#slots.size > 0;
+    const checkUsesMemo = this.#evaluators.usesMemo;
     const explain = this.#explanation();
-    const slots = [...this.#slots.values(), js`verdict`].map((slot) => js`${slot}: undefined`);
-    const newMemo = module.add(`${this.#ruleset.name}_memo`, (memo) => js`const ${memo} = () => ({ ${join(slots)} });`);
+    const newMemo = this.#evaluators.newMemo();
     const [proposalStep] = this.#steps.filter((step) => step.kind === "contract" && step.shape === params[0]?.shape);
 
     return lines([
@@ -52,11 +46,11 @@ class RulesetEmitter {
       js`name: ${this.#ruleset.name},`,
       js`policyHash: ${policyHash(module, id)},`,
       js`steps: [`,
-      ...this.#steps.map((step) => js`${this.#describe(step)},`),
+      ...this.#steps.map((step) => js`${describeStep(step)},`),
       js`],`,
       js`schema: ${emitSchema(module, params[0]?.shape ?? ANY, proposalStep?.name ?? params[0]?.name ?? "proposal")},`,
       js`repair: ${module.runtime(module.options.repair ? "repairValue" : "acceptValid")},`,
-      ...(this.#usesHost ? [js`callsHost: true,`] : []),
+      ...(this.#evaluators.usesHost ? [js`callsHost: true,`] : []),
       ...(this.#steps.some((step) => step.kind === "rule" && step.rule.alternatives)
         ? [js`hasAlternatives: true,`]
         : []),
@@ -67,11 +61,6 @@ class RulesetEmitter {
       ...this.#check(allows, warnings.some(readsState) ? quiet : undefined, checkUsesMemo ? newMemo : undefined),
       js`});`,
     ]);
-  }
-
-  #describe(step: Step): Js {
-    const skips = step.skips ? js`, skips: [${step.skips.from}, ${step.skips.to}]` : js``;
-    return js`{ name: ${step.name}, kind: ${step.kind === "contract" ? "contract" : step.rule.severity}${skips} }`;
   }
 
   /**
@@ -102,65 +91,26 @@ class RulesetEmitter {
   }
 
   #predicate(hint: string, steps: readonly Step[]): Js {
-    const parts = this.#functions(hint, PARAMS, steps, emitCheck, [js`return true;`]);
-    if (parts.length === 1) return parts[0] as Js;
-    return this.#function(hint, PARAMS, [
-      js`return ${join(
-        parts.map((part) => js`${part}(${PARAMS})`),
-        js` && `,
-      )};`,
-    ]);
+    const parts = steps.map(
+      (step): Part =>
+        (block, onError) => {
+          onError(readsState(step) ? js`return;` : js`return false;`);
+          emitCheck(block, step);
+        },
+    );
+    return this.#evaluators.predicate(hint, PARAMS, parts);
   }
 
   #explanation(): Js {
-    const params = js`${PARAMS}, report`;
-    let position = 0;
     let skippableUntil = 0;
-    const parts = this.#functions("explain", params, this.#steps, (block, step) => {
-      emitExplanation(block, step, position, position < skippableUntil);
-      skippableUntil = Math.max(skippableUntil, step.skips?.to ?? 0);
-      position++;
-    });
-    if (parts.length === 1) return parts[0] as Js;
-    return this.#function(
-      "explain",
-      params,
-      parts.map((part) => js`${part}(${params});`),
+    const parts = this.#steps.map(
+      (step, position): Part =>
+        (block) => {
+          emitExplanation(block, step, position, position < skippableUntil);
+          skippableUntil = Math.max(skippableUntil, step.skips?.to ?? 0, ...step.stops.map(({ to }) => to));
+        },
     );
-  }
-
-  #functions(
-    hint: string,
-    params: Js,
-    steps: readonly Step[],
-    emit: (block: Block, step: Step) => void,
-    ending: Js[] = [],
-  ): Js[] {
-    const stateSlot = (key: string, slotHint: string): Js => {
-      const slot = this.#slots.get(key) ?? this.#module.fresh(slotHint);
-      this.#slots.set(key, slot);
-      return js`memo.${slot}`;
-    };
-    let onError = js`return false;`;
-    const start = (): Block =>
-      new Block(new Frame(this.#module, this.#graph, [js`proposal`, js`state`], stateSlot), () => onError);
-    let body = start();
-    const bodies = [body];
-    for (const step of steps) {
-      if (body.frame.statements > STATEMENTS_PER_FUNCTION) {
-        body = start();
-        bodies.push(body);
-      }
-      onError = readsState(step) ? js`return;` : js`return false;`;
-      emit(body, step);
-      this.#usesHost ||= body.frame.usesHost;
-    }
-    return bodies.map((each) => this.#function(hint, params, [each.code(), ...ending]));
-  }
-
-  #function(hint: string, params: Js, statements: readonly Js[]): Js {
-    const write = (name: Js): Js => lines([js`function ${name}(${params}) {`, ...statements, js`}`]);
-    return this.#module.add(`${this.#ruleset.name}_${hint}`, write);
+    return this.#evaluators.procedure("explain", js`${PARAMS}, report`, parts);
   }
 }
 

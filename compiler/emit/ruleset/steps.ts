@@ -74,7 +74,10 @@ function explainAlternatives(
   block.nest(js`${end}:`, body);
 }
 
-function explainRule(block: Block, step: RuleStep, position: number): void {
+/** Adds more to a rule's failure. */
+type OnFailure = (block: Block, step: RuleStep) => void;
+
+function explainRule(block: Block, step: RuleStep, position: number, onFailure?: OnFailure): void {
   const { rule, levels, scope } = step;
   const { alternatives } = rule;
   const message = rule.message
@@ -83,10 +86,13 @@ function explainRule(block: Block, step: RuleStep, position: number): void {
   const fail = (text: Js): Js => js`report.fail(${position}, ${text});`;
   const loops = levels.flatMap(({ loop }) => loop ?? []);
   function test(applies: Block): void {
-    const report = (failed: Block): void =>
-      failed.add(fail(emitText(failed, message ?? [], { loops, show: js`report.show` })));
+    function report(failed: Block): void {
+      if (message) failed.add(fail(emitText(failed, message, { loops, show: js`report.show` })));
+      else emitDefaultMessage(failed, step, fail);
+      onFailure?.(failed, step);
+    }
     if (alternatives) explainAlternatives(applies, step, position, report);
-    else if (message) emitUnless(applies, step.require, report);
+    else if (message || onFailure) emitUnless(applies, step.require, report);
     else emitDefaultMessage(applies, step, fail);
   }
   emitLevels(block, levels, test, (body, rest) =>
@@ -95,11 +101,19 @@ function explainRule(block: Block, step: RuleStep, position: number): void {
 }
 
 /** Tells `report` of every failure and error in the step. */
-export function emitExplanation(block: Block, step: Step, position: number, mayBeSkipped: boolean): void {
+export function emitExplanation(
+  block: Block,
+  step: Step,
+  position: number,
+  mayBeSkipped: boolean,
+  onFailure?: OnFailure,
+): void {
   block.frame.compact = true;
   introduce(block, step);
   const head = mayBeSkipped ? js`if (report.runs(${position}))` : undefined;
-  reportingErrors(block, position, { head }, (body) =>
-    step.kind === "contract" ? explainContract(body, step, position) : explainRule(body, step, position),
-  );
+  reportingErrors(block, position, { head }, (body) => {
+    if (step.kind === "contract") explainContract(body, step, position);
+    else if (step.command) body.add(js`report.decided(${position}, ${emitValue(body, step.command.decision)});`);
+    else explainRule(body, step, position, onFailure);
+  });
 }

@@ -30,7 +30,7 @@ export interface ReplayCounts {
 /** What became of one ruleset, contract or command policy. */
 export interface Change {
   readonly name: string;
-  readonly kind: "ruleset" | "contract" | "commands";
+  readonly kind: "ruleset" | "contract" | "commands" | "agent";
   readonly file: string;
   readonly status: "added" | "removed" | "edited" | "unchanged";
   readonly relation: Relation;

@@ -43,6 +43,17 @@ export async function compare(pair: Pair, options: SolverOptions, replayed?: Rep
     return { name, kind, file, status: old ? "removed" : "added", relation: "unknown", examples: [] };
   if (!isEdited(pair)) return { name, kind, file, status: "unchanged", relation: "equivalent", examples: [] };
 
+  if ((kind as Change["kind"]) === "agent")
+    return {
+      name,
+      kind,
+      file,
+      status: "edited",
+      relation: "unknown",
+      examples: [],
+      reason: "Agents are not compared.",
+    };
+
   const found = kind === "commands" ? commandEvidence(old, current) : await ruleEvidence(old, current, options);
   const evidence = { ...found, examples: [...found.examples, ...(replayed?.examples ?? [])] };
   const [looser, stricter] = [findingFor("looser", evidence), findingFor("stricter", evidence)];

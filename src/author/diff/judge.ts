@@ -79,6 +79,7 @@ export class Judge implements Version {
       const { decision, failed, results } = target.validate(proposal, state);
       return { decision, rules: failed, errors: results.filter(({ status }) => status === "error").length };
     }
+    if (target.kind === "agent") throw new TypeError(`${target.name} is an agent, which judges no single input`);
     const { decision, reasons } = target.decide(proposal as string, { ...options, state });
     return { decision, rules: [...new Set(reasons.flatMap((it) => (it.decision === decision ? it.rule : [])))] };
   }

@@ -34,6 +34,7 @@ const KINDS: Readonly<Record<Definition["kind"], Kind>> = {
   contract: Kind.Struct,
   ruleset: Kind.Module,
   commands: Kind.Module,
+  agent: Kind.Module,
   let: Kind.Variable,
   parameter: Kind.Variable,
   field: Kind.Field,
@@ -129,8 +130,9 @@ export function definitionTerm(definition: Definition, tables: Tables, type = de
 /** A declaration as it is written, without the body of one that holds logic. */
 function headOf(node: Syntax.AnyNode, type: Shape, { files }: Tables): string {
   const source = ({ span }: Syntax.Node): string => files.get(span.file)?.text.slice(span.start, span.end) ?? "";
-  if (node.kind === "commands") {
-    return `commands ${node.name.text}${node.parents.length > 0 ? ` extends ${node.parents.map(source).join(", ")}` : ""}`;
+  if (node.kind === "commands" || node.kind === "agent") {
+    const params = node.kind === "agent" && node.params.length > 0 ? `(${node.params.map(source).join(", ")})` : "";
+    return `${node.kind} ${node.name.text}${params}${node.parents.length > 0 ? ` extends ${node.parents.map(source).join(", ")}` : ""}`;
   }
   if (node.kind !== "fn" && node.kind !== "ruleset") return source(node);
   const result = node.kind === "fn" ? `: ${typeText(type)}` : "";

@@ -7,6 +7,7 @@ export const LARGE_PARTS: readonly RuntimeName[] = ["repairValue", "commandPolic
 /** The `NAME.lazy.ts` modules that are scripts of their own, each with all the runtime's names that may call it. */
 export const PACKAGE_USERS: Readonly<Record<string, readonly RuntimeName[]>> = {
   ipaddr: ["inCidr"],
+  linkify: ["links"],
   re2js: ["linearPattern", "matchesPattern"],
   semver: ["satisfies"],
   unbash: ["commandPolicy"],

@@ -11,7 +11,7 @@ const MAX_CODE = 600;
 const MAX_LISTED = 20;
 
 const NOW = { allow: "now allowed", confirm: "now needs confirmation", deny: "now denied" } as const;
-const KINDS = { ruleset: "ruleset", contract: "contract", commands: "command policy" } as const;
+const KINDS = { ruleset: "ruleset", contract: "contract", commands: "command policy", agent: "agent" } as const;
 
 /** Marks up text that comes from a policy or an input. */
 type Code = (text: string) => string;

@@ -1,5 +1,6 @@
 import { CompletionItemKind as Kind } from "vscode-languageserver";
 import { CLAUSE_WORDS } from "../../../../compiler/check/commands/programs.ts";
+import { type CheckedMethod, hostMethods } from "../../../../compiler/check/methods.ts";
 import type { Scope } from "../../../../compiler/check/scope.ts";
 import type { Definition, Tables } from "../../../../compiler/check/tables.ts";
 import { PRIMITIVES, SHAPE_OF_KIND } from "../../../../compiler/check/types.ts";
@@ -33,6 +34,9 @@ const BLOCK_WORDS: Readonly<Partial<Record<Syntax.AnyNode["kind"], readonly stri
   ruleset: ["rule", "gate", "let", "include"],
   rule: ["require", "else", "when", "for", "let", "deny", "confirm", "warn", "allow", "risk", ...OPERATORS],
   commands: ["allow", "confirm", "deny", "because", "rule", "let", "disable", "mode", "default", "program"],
+  agent: ["tool", "default", "disable", "rule", "gate", "let", "include", "after"],
+  tool: ["rule", "gate", "let", "include", "marks", "after", "deny", "confirm", "warn"],
+  after: ["fails", "when", "trusts", "redact", "rule", "gate", "let", "include"],
   program: [...CLAUSE_WORDS, "when"],
   test: ["expect", "let", ...OPERATORS],
   broken: [...TOP_LEVEL_ONLY, "program"],
@@ -60,8 +64,8 @@ export function candidates(view: View, { start, previous, quoted }: Draft): read
   if (parent?.kind === "imported") return importable(nodes, view);
 
   // What is left did not parse, or is a name of the author's choosing.
-  if (previous === "include") return declared("ruleset");
-  if (previous === "extends") return declared("commands");
+  if (previous === "include") return declared("ruleset", "commands");
+  if (previous === "extends") return declared(nodes.at(-1)?.kind === "agent" ? "agent" : "commands");
   if (previous === "else") return keywords(["confirm", "warn"]);
   if (previous === ":" || previous === "|" || previous === "<") return types();
   const isNamed = previous !== undefined && NAMING_WORDS.has(previous);
@@ -69,7 +73,7 @@ export function candidates(view: View, { start, previous, quoted }: Draft): read
 }
 
 /** A new name follows each of these. */
-const NAMING_WORDS = new Set([...TOP_LEVEL_ONLY, "rule", "let", "for", "(", ","]);
+const NAMING_WORDS = new Set([...TOP_LEVEL_ONLY, "rule", "tool", "marks", "let", "for", "(", ","]);
 
 const typeOf = (node: Syntax.Expr, { expressions }: Tables): Shape => expressions.get(node) ?? ANY;
 
@@ -91,7 +95,9 @@ function operands(node: Syntax.ExprOf<"reference">, nodes: Nodes, tables: Tables
   const isKey = nodes[1]?.kind === "entry" && nodes[1].span.start === node.span.start;
   const keys = isKey ? fieldsOf(expectedType(nodes.slice(2), tables), tables) : [];
   if (keys.length > 0) return keys;
-  const callable: Definition["kind"][] = scope?.inTest ? ["ruleset", "contract", "commands"] : [];
+  if (nodes[1]?.kind === "redact") return [...keywords(["secrets"]), ...visible(scope, tables, ["const"])];
+  const callable: Definition["kind"][] = scope?.inTest ? ["ruleset", "contract", "commands", "agent"] : [];
+  if (scope?.inAgent) callable.push("commands");
   return [
     ...values(textsFor(nodes, tables).map((text) => JSON.stringify(text))),
     ...visible(scope, tables, ["parameter", "let", "const", "fn", "extern", ...callable]),
@@ -104,6 +110,10 @@ function operands(node: Syntax.ExprOf<"reference">, nodes: Nodes, tables: Tables
 function textsFor(nodes: Nodes, tables: Tables): readonly string[] {
   const [, parent] = nodes;
   if (parent?.kind === "annotation") return parent.name.text === "format" ? FORMAT_NAMES : [];
+  if (parent?.kind === "method") {
+    const method = hostMethods(typeOf(parent.of, tables), tables)[parent.name.text];
+    if (method && "choices" in method) return (method as CheckedMethod).choices;
+  }
   if (parent?.kind === "index") return fieldsOf(typeOf(parent.of, tables), tables).map(({ name }) => name);
   const options = tables.types.options(expectedType(nodes, tables));
   return options.flatMap((option) =>

@@ -1,0 +1,219 @@
+import type { Source } from "../../runtime/agent/view.ts";
+import type { Kind } from "../../runtime/json.ts";
+import type { Shape } from "../../runtime/shape.ts";
+import { BOOL, NUMBER, PLAIN, STRING } from "../shapes.ts";
+import { certain, UNCHECKED } from "./facts.ts";
+import { type Graph, unchecked } from "./graph.ts";
+import { type Loop, type Node, type NodeOf, operands, type RowStep } from "./node.ts";
+
+const SESSION: Shape = {
+  kind: "object",
+  fields: [
+    { name: "now", shape: NUMBER },
+    { name: "tool", shape: STRING },
+  ],
+};
+
+const ARGUMENT_KINDS: Readonly<Record<string, readonly Kind[]>> = { recent: ["number"], trusts: ["string", "number"] };
+
+export const sessionInput = (graph: Graph): Node =>
+  graph.add({ kind: "input", name: "session", position: 2, required: false }, certain(SESSION), new Set(["session"]));
+
+/** Whether the value is the session or a window on it, however it got here. */
+export const isSession = (graph: Graph, node: Node): boolean =>
+  node.reads.has("session") && graph.shapes.options(node.shape).every((option) => option === SESSION);
+
+const call = (graph: Graph, of: Node, name: string, args: readonly Node[], facts = UNCHECKED): Node =>
+  graph.add({ kind: "method", of, name, args }, facts);
+
+/** `session.name(args)`, or `session.messages`. Each list is a `scan`, whose first argument says of what. */
+export function askSession(graph: Graph, session: Node, name: string, args: readonly Node[]): Node {
+  const checked = args.map((arg) => graph.expect(arg, ARGUMENT_KINDS[name] ?? ["string"]));
+  if (name === "recent") return call(graph, session, name, checked, certain(SESSION));
+  if (name === "marked" || name === "trusts") return call(graph, session, name, checked, certain(BOOL));
+  return call(graph, session, "scan", [graph.literal(name), ...args.map(unchecked)], certain(PLAIN.list));
+}
+
+/** What a `scan` reads. */
+export function scanned(node: Node): { source: Source; tools: string[] } | undefined {
+  if (node.kind !== "method" || node.name !== "scan") return undefined;
+  const [source, ...tools] = node.args.map((arg) => (arg as NodeOf<"literal">).value as string);
+  return { source: source as Source, tools };
+}
+
+/** A list that a view can keep up: a scan, then steps that each depend on one item alone. */
+interface Query {
+  readonly session: Node;
+  readonly source: Source;
+  readonly tools: readonly string[];
+  readonly steps: readonly RowStep[];
+  /** What each `key` step must equal. */
+  readonly wanted: readonly Node[];
+  /** Evaluated for their errors, as the arguments of a `fn` are. */
+  readonly first: readonly Node[];
+}
+
+const queries = new WeakMap<Node, Query>();
+
+function queryOf(list: Node): Query | undefined {
+  if (list.kind !== "sequence") return queries.get(list);
+  const inner = queryOf(list.result);
+  return inner && { ...inner, first: [...list.first, ...inner.first] };
+}
+
+function dependsOnlyOn(root: Node, item: Node): boolean {
+  if ([...root.free].some((variable) => variable !== item)) return false;
+  const reached = new Set([root]);
+  for (const node of reached) {
+    if (node.kind === "input" || node.kind === "extern" || node.kind === "run") return false;
+    for (const operand of operands(node)) reached.add(operand);
+  }
+  return true;
+}
+
+const isInvariant = (node: Node, { item, index }: Loop): boolean => !node.free.has(item) && !node.free.has(index);
+
+const conjuncts = (test: Node): readonly Node[] => (test.kind === "and" ? test.operands.flatMap(conjuncts) : [test]);
+
+/** The query with as many of the test's first conditions as a view can take over. */
+function narrow(query: Query, loop: Loop, test: Node): { query: Query; isWhole: boolean } {
+  const steps: RowStep[] = [...query.steps, ["item", loop.item]];
+  const wanted = [...query.wanted];
+  const isWhole = conjuncts(test).every((condition) => {
+    if (dependsOnlyOn(condition, loop.item)) return steps.push(["test", condition]);
+    if (condition.kind !== "equals" && !(condition.kind === "compare" && condition.operator === "==")) return false;
+    const { left, right } = condition;
+    const [key, other] = isInvariant(right, loop) ? [left, right] : [right, left];
+    if (!dependsOnlyOn(key, loop.item) || !isInvariant(other, loop)) return false;
+    wanted.push(other);
+    return steps.push(["key", key]);
+  });
+  return { query: { ...query, steps, wanted }, isWhole };
+}
+
+/** Turns work that grows with the session into questions to views, which are kept up as events arrive. */
+class Quickener {
+  readonly #graph: Graph;
+
+  constructor(graph: Graph) {
+    this.#graph = graph;
+  }
+
+  quicken(node: Node): Node | undefined {
+    const scan = scanned(node);
+    if (scan && node.kind === "method")
+      return this.#list({ session: node.of, ...scan, steps: [], wanted: [], first: [] }, node);
+    if (node.kind === "iterate") return this.#iteration(node);
+    if (node.kind === "builtin") return this.#builtin(node);
+    if (node.kind !== "inList" || node.lookup.kind !== "lookup") return undefined;
+    const query = queryOf(node.lookup.of);
+    if (!query) return undefined;
+    const { item } = this.#graph.loop(node.lookup.of, { item: "an item" }, 0);
+    const steps: RowStep[] = [...query.steps, ["item", item], ["key", item]];
+    return this.#exists({ ...query, steps, wanted: [...query.wanted, node.item] }, node, ">");
+  }
+
+  #builtin(node: NodeOf<"builtin">): Node | undefined {
+    const [list] = node.args as [Node];
+    if (node.name === "len") {
+      const query = queryOf(list);
+      return query && this.#count(query, node);
+    }
+    const query = node.name === "sum" && list.kind === "iterate" ? this.#mapped(list) : undefined;
+    if (!query) return undefined;
+    const graph = this.#graph;
+    const matches = this.#search(query, true);
+    const total = this.#unlessDeclined(matches, graph.add({ kind: "nothing" }), call(graph, matches, "total", []));
+    const asNumber = graph.add({ kind: "sequence", first: [], result: total }, certain(NUMBER, true));
+    return this.#unlessDeclined(total, node, asNumber);
+  }
+
+  #mapped({ name, list, item, body }: NodeOf<"iterate">): Query | undefined {
+    const query = name === "map" && dependsOnlyOn(body, item) ? queryOf(list) : undefined;
+    return query && { ...query, steps: [...query.steps, ["item", item], ["value", body]] };
+  }
+
+  #iteration(node: NodeOf<"iterate">): Node | undefined {
+    const graph = this.#graph;
+    const { name, list, item, index, body } = node;
+    if (name === "map") {
+      const mapped = this.#mapped(node);
+      return mapped && this.#list(mapped, node);
+    }
+    const base = queryOf(list);
+    if (!base || body.free.has(index)) return undefined;
+    const { query, isWhole } = narrow(base, node, name === "all" ? graph.not(body) : body);
+    if (isWhole && name === "filter") return this.#list(query, node);
+    if (isWhole && name === "count") return this.#count(query, node);
+    if (isWhole && name !== "find") return this.#exists(query, node, name === "any" ? ">" : "==");
+    if (query.steps.length === base.steps.length + 1) return this.#mentioned(base, node);
+    // The loop runs as it is written, but over only those items that can pass.
+    return graph.add({ kind: "iterate", name, list: this.#values(query, list), item, index, body });
+  }
+
+  /** `session.messages.any(text => text.mentions(value))` goes by an index of words. */
+  #mentioned({ session, source, steps, first }: Query, node: NodeOf<"iterate">): Node | undefined {
+    const graph = this.#graph;
+    const { name, item, body } = node;
+    const [text, value] = body.kind === "builtin" && body.name === "mentions" ? body.args : [];
+    const isSearch = name === "any" && text?.kind === "expect" && text.of === item && value && isInvariant(value, node);
+    if (!isSearch || source !== "messages" || steps.length > 0) return undefined;
+    const found = graph.sequence(first, call(graph, session, "mentioned", [graph.add({ kind: "attempt", of: value })]));
+    return this.#unlessDeclined(found, node, graph.expect(found, ["bool"]));
+  }
+
+  #search({ session, source, tools, steps, wanted, first }: Query, sums = false): Node {
+    const graph = this.#graph;
+    const view = graph.add({ kind: "view", over: source, tools, steps, sums });
+    // A scan computes a wanted value only if an item gets that far, so failing to is no error yet.
+    const keys = wanted.map((of) => graph.add({ kind: "attempt", of }));
+    return graph.sequence(first, call(graph, session, "search", [view, ...keys]));
+  }
+
+  /** The plain computation decides wherever a view declines to answer, and so decides every error. */
+  #unlessDeclined(answer: Node, plain: Node, quick: Node): Node {
+    const condition = this.#graph.add({ kind: "absent", of: answer });
+    const { shape, optional, fractional } = plain.kind === "nothing" ? UNCHECKED : plain;
+    return this.#graph.add(
+      { kind: "conditional", condition, ifTrue: plain, ifFalse: quick },
+      { shape, optional, fractional },
+    );
+  }
+
+  #values(query: Query, plain: Node): Node {
+    const matches = this.#search(query);
+    return this.#unlessDeclined(
+      matches,
+      plain,
+      call(this.#graph, matches, "values", [], certain(plain.shape, plain.fractional)),
+    );
+  }
+
+  #list(query: Query, plain: Node): Node {
+    const list = this.#values(query, plain);
+    queries.set(list, query);
+    return list;
+  }
+
+  #count(query: Query, plain: Node): Node {
+    const matches = this.#search(query);
+    return this.#unlessDeclined(matches, plain, call(this.#graph, matches, "count", [], certain(NUMBER)));
+  }
+
+  #exists(query: Query, plain: Node, operator: ">" | "=="): Node {
+    const graph = this.#graph;
+    const matches = this.#search(query);
+    const left = call(graph, matches, "count", [], certain(NUMBER));
+    return this.#unlessDeclined(
+      matches,
+      plain,
+      graph.add({ kind: "compare", operator, left, right: graph.literal(0) }),
+    );
+  }
+}
+
+/** The same value, at a cost that does not grow with the session if that can be done. */
+export function quicken(graph: Graph, node: Node): Node {
+  if (!graph.optimize || !node.reads.has("session")) return node;
+  return new Quickener(graph).quicken(node) ?? node;
+}

@@ -1,0 +1,202 @@
+import { Fault } from "../fault.ts";
+import { add, subtract } from "../values/exact.ts";
+import { type Exact, isNumber } from "../values/fraction.ts";
+import { fitsAny } from "./patterns.ts";
+import type { Session } from "./session.ts";
+import type { PastCall } from "./types.ts";
+
+export type Source = "calls" | "succeeded" | "refused" | "messages";
+
+/** A list that rules read from the session, with the filters, keys and mapping that depend on an item alone. */
+export interface ViewDefinition {
+  readonly source: Source;
+  readonly tools: readonly string[];
+  /** Adds the item's keys to `keys` and gives its value. Gives nothing if a filter leaves it out. */
+  readonly row?: (item: unknown, keys: unknown[]) => unknown;
+  /** The values are to be added up. */
+  readonly sums?: true;
+}
+
+export function isSelected({ tool, outcome }: PastCall, source: Source, tools: readonly string[]): boolean {
+  return (source === "calls" ? outcome !== "refused" : outcome === source) && fitsAny(tool, tools);
+}
+
+/** The values that share their keys, in the session's order. Nearly every change is at or near the end. */
+class Bucket {
+  readonly values: unknown[] = [];
+  readonly #positions: number[] = [];
+  /** The total of the first so many values, as far as it has been worked out. */
+  readonly #totals: (Exact | Fault)[] = [0];
+
+  /** How many values come before this position of the session. */
+  before(position: number): number {
+    const positions = this.#positions;
+    let [low, high] = [0, positions.length];
+    if (position === 0 || high === 0) return 0;
+    if ((positions[high - 1] as number) < position) return high;
+    while (low < high) {
+      const middle = (low + high) >>> 1;
+      if ((positions[middle] as number) < position) low = middle + 1;
+      else high = middle;
+    }
+    return low;
+  }
+
+  put(position: number, value: unknown): void {
+    const index = this.before(position);
+    if (index === this.values.length) {
+      this.#positions.push(position);
+      this.values.push(value);
+      return;
+    }
+    if (this.#positions[index] !== position) {
+      this.#positions.splice(index, 0, position);
+      this.values.splice(index, 0, value);
+    } else if (this.values[index] === value) {
+      return;
+    }
+    this.values[index] = value;
+    this.#forgetTotals(index);
+  }
+
+  remove(position: number): void {
+    const index = this.before(position);
+    this.#positions.splice(index, 1);
+    this.values.splice(index, 1);
+    this.#forgetTotals(index);
+  }
+
+  totalFrom(start: number): Exact | Fault {
+    const totals = this.#totals;
+    while (totals.length <= this.values.length) {
+      const last = totals[totals.length - 1] as Exact | Fault;
+      totals.push(last instanceof Fault ? last : add(last, this.values[totals.length - 1] as Exact));
+    }
+    const all = totals[this.values.length] as Exact | Fault;
+    return start === 0 || all instanceof Fault ? all : subtract(all, totals[start] as Exact);
+  }
+
+  #forgetTotals(index: number): void {
+    if (this.#totals.length > index + 1) this.#totals.length = index + 1;
+  }
+}
+
+/** The values in a window that have the keys that were asked for. */
+export class Matches {
+  readonly #bucket: Bucket;
+  readonly #start: number;
+
+  constructor(bucket: Bucket, start: number) {
+    this.#bucket = bucket;
+    this.#start = start;
+  }
+
+  count(): number {
+    return this.#bucket.values.length - this.#start;
+  }
+
+  /** It is only read, and only until the next event, so it need not be a copy. */
+  values(): readonly unknown[] {
+    return this.#start === 0 ? this.#bucket.values : this.#bucket.values.slice(this.#start);
+  }
+
+  /** Nothing if the total has too many digits. */
+  total(): Exact | undefined {
+    const total = this.#bucket.totalFrom(this.#start);
+    return total instanceof Fault ? undefined : total;
+  }
+}
+
+const EMPTY = /* @__PURE__ */ new Bucket();
+
+const isKey = (value: unknown): boolean =>
+  typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
+
+const nameOf = (keys: readonly unknown[]): unknown => (keys.length > 1 ? JSON.stringify(keys) : keys[0]);
+
+/**
+ * A definition applied to one session, and kept up as events arrive. It answers only where a scan would meet no
+ * error. Anywhere else it declines, and generated code runs the scan, which so decides every error.
+ */
+export class View {
+  readonly #session: Session;
+  readonly #definition: ViewDefinition;
+  readonly #buckets = new Map<unknown, Bucket>();
+  /** The items that could not be filed. */
+  readonly #odd = new Bucket();
+  /** Each key's `typeof`, or `mixed`. */
+  readonly #keyTypes: string[] = [];
+  /** Where each running call is filed, since it will change. */
+  readonly #running = new Map<number, Bucket | undefined>();
+  #changesSeen = 0;
+  #itemsSeen = 0;
+
+  constructor(session: Session, definition: ViewDefinition) {
+    this.#session = session;
+    this.#definition = definition;
+  }
+
+  /** `first` is the position in the session at which the window starts. */
+  search(first: number, keys: readonly unknown[]): Matches | undefined {
+    this.#catchUp();
+    if (this.#odd.before(first) < this.#odd.values.length) return undefined;
+    for (let slot = 0; slot < keys.length; slot++) {
+      const type = typeof keys[slot];
+      if (!isKey(keys[slot]) || type !== (this.#keyTypes[slot] ?? type)) return undefined;
+    }
+    const bucket = this.#buckets.get(nameOf(keys)) ?? EMPTY;
+    return new Matches(bucket, bucket.before(first));
+  }
+
+  #catchUp(): void {
+    const { messages, changes, calls } = this.#session;
+    const { source, tools } = this.#definition;
+    if (source === "messages") {
+      for (; this.#itemsSeen < messages.length; this.#itemsSeen++)
+        this.#file(this.#itemsSeen, messages[this.#itemsSeen]?.text);
+      return;
+    }
+    for (; this.#changesSeen < changes.length; this.#changesSeen++) {
+      const position = changes[this.#changesSeen] as number;
+      const isNew = position === this.#itemsSeen;
+      // It had already settled when it was first seen.
+      if (!isNew && !this.#running.has(position)) continue;
+      const call = calls[position] as PastCall;
+      const bucket = isSelected(call, source, tools) ? this.#file(position, call) : undefined;
+      if (isNew) {
+        this.#itemsSeen++;
+        if (call.outcome === "running") this.#running.set(position, bucket);
+      } else {
+        const old = this.#running.get(position);
+        if (old !== bucket) old?.remove(position);
+        this.#running.delete(position);
+      }
+    }
+  }
+
+  #file(position: number, item: unknown): Bucket | undefined {
+    const { row, sums } = this.#definition;
+    const keys: unknown[] = [];
+    const value = row ? row(item, keys) : item;
+    let isOdd = value instanceof Fault || (sums === true && value !== undefined && !isNumber(value));
+    // A scan compares the keys of an item that a later filter leaves out, too.
+    for (let slot = 0; slot < keys.length; slot++) {
+      const type = typeof keys[slot];
+      if (isKey(keys[slot])) this.#keyTypes[slot] = (this.#keyTypes[slot] ?? type) === type ? type : "mixed";
+      else isOdd = true;
+    }
+    if (value === undefined && !isOdd) return undefined;
+    const bucket = isOdd ? this.#odd : this.#bucketFor(nameOf(keys));
+    bucket.put(position, value);
+    return bucket;
+  }
+
+  #bucketFor(name: unknown): Bucket {
+    let bucket = this.#buckets.get(name);
+    if (!bucket) {
+      bucket = new Bucket();
+      this.#buckets.set(name, bucket);
+    }
+    return bucket;
+  }
+}
