@@ -65,8 +65,10 @@ export interface Contract<T = unknown, Input = T> {
 }
 
 export interface RepairOptions {
-  /** Unknown keys are violations instead of being dropped. */
+  /** For a result that is acted on: no key is dropped, and no words may follow the JSON. */
   readonly strict?: boolean;
+  /** Drop unknown keys whatever they hold, even with `strict`. Otherwise only remarks and empty ones are dropped. */
+  readonly dropUnknown?: boolean;
   /** How many passes to make over the strategies. */
   readonly maxAttempts?: number;
   /** A repair with a lower confidence is not made. */

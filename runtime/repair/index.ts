@@ -1,3 +1,3 @@
 export { acceptValid } from "./accept.ts";
-export { repairJson } from "./read/payloads.ts";
+export { repairJson } from "./read/answer.ts";
 export { repairValue } from "./repair.ts";

@@ -7,11 +7,9 @@ import { fieldNamed, unknownKeys } from "./names/fields.ts";
 import { fold } from "./names/words.ts";
 import { mapChildren, same } from "./objects.ts";
 import { type Attempt, type Log, Site, type Strategy } from "./site.ts";
-import { fillDefaults } from "./strategies/defaults.ts";
-import { renameKeys } from "./strategies/rename.ts";
+import { dropNulls, fillDefaults, renameKeys, settleUnknownKeys } from "./strategies/keys.ts";
 import { coerce, respell } from "./strategies/scalars.ts";
 import { parseStringified, unwrap, wrapInList } from "./strategies/structure.ts";
-import { settleUnknownKeys } from "./strategies/unknown-keys.ts";
 
 const DEFAULT_ATTEMPTS = 5;
 /** An object with more is other data, and is left to fail as it is. */
@@ -48,7 +46,7 @@ export function mend(given: unknown, site: Site): unknown {
     return mapChildren(value, (item, index) => mendChild(item, shape.item, site, index));
   }
   if (shape.kind !== "object" || !isObject(value)) return value;
-  return mapChildren(fillDefaults(value, shape, site), (child, key) => {
+  return mapChildren(fillDefaults(dropNulls(value, shape, site), shape, site), (child, key) => {
     const field = fieldNamed(shape, key);
     const wanted = field?.shape ?? shape.rest;
     return !wanted || field?.exact ? child : mendChild(child, wanted, site, key);

@@ -1,5 +1,6 @@
 import { isObject, own } from "../json.ts";
 import type { Field } from "../shape.ts";
+import { fold } from "./names/words.ts";
 
 export type Members = Record<string, unknown>;
 
@@ -44,8 +45,8 @@ export function mapChildren<T extends object>(parent: T, change: (child: unknown
   return (copy as T | undefined) ?? parent;
 }
 
-/** Whether a key at any depth passes a test. */
-export function hasKeyWithin(value: unknown, test: (key: string) => boolean): boolean {
-  if (Array.isArray(value)) return value.some((item) => hasKeyWithin(item, test));
-  return isObject(value) && Object.keys(value).some((key) => test(key) || hasKeyWithin(value[key], test));
+/** The keys at every depth, without their case and separators. */
+export function keysWithin(value: unknown): string[] {
+  if (Array.isArray(value)) return value.flatMap(keysWithin);
+  return isObject(value) ? Object.keys(value).flatMap((key) => [fold(key), ...keysWithin(value[key])]) : [];
 }

@@ -2,10 +2,12 @@ import { accepted, acceptWithDefaults, crashed, refused, unreadable } from "../c
 import type { Repair, RepairOptions, RepairReport, Schema } from "../contract/types.ts";
 import { violations } from "../contract/violations.ts";
 import { Fault } from "../fault.ts";
-import { hasTooManyParts, isTooDeep, TOO_DEEP, TOO_MANY_PARTS } from "../json.ts";
-import { choosePayload } from "./choose.ts";
+import { hasTooManyParts, isObject, isTooDeep, TOO_DEEP, TOO_MANY_PARTS } from "../json.ts";
+import type { ObjectShape } from "../shape.ts";
 import { mend } from "./mend.ts";
-import { findPayloads } from "./read/payloads.ts";
+import { fieldNamed } from "./names/fields.ts";
+import { isAbsent } from "./objects.ts";
+import { isSchemaEcho, readAnswer } from "./read/answer.ts";
 import { type Job, type Log, Site } from "./site.ts";
 import { survey } from "./survey.ts";
 
@@ -25,14 +27,9 @@ export function repairValue(schema: Schema, textOrValue: unknown, options: Repai
 
 function repairText(schema: Schema, text: string, options: RepairOptions): RepairReport {
   if (hasTooManyParts(text)) return unreadable(TOO_MANY_PARTS);
-  const payloads = findPayloads(text, (word) => survey(schema).isMember(word));
-  if (payloads instanceof Fault) return unreadable(payloads.cause);
-  if (payloads.length === 0 && survey(schema).isMember(text)) {
-    return repairData(schema, text, [{ path: "", strategy: "bare_string", confidence: 1 }], options, text);
-  }
-  const only = payloads.length === 1 ? payloads[0] : undefined;
-  if (only && !only.aside) return repairData(schema, only.value, only.repairs, options, text);
-  return choosePayload(schema, payloads, ({ value, repairs }) => repairData(schema, value, repairs, options, text));
+  const answer = readAnswer(text, survey(schema), options.strict);
+  if (answer instanceof Fault) return unreadable(answer.cause);
+  return repairData(schema, answer.value, answer.repairs, options, text);
 }
 
 function repairData(
@@ -44,7 +41,10 @@ function repairData(
 ): RepairReport {
   const valid = schema.is(value);
   if (text === undefined && (schema.unbounded || !valid) && isTooDeep(value)) return unreadable(TOO_DEEP);
-  if (valid && !(schema.fill && survey(schema).hasOpenDefaults)) return acceptWithDefaults(schema, value, repairs);
+  const { openRoot, hasOpenDefaults } = survey(schema);
+  if (openRoot && echoes(value, openRoot)) return unreadable("it is the schema; send a value that fits the schema");
+  const mayBeWrapped = openRoot && isObject(value) && openRoot.fields.every((field) => isAbsent(value, field));
+  if (valid && !hasOpenDefaults && !mayBeWrapped) return acceptWithDefaults(schema, value, repairs);
   // This throws on a BigInt, which no report could hold.
   if (text === undefined && !valid) JSON.stringify(value);
 
@@ -59,6 +59,14 @@ function repairData(
     ({ path }) => !log.refusals.some((refusal) => refusal.path === path),
   );
   return refused([...log.refusals, ...others], mended, log.repairs);
+}
+
+/** Whether a value is the schema of an open object, which may well be valid by it. */
+function echoes(value: unknown, shape: ObjectShape): boolean {
+  if (!isObject(value) || !isObject(value.properties)) return false;
+  const described = Object.entries(value.properties).filter(([key]) => fieldNamed(shape, key));
+  if (fieldNamed(shape, "properties")) return described.length === shape.fields.length && isSchemaEcho(value);
+  return described.length > 0 && (isSchemaEcho(value) || described.every(([, it]) => isObject(it) && "type" in it));
 }
 
 /** The text is searched only if a number is about to become a string: version `2.0` must not become `"2"`. */

@@ -1,16 +1,15 @@
+import { resolveShape } from "../contract/describe.ts";
 import type { Schema } from "../contract/types.ts";
-import type { Shape } from "../shape.ts";
-import { meansTheSame } from "./names/compare.ts";
-import { remember } from "./names/remember.ts";
+import type { ObjectShape, Shape } from "../shape.ts";
+import { namesTheSame } from "./names/compare.ts";
 import { fold } from "./names/words.ts";
+import type { Hints } from "./read/cursor.ts";
 
-interface Survey {
+interface Survey extends Hints {
   /** In such a schema `{ dryRun: true }` is valid, and yet filling in `dry_run: false` would be wrong. */
   readonly hasOpenDefaults: boolean;
-  /** Whether a word spells a member of one of the schema's enums. */
-  readonly isMember: (word: string) => boolean;
-  /** Whether a key names a field of any object in the schema. */
-  readonly namesField: (key: string) => boolean;
+  /** The root, if it has fields and takes other keys too. Then a wrapper or an echoed schema may be valid. */
+  readonly openRoot: ObjectShape | undefined;
 }
 
 const surveys = /* @__PURE__ */ new WeakMap<Schema, Survey>();
@@ -26,15 +25,19 @@ function within(shape: Shape): Shape[] {
 export function survey(schema: Schema): Survey {
   const known = surveys.get(schema);
   if (known) return known;
+  const root = resolveShape(schema, schema.root);
   const shapes = [schema.root, ...schema.definitions.values()].flatMap(within);
   const members = new Set(shapes.map((shape) => shape.kind === "literal" && fold(String(shape.value))));
-  const fields = shapes.flatMap((shape) => (shape.kind === "object" ? shape.fields : []));
+  const objects = shapes.filter((shape) => shape.kind === "object");
+  const names = objects.flatMap(({ fields }) => fields.map(({ name }) => fold(name)));
   const found: Survey = {
-    hasOpenDefaults: shapes.some(
-      (it) => it.kind === "object" && it.rest && it.fields.some((field) => field.default !== undefined),
-    ),
+    hasOpenDefaults: objects.some(({ rest, fields }) => rest && fields.some((field) => field.default !== undefined)),
+    openRoot: root.kind === "object" && root.rest && root.fields.length > 0 ? root : undefined,
     isMember: (word) => members.has(fold(word)),
-    namesField: remember((key) => fields.some(({ name }) => fold(name) === fold(key) || meansTheSame(key, name))),
+    isName: (name) => namesTheSame(name, schema.name),
+    secrets: schema.secrets,
+    wantsList: root.kind === "list",
+    fixesPlaces: new Set(names).size === names.length && !shapes.some((it) => it.kind === "any" || "rest" in it),
   };
   surveys.set(schema, found);
   return found;

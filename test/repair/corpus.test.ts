@@ -8,11 +8,12 @@ interface Case {
   readonly id: string;
   readonly schema: JsonSchema;
   readonly input: string;
-  readonly expect: { readonly value: unknown } | { readonly refuse: true };
+  readonly expect: { readonly value?: unknown } | "refuse";
+  readonly refusalAlsoFine?: true;
 }
 
 /** The cases and their answers are model-labelled. */
-const corpus: Case[] = ["corpus.jsonl", "other-domains.jsonl"]
+const corpus: Case[] = ["corpus.jsonl", "faults.jsonl", "other-domains.jsonl"]
   .flatMap((name) =>
     readFileSync(join(import.meta.dirname, "fixtures", name), "utf8")
       .trim()
@@ -20,9 +21,10 @@ const corpus: Case[] = ["corpus.jsonl", "other-domains.jsonl"]
   )
   .map((line) => JSON.parse(line));
 
-test.each(corpus)("$id", ({ schema, input, expect: expected }) => {
+test.each(corpus)("$id", ({ schema, input, expect: expected, refusalAlsoFine }) => {
   const report = contract(schema).repair(input);
-  expect(report.ok ? { value: report.value } : { refuse: true }, report.feedback).toEqual(expected);
+  const value = expected === "refuse" ? undefined : expected.value;
+  if (report.ok || !refusalAlsoFine) expect(report.ok ? report.value : undefined, report.feedback).toEqual(value);
   expect(report.feedback === "").toBe(report.ok);
   expect(JSON.parse(JSON.stringify(report))).toEqual(report);
 });

@@ -1,16 +1,27 @@
-import { MAX_NAME_LENGTH, remember } from "./remember.ts";
-import { lists, RELATED, SHORT_FORMS, UNITS } from "./vocabulary.ts";
-import { abbreviates, fold, isAmong, isSubsequence, misspells, singular, wordsOf } from "./words.ts";
+import { own } from "../../json.ts";
+import { ENVELOPES, INITIALS, lists, UNIT_FORMS } from "./vocabulary.ts";
+import {
+  abbreviates,
+  fold,
+  isAmong,
+  isSubsequence,
+  MAX_NAME_LENGTH,
+  misspells,
+  remember,
+  singular,
+  wordsOf,
+} from "./words.ts";
 
 /** These mean the same before a name as after it: `max_price`, `price_max`. */
 const MOVABLE = " min max minimum maximum avg average total start end ";
 
-/** The words of a name, without the `is` of `is_active` or the `in` of `weight_in_kg`. */
-const contentWords = /* @__PURE__ */ remember((name): readonly string[] =>
-  wordsOf(name.slice(0, MAX_NAME_LENGTH)).filter((word, at, words) => {
-    const next = words[at + 1];
-    return next === undefined || !(word === "is" || word === "of" || (word === "in" && isAmong(UNITS, next)));
-  }),
+/** The words of a name, without the `is` of `is_active` or the `in` of `weight_in_kg`, and with a unit written out. */
+export const contentWords = /* @__PURE__ */ remember((name): readonly string[] =>
+  wordsOf(name.slice(0, MAX_NAME_LENGTH))
+    .join(" ")
+    .replace(/\b(is|of) | in(?= ([kmc][glms]|seconds|minutes|hours|days|cents)$)/g, "")
+    .split(" ")
+    .flatMap((word, at) => String(own(INITIALS, word) ?? ((at > 0 && own(UNIT_FORMS, word)) || word)).split(" ")),
 );
 
 const sameWord = (given: string, wanted: string): boolean =>
@@ -32,7 +43,6 @@ export function meansTheSame(key: string, field: string, form = (word: string): 
   const last = given.at(-1) as string;
   return (
     sameWords(given, wanted) ||
-    lists(SHORT_FORMS, `${given}:${wanted.join("")}`) ||
     (lists(MOVABLE, first) && sameWords([...rest, first], wanted)) ||
     (lists(MOVABLE, last) && sameWords([last, ...given.slice(0, -1)], wanted))
   );
@@ -44,7 +54,7 @@ export const isCelsiusFor = (key: string, field: string): boolean =>
   meansTheSame(
     contentWords(key)
       .join(" ")
-      .replace(/( deg\w*)? c(elsius)?$/, ""),
+      .replace(/( deg\w*)? celsius$/, ""),
     field,
   );
 
@@ -56,36 +66,22 @@ function akin(a: string, b: string): boolean {
   return long.includes(short.slice(0, Math.max(3, short.length - 3))) || long.endsWith(short.slice(-5));
 }
 
-const groupsOf = /* @__PURE__ */ remember((word) => RELATED.filter((group) => isAmong(group, word)));
-
-const related = (a: string, b: string): boolean => groupsOf(a).some((group) => groupsOf(b).includes(group));
-
-const anyPair = (key: string, field: string, test: (a: string, b: string) => boolean): boolean =>
-  contentWords(key).some((word) => contentWords(field).some((other) => test(word, other)));
-
-/** Whether two names have a word in common, however it is spelt. */
-export const overlaps = (key: string, field: string): boolean => anyPair(key, field, akin);
-
-/** Whether a key might be an attempt at a field. This errs towards yes, because it only ever leads to a refusal. */
-export const resembles = (key: string, field: string): boolean =>
-  overlaps(key, field) || anyPair(key, field, related) || mayShorten(key, field);
+/** Whether two names have a word in common, however it is spelt. It errs towards yes, which only leads to a refusal. */
+export const overlaps = (key: string, field: string): boolean =>
+  contentWords(key).some((word) => contentWords(field).some((other) => akin(word, other)));
 
 /** Whether a key's letters could have been picked out of a field's name, as `temp` from `template`. */
 export const mayShorten = (key: string, field: string): boolean =>
   fold(key)[0] === fold(field)[0] && isSubsequence(fold(key), fold(field));
 
-/** Whether a key holds all the words of a field's name, as `amount_net` does for `amount`. */
-export function elaborates(key: string, field: string): boolean {
-  const given = contentWords(key).map(singular);
-  return contentWords(field).every((wanted) => given.some((word) => sameWord(word, singular(wanted))));
-}
+export const hasOnlyWordsAmong = (list: string, name: string): boolean =>
+  contentWords(name).every((word) => isAmong(list, word));
 
-export const hasWordAmong = (list: string, name: string): boolean =>
-  contentWords(name).some((word) => isAmong(list, word));
-
-export const endsInWordAmong = (list: string, name: string): boolean => isAmong(list, contentWords(name).at(-1) ?? "-");
-
-export function hasOnlyWordsAmong(list: string, name: string): boolean {
-  const words = contentWords(name);
-  return words.length > 0 && words.every((word) => isAmong(list, word));
+/** Whether two names are of one thing, apart from number and words such as `data`: `orders` and `OrderResponse`. */
+export function namesTheSame(given: string, name: string): boolean {
+  const subject = (it: string): string =>
+    contentWords(it)
+      .filter((word) => !isAmong(`${ENVELOPES}request schema contract `, word))
+      .join(" ");
+  return meansTheSame(subject(given), subject(name), singular);
 }

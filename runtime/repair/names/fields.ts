@@ -1,18 +1,7 @@
 import type { Field, ObjectShape } from "../../shape.ts";
-import {
-  elaborates,
-  endsInWordAmong,
-  hasOnlyWordsAmong,
-  hasWordAmong,
-  isCelsiusFor,
-  mayShorten,
-  meansTheSame,
-  overlaps,
-  resembles,
-} from "./compare.ts";
-import { remember } from "./remember.ts";
-import { BYSTANDERS, QUALIFIERS, REMARKS, UNITS, VAGUE } from "./vocabulary.ts";
-import { differsInUnit, fold, singular } from "./words.ts";
+import { isCelsiusFor, mayShorten, meansTheSame, overlaps } from "./compare.ts";
+import { NOT_TYPOS, REMARKS } from "./vocabulary.ts";
+import { differsInUnit, fold, isAmong, remember, singular } from "./words.ts";
 
 /** A way in which a key can read as a field. */
 interface Match {
@@ -32,12 +21,7 @@ interface KeyFacts {
   readonly rivals: readonly Field[];
   /** The fields that it might be an attempt at. An open object gets the benefit of the doubt. */
   readonly resembled: readonly Field[];
-  /** The fields of which it might be another version, as `amount_net` or `amount_cents` of `amount`. */
-  readonly varied: readonly Field[];
-  readonly qualifies: boolean;
   readonly isRemark: boolean;
-  /** Its number or text says nothing of a field that was left out. */
-  readonly isBystander: boolean;
 }
 
 const FUZZY = "fuzzy_rename";
@@ -54,7 +38,10 @@ const MATCHES: readonly Match[] = [
     strategy: FUZZY,
     confidence: 0.8,
     test: (key, { name }, { fields }) =>
-      meansTheSame(key, name) || (isCelsiusFor(key, name) && !fields.some((it) => /unit|scale/i.test(it.name))),
+      meansTheSame(key, name) ||
+      (isCelsiusFor(key, name) && !fields.some((it) => /unit|scale/i.test(it.name))) ||
+      // Where there is only one field to mean, a short name may lose its silent `e`: `cod`.
+      (fields.length === 1 && key.length > 2 && name === `${key}e` && !isAmong(NOT_TYPOS, key)),
   },
   { strategy: FUZZY, confidence: 0.8, changesNumber: true, test: (key, { name }) => meansTheSame(key, name, singular) },
 ];
@@ -84,19 +71,21 @@ function study(key: string, shape: ObjectShape): KeyFacts {
   const targets = comparable.filter((field) => match?.test(key, field, shape));
   const others = (test: (key: string, name: string) => boolean): Field[] =>
     fields.filter((field) => !targets.includes(field) && test(key, field.name));
-  const isBookkeeping = hasOnlyWordsAmong(REMARKS + BYSTANDERS + VAGUE, key);
-  // The last word says what a name is about: `fee_note` is a remark, and `extra_fee` is a fee.
-  const isRemark = endsInWordAmong(REMARKS, key) || (isBookkeeping && hasWordAmong(REMARKS, key));
-  const varies = (key: string, name: string): boolean =>
-    !isRemark && (elaborates(key, name) || elaborates(name, key) || (hasWordAmong(UNITS, key) && resembles(key, name)));
+  const mayMean = (key: string, name: string): boolean =>
+    overlaps(key, name) || (!shape.rest && mayShorten(key, name)) || (isRemark(key) && SAYS_WHY.test(name));
   return {
     match,
     targets,
     rivals: match?.strategy === FUZZY ? others(mayShorten) : [],
-    resembled: [...targets, ...others(shape.rest ? overlaps : resembles)],
-    varied: [...targets, ...others(varies)],
-    qualifies: hasWordAmong(QUALIFIERS, key) || hasOnlyWordsAmong(UNITS, key),
-    isRemark,
-    isBystander: isRemark || (isBookkeeping && !hasOnlyWordsAmong(VAGUE, key)),
+    resembled: [...targets, ...others(mayMean)],
+    isRemark: isRemark(key),
   };
 }
+
+/** Fields that a remark may have been meant for. */
+const SAYS_WHY = /reason|why|note|comment|explan|rationale|justif|confiden|certain|score|probab/i;
+
+/** Such as `reasoning`, `confidence_score`, `_comment` and `$schema`. */
+export const isRemark = (key: string): boolean =>
+  /^([_$]+(comment|note)s?|\$schema|\/\/)$/.test(key) ||
+  isAmong(REMARKS, fold(key).replace(/^(_|chainof)|(score|level|process|steps|summary)$/g, ""));

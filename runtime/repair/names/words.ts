@@ -1,5 +1,24 @@
-import { MAX_NAME_LENGTH, remember } from "./remember.ts";
+import { own } from "../../json.ts";
 import { lists, NOT_TYPOS, SHORT_FORMS } from "./vocabulary.ts";
+
+/** A longer key is data rather than a name, and comparing all of it would only cost time. */
+export const MAX_NAME_LENGTH = 80;
+
+const MAX_REMEMBERED = 1000;
+
+/** Caches a pure function of a name: a model makes the same slip in every item of a list, and in every reply. */
+export function remember<T>(compute: (name: string) => T): (name: string) => T {
+  const known = new Map<string, T>();
+  return (name) => {
+    let result = known.get(name);
+    if (result === undefined) {
+      result = compute(name);
+      if (known.size >= MAX_REMEMBERED) known.clear();
+      if (name.length <= MAX_NAME_LENGTH) known.set(name, result);
+    }
+    return result;
+  };
+}
 
 const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|[^\s_.()-]/gu;
 const SEPARATOR = /(?<=\p{L})[\s_.-]+(?=\p{L})|(?<=\p{L})[\s_-](?=\d)|(?<=\d)[\s_-](?=\p{L})/gu;
@@ -26,15 +45,12 @@ export const singular = /* @__PURE__ */ remember((word) =>
 /** Whether a word, or its singular, is in a list. */
 export const isAmong = (list: string, word: string): boolean => lists(list, word) || lists(list, singular(word));
 
-/** After a stem, these endings make another word: `productive`, `secondary`, `accountant`. */
-const SAME_MEANING = "(?!iv|ary|ant$)";
-
 /** Whether `short` is a known short form of `long`, or a clipping or contraction that cannot be a word of its own. */
 export function abbreviates(short: string, long: string): boolean {
-  if (short.length >= long.length || short[0] !== long[0]) return false;
-  if (!/^[a-z]+$/.test(short)) return false;
-  const forms = SHORT_FORMS.match(new RegExp(` (${short}|${singular(short)})[-:]\\w*`, "g"));
-  if (forms) return forms.some((form) => new RegExp(`^${form.replace(/.*:|\W/g, "")}${SAME_MEANING}`).test(long));
+  if (short.length >= long.length || short[0] !== long[0] || !/^[a-z]+$/.test(short)) return false;
+  const meaning = own(SHORT_FORMS, short) ?? own(SHORT_FORMS, singular(short));
+  // The field may itself be shortened: `cfg` for `config`.
+  if (typeof meaning === "string") return meaning === singular(long) || (long.length > 5 && meaning.startsWith(long));
   if (short.length < 3) return false;
   if (long.startsWith(short)) return /..([jqv]|[bcdfgpt]r)$/.test(short);
   return !/[aeiou]|[sy]$/.test(short) && long.slice(-2).includes(short.slice(-1)) && isSubsequence(short, long);

@@ -1,39 +1,86 @@
+import { pathText, quoted } from "../../contract/path.ts";
 import type { Repair } from "../../contract/types.ts";
 import { Fault } from "../../fault.ts";
+import { isSecretName } from "../../values/show.ts";
+import { changesMeaning } from "./prose.ts";
 
 export const CUT_OFF = "the text ends before the JSON does";
 
-/** A comment that stands for something left out. */
-const ELISION =
-  /^\W*(\.\.\.|…|etc\b|more\b|and so on)|\b(\d+ more|rest of|omitted|truncated|(more|other|remaining) (item|entr|row|field))/i;
+/** What the contract tells the reader. */
+export interface Hints {
+  /** Whether a word spells a member of one of the contract's enums. */
+  readonly isMember?: (word: string) => boolean;
+  /** Whether a tag or a heading names the contract. */
+  readonly isName?: (name: string) => boolean;
+  readonly secrets?: readonly string[];
+  readonly wantsList?: boolean;
+  /** Each key is valid in one object only, so the contract would notice a `}` put back in the wrong place. */
+  readonly fixesPlaces?: boolean;
+}
+
+/** A list or object that is being read. Each kind of change is recorded once for it. */
+export interface Scope {
+  readonly outer: Scope | undefined;
+  readonly step: string | number | undefined;
+  readonly closer: string;
+  readonly depth: number;
+  path: string | undefined;
+  noted: string[] | undefined;
+}
+
 const HASHTAG = /#[^\s#]/y;
 const COMMENT = /(?:\/\/|#)[^\n\r]*|\/\*[\s\S]*?(?:\*\/|$)/y;
+/** Spaces of other scripts, those of no width, and the line breaks of JSON that was half escaped. */
+const ODD_SPACE = /[\s\u180e\u200b-\u200f\u2060]|\\[nrt]/y;
+const KEYS = /(?<![\w-])[\w-]+(?=\\?["'”]?\s*[:=：])/g;
+const FULL_WIDTH = "，：｛｝［］";
+const ASCII = ",:{}[]";
+
+export function pathOf(scope: Scope): string {
+  scope.path ??= scope.outer && scope.step !== undefined ? pathText([scope.step], pathOf(scope.outer)) : "";
+  return scope.path;
+}
 
 /** A position in damaged text, and the changes made so far. Errors are thrown as a `Fault`, which has no stack to pay for. */
 export class Cursor {
   readonly text: string;
-  /** Whether a bare word belongs to an enum of the contract, if there is one. */
-  readonly isMember: ((word: string) => boolean) | undefined;
+  readonly hints: Hints;
+  readonly strict: boolean;
   at = 0;
   repairs: Repair[] = [];
-  /** The list or object being read. Each kind of change is recorded once for it. */
-  scope: Scope = { path: () => "", noted: [] };
+  scope!: Scope;
+  /** How many comments have been passed. */
+  comments = 0;
 
-  constructor(text: string, isMember?: (word: string) => boolean) {
+  constructor(text: string, hints: Hints, strict: boolean) {
     this.text = text;
-    this.isMember = isMember;
+    this.hints = hints;
+    this.strict = strict;
+  }
+
+  /** Gets ready to read a payload. */
+  start(at: number): void {
+    this.at = at;
+    this.repairs = [];
+    this.scope = { outer: undefined, step: undefined, closer: "", depth: 0, path: "", noted: undefined };
   }
 
   note(strategy: string): void {
-    if (this.scope.noted.includes(strategy)) return;
-    this.scope.noted.push(strategy);
-    this.repairs.push({ path: this.scope.path(), strategy, confidence: 1 });
+    const { scope } = this;
+    if (!scope.noted) scope.noted = [strategy];
+    else if (scope.noted.includes(strategy)) return;
+    else scope.noted.push(strategy);
+    this.repairs.push({ path: pathOf(scope), strategy, confidence: 1 });
   }
 
   fail(problem: string): never {
-    const lines = this.text.slice(0, this.at).split("\n");
-    const place = `line ${lines.length}, column ${(lines.at(-1) as string).length + 1}`;
-    throw new Fault(this.at < this.text.length ? `${problem} at ${place}` : CUT_OFF);
+    throw new Fault(problem);
+  }
+
+  /** A part of the text, for a message. Where the JSON is broken, a secret cannot be told from what is beside it. */
+  cite(part: string): string {
+    const hasSecret = this.hints.secrets?.length || this.text.match(KEYS)?.some((key) => isSecretName(key));
+    return hasSecret ? "some text" : quoted(part.trim());
   }
 
   /** Whether a sticky pattern matches at a position. */
@@ -50,27 +97,38 @@ export class Cursor {
     return taken;
   }
 
-  /** Moves past white space and comments, and gives the next character. */
+  /** Moves past white space and comments, and gives the next character. Full-width punctuation is given as ASCII. */
   peek(): string {
+    const { text } = this;
+    for (; this.at < text.length; this.at++) {
+      const code = text.charCodeAt(this.at);
+      if (code <= 32) continue;
+      const next = text[this.at] as string;
+      return code > 126 || next === "/" || next === "#" || next === "\\" ? this.#peekPastOddities() : next;
+    }
+    return "";
+  }
+
+  #peekPastOddities(): string {
     for (;;) {
-      const code = this.text.charCodeAt(this.at);
-      if (code <= 32 || code === 0xa0) {
+      const { at, text } = this;
+      const next = text.charAt(at);
+      if (next === "/" || next === "#") {
+        // In `[#a, #b]` and `12 #4`, the mark is part of a value.
+        const isValue = next === "#" && this.sees(HASHTAG) && (this.scope.closer !== "}" || this.sees(/(?<=\w *)/y));
+        if (isValue || !this.sees(COMMENT)) return next;
+        const end = COMMENT.lastIndex;
+        if (changesMeaning(text, at, end, this.strict)) this.fail("a comment may change what the JSON means");
+        this.at = end;
+        this.comments++;
+        this.note("comment");
+      } else if (next === " " || next === "\n") {
         this.at++;
-        continue;
+      } else if (this.take(ODD_SPACE) === undefined) {
+        const ascii = next && ASCII[FULL_WIDTH.indexOf(next)];
+        if (ascii) this.note("punctuation");
+        return ascii ?? next;
       }
-      const next = this.text.charAt(this.at);
-      const comment =
-        (next === "/" || (next === "#" && !(this.scope.isList && this.sees(HASHTAG)))) && this.take(COMMENT);
-      if (!comment) return next;
-      if (ELISION.test(comment)) this.fail("a comment says that something is left out");
-      this.note("comment");
     }
   }
-}
-
-interface Scope {
-  readonly path: () => string;
-  readonly isList?: boolean;
-  readonly inObject?: boolean;
-  readonly noted: string[];
 }

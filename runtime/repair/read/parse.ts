@@ -1,115 +1,169 @@
 import { pathText } from "../../contract/path.ts";
-import { type Json, MAX_DEPTH, TOO_DEEP } from "../../json.ts";
+import { isObject, type Json, MAX_DEPTH, TOO_DEEP } from "../../json.ts";
 import { put, same } from "../objects.ts";
-import type { Cursor } from "./cursor.ts";
-import { isUnsafe, UNSAFE_NUMBER } from "./numbers.ts";
-import { isQuote, readString } from "./strings.ts";
+import { type Cursor, pathOf } from "./cursor.ts";
+import { INEXACT_NUMBER, keepsDigits } from "./strict.ts";
+import { closingQuote, readString } from "./strings.ts";
 
 const LEFT_OUT = "something is left out";
-const NUMBER = /[-+]?(?:(?:0|[1-9]\d*)(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?(?=[\s,}\])]|\/[/*]|$)/iy;
-const LITERAL = /(?:true|false|null|True|False|None|TRUE|FALSE|NULL)(?=\s|[,}\])]|\/[/*]|$)/y;
+const NO_COMMA = "expected a comma";
+const PLAIN_NUMBER = /-?(?:0|[1-9]\d{0,8})(?:\.\d{1,6})?(?=[\s,}\]])/y;
+const NUMBER = /[-+]?(?:(?:0|[1-9](?:_?\d)*)(?:\.(?:_?\d)*)?|\.\d+)(?:e[-+]?\d+)?(?=[\s,}\])，｝］]|\/[/*]|\\n|$)/iy;
+const LITERAL = /(?:true|false|null|True|False|Null|None|TRUE|FALSE|NULL)(?=[\s,}\])，｝］]|\/[/*]|\\n|$)/y;
 const BARE_KEY = /[\p{L}\d_$][\p{L}\d_$.-]{0,200}/uy;
-const BARE_WORDS = /\p{L}[\p{L}\d_-]{0,80}(?: \p{L}{1,80}){0,4}(?=[ \t]*[,}\]\r\n]| +(?:\/\/|#))/uy;
+const BARE_WORDS = /\p{L}[\p{L}\d_-]{0,80}(?: \p{L}{1,80}){0,4}(?=[ \t]*[,}\]\r\n，｝]| +(?:\/\/|#))/uy;
+/** A URL, an e-mail address, a date or a UUID: text by its form. A comma ends it only if more JSON plainly follows. */
+const BARE_TOKEN =
+  /(?:https?:\/\/|[\w.+-]+@\w|\d{4}-\d\d-\d\d|[\da-f]{8}-[\da-f]{4}-)[^\s,"'{}[\]]*(?=\s*[}\]\r\n]|,(?:[\s"']|\w+:))/iy;
 /** Bare words that stand for a missing value, a choice, a type or a constant, and so are not text. */
 const NOT_TEXT =
   /(^| )(nan|inf|infinity|undefined|nil|null|none|na|true|false|str|string|text|int|integer|float|number|bool|boolean|object|array|list|any|value|todo|tbd|unknown|missing|not|etc|more|others|and|or)\b/i;
 const VARIABLE = /_|^\p{Ll}+\p{Lu}/u;
+/** Python joins `'a' 'b'`, and a space beside the gap shows that one text goes on. */
+const ONE_TEXT = /(?<='\s*)['"]|(?<= "\s*)['"]|['"] /y;
+/** The model closed its fence, so it was not cut off. After a digit or a comma, someone else may have. */
+const CLOSING_FENCE = /(?<![\d,\s])\s*```/y;
 
-/** Reads one value at the cursor. `closer` ends the list or object that holds it. */
-export function readValue(cursor: Cursor, closer = "", key?: string | number, depth = 0): Json {
+/** Reads one value at the cursor. `step` is its key or index. */
+export function readValue(cursor: Cursor, step?: string | number): Json {
   const first = cursor.peek();
-  if (isQuote(first)) return readString(cursor, closer);
-  if (first !== "{" && first !== "[" && first !== "(") return readBare(cursor);
-  if (depth >= MAX_DEPTH) cursor.fail(TOO_DEEP);
-
   const outer = cursor.scope;
-  let path: string | undefined;
-  cursor.scope = {
-    path: () => (path ??= key === undefined ? "" : pathText([key], outer.path())),
-    isList: first !== "{",
-    inObject: first === "{" || outer.inObject,
-    noted: [],
-  };
+  if (first === '"' || first === "'") return readString(cursor, first, outer.closer);
+  const closer = first === "{" ? "}" : first === "[" ? "]" : first === "(" ? ")" : "";
+  if (!closer) return readScalar(cursor, first, step);
+  if (outer.depth >= MAX_DEPTH) cursor.fail(TOO_DEEP);
+  cursor.scope = { outer, step, closer, depth: outer.depth + 1, path: undefined, noted: undefined };
   cursor.at++;
-  const value = first === "{" ? readObject(cursor, depth + 1) : readList(cursor, first === "[" ? "]" : ")", depth + 1);
-  cursor.at++;
+  const value = closer === "}" ? readObject(cursor) : readList(cursor, closer);
   cursor.scope = outer;
   return value;
 }
 
-function readObject(cursor: Cursor, depth: number): Json {
+function readObject(cursor: Cursor): Json {
   const object: Record<string, Json> = {};
-  for (let more = cursor.peek() !== "}"; more; more = hasMore(cursor, "}")) {
-    const key = readKey(cursor);
-    const value = readValue(cursor, "}", key, depth);
-    if (Object.hasOwn(object, key)) {
-      if (!same(object[key], value)) cursor.fail(`${pathText([key], cursor.scope.path())} has two different values`);
-      cursor.note("repeated_key");
-    }
-    put(object, key, value);
-  }
+  let next = cursor.peek();
+  if (next === "{") return readDoubled(cursor);
+  if (next === "}") cursor.at++;
+  else
+    do {
+      const key = readKey(cursor, next);
+      const value = readValue(cursor, key);
+      if (object[key] !== undefined && Object.hasOwn(object, key)) {
+        if (!same(object[key], value)) cursor.fail(`${pathText([key], pathOf(cursor.scope))} has two different values`);
+        cursor.note("repeated_key");
+      }
+      put(object, key, value);
+      next = nextMember(cursor, value);
+    } while (next !== CLOSED);
   return object;
 }
 
-function readKey(cursor: Cursor): string {
-  const quoted = isQuote(cursor.peek());
-  const key = quoted ? readString(cursor) : (cursor.take(BARE_KEY) ?? cursor.fail("expected a key"));
-  if (!quoted) cursor.note("bare_key");
-  if (cursor.peek() !== ":") cursor.fail("expected a colon");
+/** `{{"a": 1}}`, as a prompt's format string shows it. */
+function readDoubled(cursor: Cursor): Json {
+  cursor.note("extra_bracket");
+  const object = readValue(cursor);
+  if (cursor.peek() !== "}") cursor.fail("expected a key");
   cursor.at++;
+  return object;
+}
+
+function readKey(cursor: Cursor, first: string): string {
+  const quoted = closingQuote(first);
+  const key = quoted ? readString(cursor, first) : (cursor.take(BARE_KEY) ?? cursor.fail("expected a key"));
+  if (!quoted) cursor.note("bare_key");
+  if (cursor.peek() === ":") cursor.at++;
+  else if (cursor.take(/=>/y)) cursor.note("punctuation");
+  else cursor.fail("expected a colon");
   return key;
 }
 
-function readList(cursor: Cursor, closer: string, depth: number): Json {
+function readList(cursor: Cursor, closer: string): Json {
   const list: Json[] = [];
-  for (let more = cursor.peek() !== closer; more; more = hasMore(cursor, closer)) {
-    const item = readValue(cursor, closer, list.length, depth);
-    // `[1 250]` and `[1 -2]` may each be one number, and `(5)` is how accountants write -5.
-    if (typeof item === "number" && cursor.sees(/[ \u00a0]+[-+\d]/y)) cursor.fail("expected a comma");
-    if (list.push(item) === 1 && closer === ")" && cursor.peek() !== ",") cursor.fail("expected a comma");
-  }
   if (closer === ")") cursor.note("python_literal");
+  if (cursor.peek() === closer) cursor.at++;
+  else
+    for (let next = ""; next !== CLOSED; ) {
+      const item = readValue(cursor, list.length);
+      // `[1 250]` and `[1 -2]` may each be one number, and `(5)` is how accountants write -5.
+      if (typeof item === "number" && cursor.sees(/[^\S\r\n]+[-+\d]/y)) cursor.fail(NO_COMMA);
+      if (list.push(item) === 1 && closer === ")" && cursor.peek() !== ",") cursor.fail(NO_COMMA);
+      next = nextMember(cursor, item);
+    }
   return list;
 }
 
-/** Moves past the comma after a member, and says whether another member follows. */
-function hasMore(cursor: Cursor, closer: string): boolean {
-  const next = cursor.peek();
-  if (next === closer) return false;
-  if (next !== ",") {
-    // A bare word straight after a value may be its unit, or more of the same text.
-    if (closer !== "}" && cursor.sees(BARE_WORDS) && !cursor.sees(LITERAL)) cursor.fail("expected a comma");
+const CLOSED = "closed";
+
+/** Moves past the comma after a member, and gives the first character of the next; or moves past the closer. */
+function nextMember(cursor: Cursor, last: Json): string {
+  const { closer } = cursor.scope;
+  const end = cursor.at;
+  let next = cursor.peek();
+  if (next === ",") {
+    const { comments } = cursor;
+    cursor.at++;
+    next = cursor.peek();
+    if (next !== closer) return next;
+    // Whatever it says, a lone comment stands where a list's next item should be: `[1, 2, /* snip */]`.
+    const isLone = cursor.comments > comments && cursor.scope.noted?.includes("comment") && comments === 0;
+    if (closer !== "}" && isLone) cursor.fail(LEFT_OUT);
+    cursor.note("trailing_comma");
+  } else if (next !== closer) {
+    if ((next !== "" && next === cursor.scope.outer?.closer) || (closer === "}" && cursor.sees(CLOSING_FENCE, end))) {
+      return supplyCloser(cursor, last, end);
+    }
+    // A bare word straight after an item may be its unit, or more of the same text.
+    const goesOn = typeof last === "string" && cursor.sees(ONE_TEXT);
+    if (closer !== "}" && (goesOn || (cursor.sees(BARE_WORDS) && !cursor.sees(LITERAL)))) cursor.fail(NO_COMMA);
     cursor.note("missing_comma");
-    return true;
+    return next;
   }
   cursor.at++;
-  const hadComment = cursor.scope.noted.includes("comment");
-  if (cursor.peek() !== closer) return true;
-  // Whatever it says, a list's only comment stands where the next item should be: `[1, 2, /* snip */]`.
-  if (closer !== "}" && !hadComment && cursor.scope.noted.includes("comment")) cursor.fail(LEFT_OUT);
-  cursor.note("trailing_comma");
-  return false;
+  return CLOSED;
 }
 
-function readBare(cursor: Cursor): Json {
-  const numeral = cursor.take(NUMBER);
-  if (numeral) {
-    if (isUnsafe(numeral)) cursor.fail(UNSAFE_NUMBER);
-    if (/^(\+|-?\.)/.test(numeral)) cursor.note("number_style");
-    return Number(numeral);
+/** Closes a list or object that was left open, unless the closer could as well be missing from its last member. */
+function supplyCloser(cursor: Cursor, last: Json, end: number): string {
+  for (let inner: unknown = last; cursor.scope.closer === "}" && isObject(inner); inner = Object.values(inner)[0]) {
+    if (Object.keys(inner).length > 1 && !cursor.hints.fixesPlaces) cursor.fail("it is unclear where a } is missing");
   }
+  cursor.note("missing_closer");
+  cursor.at = end;
+  return CLOSED;
+}
+
+function readScalar(cursor: Cursor, first: string, step?: string | number): Json {
+  const plain = first <= "9" && cursor.take(PLAIN_NUMBER);
+  if (plain) return Number(plain);
   const literal = cursor.take(LITERAL);
   if (literal) {
-    if (literal < "a") cursor.note("python_literal");
-    return /^n/i.test(literal) ? null : /^t/i.test(literal);
+    const word = literal.toLowerCase();
+    if (word !== literal) cursor.note("python_literal");
+    return word === "true" || (word === "false" ? false : null);
   }
+  if (closingQuote(first)) return readString(cursor, first, cursor.scope.closer);
   const start = cursor.at;
-  // Outside an object, brackets around words are prose: `[[Page]]`.
-  const words = cursor.scope.inObject && cursor.take(BARE_WORDS);
-  if (words && (!(NOT_TEXT.test(words) || VARIABLE.test(words)) || cursor.isMember?.(words))) {
+  const written = cursor.take(NUMBER);
+  const numeral = written?.replaceAll("_", "");
+  if (numeral && keepsDigits(numeral)) {
+    if (numeral !== written || /^\+|^-?\.|\.$/.test(numeral)) cursor.note("number_style");
+    return Number(numeral);
+  }
+  const text = !numeral && (cursor.take(BARE_TOKEN) ?? readWords(cursor, step));
+  if (text) {
     cursor.note("bare_string");
-    return words;
+    return text;
   }
   cursor.at = start;
-  return cursor.fail(cursor.sees(/\.\.\.|…/y) ? LEFT_OUT : "expected a JSON value");
+  return cursor.fail(numeral ? INEXACT_NUMBER : cursor.sees(/\.\.\.|…/y) ? LEFT_OUT : "expected a JSON value");
+}
+
+function readWords(cursor: Cursor, step?: string | number): string | undefined {
+  const words = cursor.take(BARE_WORDS);
+  if (!words || cursor.hints.isMember?.(words)) return words;
+  // Outside an object, brackets around words are prose: `[[Page]]`. In `Issue #12`, the mark starts no comment.
+  let inObject = false;
+  for (let scope = cursor.scope; scope.outer; scope = scope.outer) inObject ||= scope.closer === "}";
+  const isText = inObject && words !== step && !NOT_TEXT.test(words) && !VARIABLE.test(words);
+  return isText && !cursor.sees(/ +[#/]/y) ? words : undefined;
 }

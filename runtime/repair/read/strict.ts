@@ -1,12 +1,27 @@
 import { Fault } from "../../fault.ts";
 import { hasTooManyParts, MAX_DEPTH, TOO_DEEP, TOO_MANY_PARTS } from "../../json.ts";
-import { isUnsafe, UNSAFE_NUMBER } from "./numbers.ts";
+
+export const INEXACT_NUMBER = "a number is too large or too precise to be held exactly";
 
 const QUOTE = 34;
 const SPACE = 32;
+/** A double holds any numeral of 15 digits, unless its exponent is extreme. */
+const LONG_NUMERAL = /[\d.]{16}|[eE][-+]?\d\d\d/;
+const LONG_NUMERALS = /(?<![\d.])(?:[\d.]{16,}(?:e[-+]?\d+)?|[\d.]+e[-+]?\d{3,})/gi;
 
-/** What `countKeys` has seen beside keys. It is module state so that the walk allocates nothing. */
-let sawLargeNumber = false;
+const significantDigits = (numeral: string): string =>
+  /[1-9](\d*[1-9])?/.exec(numeral.replace(/e.*|\./gi, ""))?.[0] ?? "";
+
+/** True when reading a numeral as a double keeps every digit that was written. */
+export function keepsDigits(numeral: string): boolean {
+  if (!LONG_NUMERAL.test(numeral)) return true;
+  const value = Number(numeral);
+  const digits = significantDigits(numeral);
+  if (!Number.isFinite(value)) return false;
+  // C and Python print a double to 17 digits, where JavaScript prints the fewest that tell it from the next.
+  if (digits !== significantDigits(String(value)) && digits !== significantDigits(value.toPrecision(17))) return false;
+  return /[.e]/i.test(numeral) || BigInt(numeral) === BigInt(value);
+}
 
 /**
  * `JSON.parse`, but a `Fault` where that would silently lose something. A repeated key shows as fewer keys in the
@@ -20,15 +35,20 @@ export function parseStrict(text: string): unknown {
   } catch {
     return new Fault("the text is not valid JSON");
   }
-  sawLargeNumber = false;
   const keys = countKeys([value], -1);
   if (keys === Infinity) return new Fault(TOO_DEEP);
-  if (!sawLargeNumber && keys === mostKeysIn(text)) return value;
-
-  const outsideStrings = text.replace(/\\./g, "").replace(/"[^"]*"/g, "");
-  if (sawLargeNumber && outsideStrings.match(/\d[\d.e+-]*/gi)?.some(isUnsafe)) return new Fault(UNSAFE_NUMBER);
-  return outsideStrings.split(":").length - 1 === keys ? value : new Fault("an object repeats a key");
+  if (LONG_NUMERAL.test(text) && !keepsAllDigits(text)) return new Fault(INEXACT_NUMBER);
+  const hasAllKeys = keys === mostKeysIn(text) || keys === outsideStrings(text).split(":").length - 1;
+  return hasAllKeys ? value : new Fault("an object repeats a key");
 }
+
+/** Clearing the strings away is slow, so it waits until some numeral is at fault. */
+function keepsAllDigits(json: string): boolean {
+  const keeps = (text: string): boolean => (text.match(LONG_NUMERALS) ?? []).every(keepsDigits);
+  return keeps(json) || keeps(outsideStrings(json));
+}
+
+const outsideStrings = (text: string): string => text.replace(/\\./g, "").replace(/"[^"]*"/g, "");
 
 /** Infinite past the depth limit. */
 function countKeys(container: object, depth: number): number {
@@ -45,11 +65,8 @@ function countKeys(container: object, depth: number): number {
   return keys;
 }
 
-function keysWithin(value: unknown, depth: number): number {
-  if (typeof value === "object") return value === null ? 0 : countKeys(value, depth + 1);
-  if (typeof value === "number" && Math.abs(value) > Number.MAX_SAFE_INTEGER) sawLargeNumber = true;
-  return 0;
-}
+const keysWithin = (value: unknown, depth: number): number =>
+  typeof value === "object" && value !== null ? countKeys(value, depth + 1) : 0;
 
 /** An upper bound: the colon after a key follows a quote or a space, and few colons inside strings do. */
 function mostKeysIn(text: string): number {

@@ -1,96 +1,141 @@
-import type { Cursor } from "./cursor.ts";
+import { mayBeMeant, UNCLEAR_BACKSLASH } from "./backslashes.ts";
+import { CUT_OFF, type Cursor } from "./cursor.ts";
 
-/** By opening quote: a run of characters that need no attention. */
-const PLAIN: Readonly<Record<string, RegExp>> = {
-  '"': /[^"\\\n\r\t]*/y,
-  "'": /[^'\\\n\r\t]*/y,
-  "“": /[^“”\\\n\r\t]*/y,
-  "”": /[^“”\\\n\r\t]*/y,
-  "‘": /[^‘’\\\n\r\t]*/y,
-};
+const UNCLEAR_END = "it is unclear where a string ends";
+const BACKSLASH = 92;
 
 const ESCAPED: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", "\\": "\\" };
 
 const APOSTROPHE = /(?<=\p{L})['’]\p{L}/uy;
-const INCH_MARK = /(?<=\d)["”](?! *["'])|(?<=\d)""/y;
-/** A quote that starts a quotation inside the string, as in `said "no"` and `href="/home"`. */
-const OPENS = /(?<=[\s=([{:>"'“‘—-]).(?!\/[/*] )[^\s,;:}\]]/y;
-/** What follows a string's last quote: punctuation, a comment, or the next member with its comma missing. */
-const ENDS = /.(?:\s*(?:[,}\]]|\/[/*]|#\s|$)|\s+(?:["'“‘]|[\w$]+\s*:))/y;
+const INCH_MARK = /(?<=\b\d+)(?:["”](?! *["'])|"")/y;
+/** A quote that starts a quotation inside the string, as in `said "no"`, `href="/home"` and `他说"好"`. */
+const OPENS = /(?<=[\s=([{:：>"'“‘—-]).(?!\/[/*] )[^\s,;:}\]，]|(?<=\p{sc=Han}).\p{sc=Han}/uy;
+/** What follows a string's last quote: punctuation, a comment, a fence, or the next member with its comma missing. */
+const ENDS = /.(?:(?:\s|\\n)*(?:[,}\]，｝］]|\/[/*]|#\s|```|$)|\s+(?:["'“‘]|[\w$]+\s*:))/y;
 const ENDS_TUPLE = /.\s*\)/y;
 /** Inside a quotation, these could as well be the JSON around it. */
 const UNCLEAR = /.\s*(?:[:}]|,\s*["'“‘]|$)/y;
+/** Python's long strings. With a line break first, it is unclear whether that and the indentation are meant. */
+const TRIPLE = /("""|''')(?![\r\n"',}\]])/y;
 
-export const isQuote = (character: string): boolean => PLAIN[character] !== undefined;
+/** The closing quote for an opening one, if it is a quote. */
+export const closingQuote = (opener: string): string | undefined =>
+  opener === '"' || opener === "'" || opener === "`" ? opener : CURLY[opener];
 
-/**
- * Reads a quoted string, keeping all that is inside it. `closer` ends the container, and is absent for a key. An
- * unescaped quote is content only where it is an apostrophe, an inch mark or one of a pair.
- */
-export function readString(cursor: Cursor, closer?: string): string {
+const CURLY: Readonly<Record<string, string>> = { "“": "”", "”": "”", "‘": "’" };
+
+/** Reads a quoted string, keeping all that is inside it. `closer` ends the container, and is absent for a key. */
+export function readString(cursor: Cursor, opener: string, closer?: string): string {
   const { text } = cursor;
-  const opener = text.charAt(cursor.at++);
-  const plain = PLAIN[opener] as RegExp;
+  const start = cursor.at + 1;
   if (opener !== '"') cursor.note("quote_style");
+  const quote = opener.charCodeAt(0);
+  // Most strings hold nothing that needs thought.
+  for (let at = start; at < text.length && quote < BACKSLASH; at++) {
+    const code = text.charCodeAt(at);
+    if (code === BACKSLASH || code < 32) break;
+    if (code !== quote) continue;
+    if (closer !== undefined && text[at + 1] !== "," && text[at + 1] !== closer) break;
+    cursor.at = at + 1;
+    return text.slice(start, at);
+  }
+  const triple = text[start] === opener && cursor.take(TRIPLE);
+  if (triple) cursor.note("quote_style");
+  else cursor.at++;
+  return readContent(cursor, triple || opener, closer);
+}
+
+/** An unescaped quote is content only where it is an apostrophe, an inch mark or one of a pair. */
+function readContent(cursor: Cursor, opener: string, closer: string | undefined): string {
+  const { text } = cursor;
+  const [open, close] = [opener.charCodeAt(0), (closingQuote(opener) ?? opener).charCodeAt(0)];
+  const quotations = new Quotations(cursor);
   let content = "";
-  let inQuotation = false;
+  let from = cursor.at;
   let decoded = false;
-  let stray = false;
-  for (;;) {
-    content += cursor.take(plain);
-    const character = text.charAt(cursor.at);
-    if (character === "") cursor.fail("");
-    if (character === "\\") {
+  let kept = false;
+  for (let at = from; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code < 32) cursor.note("raw_whitespace");
+    if (code !== BACKSLASH && code !== open && code !== close) continue;
+    cursor.at = at;
+    if (code === BACKSLASH) {
       const meaning = readEscape(cursor);
-      if (meaning === undefined) stray = true;
-      else decoded ||= !isQuote(meaning);
-      // In "C:\new\dir", either both backslashes are escapes or neither is.
-      if (stray && decoded) cursor.fail("a string has a backslash that is not escaped");
-      content += meaning ?? "\\";
-      continue;
-    }
-    if (character < " ") {
-      cursor.note("raw_whitespace");
-    } else if (closer === undefined || (!inQuotation && endsString(cursor, closer))) {
-      cursor.at++;
+      if (meaning === undefined) kept = true;
+      else decoded ||= !closingQuote(meaning) && text[at + 1] !== "u";
+      // In "a\nb \d", either both backslashes are escapes or neither is.
+      if (kept && decoded) cursor.fail(UNCLEAR_BACKSLASH);
+      content += text.slice(from, at) + (meaning ?? "\\");
+      from = cursor.at;
+      at = from - 1;
+    } else if (opener.length > 1 ? text.startsWith(opener, at) : closer === undefined || quotations.ends(closer)) {
+      content += text.slice(from, at);
+      if (opener === "`" && content.includes("${")) cursor.fail("a string has a part that is not filled in");
+      cursor.at += opener.length;
       return content;
-    } else {
-      inQuotation = readInnerQuote(cursor, inQuotation);
     }
-    content += character;
-    cursor.at++;
+  }
+  return cursor.fail(CUT_OFF);
+}
+
+/** Follows the unescaped quotes within one string. */
+class Quotations {
+  readonly #cursor: Cursor;
+  #isOpen = false;
+  /** The string holds code such as `{"k": 1}`, whose quotes look like those around it until its brackets close. */
+  #isCode = false;
+  #brackets = 0;
+  #countedTo: number;
+
+  constructor(cursor: Cursor) {
+    this.#cursor = cursor;
+    this.#countedTo = cursor.at;
+  }
+
+  /** Whether the quote at the cursor ends the string. If not, it is taken as content or refused. */
+  ends(closer: string): boolean {
+    const cursor = this.#cursor;
+    const inCode = this.#isCode && this.#isInBrackets();
+    const next = cursor.text[cursor.at + 1];
+    if (!this.#isOpen && (next === "," || next === closer)) return !inCode || cursor.fail(UNCLEAR_END);
+    const opens = !this.#isOpen && (inCode || cursor.sees(OPENS));
+    if (!this.#isOpen && !opens && (cursor.sees(ENDS) || (closer === ")" && cursor.sees(ENDS_TUPLE)))) return true;
+    cursor.note("unescaped_quote");
+    if (cursor.text[cursor.at] !== '"' && cursor.sees(APOSTROPHE)) return false;
+    if (!opens && cursor.sees(UNCLEAR)) {
+      this.#isCode = (this.#isOpen && this.#isInBrackets()) || cursor.fail(UNCLEAR_END);
+    }
+    if (!opens && !this.#isOpen && !cursor.sees(INCH_MARK)) cursor.fail(UNCLEAR_END);
+    this.#isOpen = opens;
+    return false;
+  }
+
+  #isInBrackets(): boolean {
+    const { text, at } = this.#cursor;
+    for (const character of text.slice(this.#countedTo, at)) {
+      if ("([{".includes(character)) this.#brackets++;
+      else if (")]}".includes(character)) this.#brackets--;
+    }
+    this.#countedTo = at;
+    return this.#brackets > 0;
   }
 }
 
-function endsString(cursor: Cursor, closer: string): boolean {
-  const next = cursor.text.charAt(cursor.at + 1);
-  return (
-    next === "," ||
-    next === closer ||
-    (!cursor.sees(OPENS) && (cursor.sees(ENDS) || (closer === ")" && cursor.sees(ENDS_TUPLE))))
-  );
-}
+/** Surer than `mayBeMeant`: a command of LaTeX with its argument or in a formula, or a string that is all one path. */
+const IS_MEANT =
+  /\\[a-z]+\{|(?<=(?:\$|\\[([])[^\n]{0,80})\\[a-z]+[^\n$"]{0,80}(?:\$|\\[)\]])|(?<=["'][a-z]:[^"']{0,260})\\[^\s"']/iy;
 
-/** Accepts a quote as content, and says whether a quotation is open after it. */
-function readInnerQuote(cursor: Cursor, inQuotation: boolean): boolean {
-  cursor.note("unescaped_quote");
-  if (cursor.sees(APOSTROPHE)) return inQuotation;
-  const opens = !inQuotation && cursor.sees(OPENS);
-  if (!opens && (cursor.sees(UNCLEAR) || !(inQuotation || cursor.sees(INCH_MARK)))) {
-    cursor.at++;
-    cursor.fail("it is unclear where a string ends");
-  }
-  return opens;
-}
-
-/** Consumes an escape and gives its meaning, or consumes only the backslash when it has none. */
+/** Consumes an escape and gives its meaning, or consumes only the backslash when it is part of the text. */
 function readEscape(cursor: Cursor): string | undefined {
-  const letter = cursor.text.charAt(++cursor.at);
-  const code = cursor.take(/u[\da-fA-F]{4}/y);
-  if (code) return String.fromCharCode(Number.parseInt(code.slice(1), 16));
-  if (cursor.sees(/[xuU][\da-fA-F{]{2}|[0\n\r]/y)) cursor.fail("a string has an escape that JSON does not have");
-  const meaning = letter === "/" || isQuote(letter) ? letter : ESCAPED[letter];
+  const { text, at } = cursor;
+  const letter = text.charAt(at + 1);
+  const isMeant = mayBeMeant(text, at);
+  if (isMeant && !cursor.sees(IS_MEANT)) cursor.fail(UNCLEAR_BACKSLASH);
+  const code = cursor.take(/\\u[\da-fA-F]{4}/y);
+  if (code) return String.fromCharCode(Number.parseInt(code.slice(2), 16));
+  if (cursor.sees(/\\(?:[xuU][\da-fA-F{]{2}|[0\n\r])/y)) cursor.fail("a string has an escape that JSON does not have");
+  const meaning = isMeant ? undefined : letter === "/" || closingQuote(letter) ? letter : ESCAPED[letter];
   if (meaning === undefined || letter === "'") cursor.note("backslash");
-  if (meaning !== undefined) cursor.at++;
+  cursor.at += meaning === undefined ? 1 : 2;
   return meaning;
 }

@@ -1,5 +1,5 @@
 import { differsInUnit, fold, misspells } from "../names/words.ts";
-import { keepsDigits } from "../read/numbers.ts";
+import { keepsDigits } from "../read/strict.ts";
 import type { Site, Strategy } from "../site.ts";
 
 /** No leading zeros, separators or units; and not `1.000`, which is a thousand in much of the world. */

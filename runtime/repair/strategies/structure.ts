@@ -1,22 +1,20 @@
-import { resolveShape } from "../../contract/describe.ts";
+import { alternatives, resolveShape } from "../../contract/describe.ts";
 import { Fault } from "../../fault.ts";
 import { isObject } from "../../json.ts";
 import type { Shape } from "../../shape.ts";
-import { hasOnlyWordsAmong, hasWordAmong, meansTheSame } from "../names/compare.ts";
-import { factsAbout } from "../names/fields.ts";
-import { ENVELOPES, QUALIFIERS, REMARKS, UNITS } from "../names/vocabulary.ts";
+import { hasOnlyWordsAmong, meansTheSame, namesTheSame } from "../names/compare.ts";
+import { factsAbout, isRemark } from "../names/fields.ts";
+import { ENVELOPES } from "../names/vocabulary.ts";
+import { singular } from "../names/words.ts";
 import type { Members } from "../objects.ts";
-import { onlyPayload } from "../read/payloads.ts";
+import { readAnswer } from "../read/answer.ts";
 import type { Site, Strategy } from "../site.ts";
-
-/** Text that may be several items, or none. */
-const NOT_ONE_ITEM =
-  /[,;|\n\t，、]|\s(and|or|[&+])\s|\s\S*[#@/]|^([[{(]|no\s)|^(none|null|nil|n\/?a|nothing|empty|all|unknown|[-.]*)$/i;
+import { isIdleRemark } from "./keys.ts";
 
 /** Reads a list or object that was sent as its JSON text. */
 export const parseStringified: Strategy = (value, site) => {
   if (typeof value !== "string" || (site.shape.kind !== "object" && site.shape.kind !== "list")) return value;
-  const payload = onlyPayload(value);
+  const payload = readAnswer(value, {}, true);
   if (payload instanceof Fault || payload.repairs.some(({ strategy }) => strategy === "prose")) return value;
   const isJson = typeof payload.value === "object" ? payload.value !== null : /^"[[{]/.test(value);
   return isJson ? site.replace("stringified_json", 0.95, value, payload.value) : value;
@@ -28,50 +26,70 @@ export const unwrap: Strategy = (value, site) => {
   if (Array.isArray(value)) {
     return value.length === 1 && shape.kind !== "list" ? site.replace("wrapper", 0.85, value, value[0]) : value;
   }
-  if (!isObject(value) || job.valid || hasOwnKeys(value, shape, site)) return value;
+  if (!isObject(value)) return value;
   const keys = Object.keys(value);
-  const [key, other] = keys.length === 1 || job.options.strict ? keys : keys.filter((it) => !isChatter(it, value[it]));
+  const [key, other] = keys.length === 1 ? keys : keys.filter((it) => !isChatter(it, value[it], site));
   if (key === undefined || other !== undefined) return value;
   const inner = value[key];
-  if (
-    shape.kind === "object" &&
-    (typeof inner === "string" ? !/^\s*\{/.test(inner) : !inner || typeof inner !== "object")
-  )
-    return value;
-  if (hasOnlyWordsAmong(ENVELOPES, key) || meansTheSame(key, String(site.step ?? job.schema.name))) {
-    return site.replace("wrapper", 0.85, value, inner);
-  }
-  // A model may name the whole answer, as in `{ "order": … }`, but not with a word that changes its meaning.
-  const isName =
-    !site.parent && !job.options.strict && ![QUALIFIERS, UNITS, REMARKS].some((list) => hasWordAmong(list, key));
-  const isWhole = shape.kind === "list" ? Array.isArray(inner) : isObject(inner) && Object.keys(inner).length > 1;
-  return isName && isWhole ? site.replace("wrapper", 0.7, value, inner) : value;
+  const holdsObject = typeof inner === "string" ? /^\s*\{/.test(inner) : typeof inner === "object" && inner !== null;
+  if ((shape.kind === "object" && !holdsObject) || isAttemptAtShape(value, inner, site)) return value;
+  // In an open object any key is valid, so only the contract's own fields inside it show that one is a wrapper.
+  if (job.valid && (site.parent || !isObject(inner) || !isAttemptAtShape(inner, undefined, site))) return value;
+  return hasOnlyWordsAmong(ENVELOPES, key) || namesContent(key, site)
+    ? site.replace("wrapper", 0.85, value, inner)
+    : value;
 };
 
-/** Whether an object is an attempt at the shape itself, or at one item of it. */
-function hasOwnKeys(object: Members, shape: Shape, site: Site): boolean {
-  const target = shape.kind === "list" ? resolveShape(site.job.schema, shape.item) : shape;
-  if (target.kind !== "object") return target.kind === "any";
-  if (target.rest && target.fields.length === 0) return true;
+const itemOf = ({ shape }: Site): Shape => (shape.kind === "list" ? shape.item : shape);
+
+/** Whether the contract gives this name to what belongs here: as its own, its type's, or through its fields. */
+function namesContent(key: string, site: Site): boolean {
+  const item = itemOf(site);
+  const target = resolveShape(site.job.schema, item);
+  const typeName = item.kind === "named" ? /\w*$/.exec(item.ref)?.[0] : "";
+  // `order` for an object with `order_id`, and `answers` for a list of objects with `answer`.
+  const isGivenBy = ({ name }: { name: string }): boolean => {
+    const subject = name.replace(/(_id|Id|ID|_name|Name)$/, "");
+    return (subject !== name || site.shape.kind === "list") && meansTheSame(key, subject, singular);
+  };
   return (
-    target.fields.some(({ name }) => Object.hasOwn(object, name)) ||
-    Object.keys(object).some((key) => factsAbout(key, target).match)
+    [site.step ?? site.job.schema.name, typeName].some((name) => namesTheSame(key, String(name))) ||
+    (target.kind === "object" && target.fields.some(isGivenBy))
   );
 }
 
-const isChatter = (key: string, value: unknown): boolean =>
-  value === true
-    ? /^(ok|success)$/.test(key)
-    : key === "status"
-      ? value === "ok" || value === "success"
-      : hasOnlyWordsAmong(REMARKS, key);
+/** Whether an object is meant as the shape itself, or as one item of it. */
+function isAttemptAtShape(object: Members, inner: unknown, site: Site): boolean {
+  const target = resolveShape(site.job.schema, itemOf(site));
+  if (target.kind !== "object") return target.kind === "any";
+  if (target.fields.length === 0 ? target.rest : target.fields.some(({ name }) => Object.hasOwn(object, name)))
+    return true;
+  const holdsItems = site.shape.kind === "list" && Array.isArray(inner) && inner.every(isObject);
+  return !holdsItems && Object.keys(object).some((key) => factsAbout(key, target).match);
+}
+
+/** What may stand beside a wrapper: word of success, a remark, or the contract's name as that of the tool. */
+function isChatter(key: string, value: unknown, { job: { options, schema } }: Site): boolean {
+  if (options.strict) return false;
+  if (key === "name" || key === "tool") return typeof value === "string" && meansTheSame(value, schema.name);
+  if (key === "status") return value === "ok" || value === "success";
+  return value === true ? key === "ok" || key === "success" : isRemark(key) && isIdleRemark(value);
+}
+
+/** One thing by its form: a URL, an address, a file, or a code with a digit. A plain word may be "none" in any language. */
+const ONE_ITEM =
+  /^(?!.{300})(https?:\/\/[^\s,;|]+|[\w.+-]+@[\w.-]+|[\w./-]*\w\w\.[a-z]{2,4}|[a-z]+[_-]?\d[\w-]*|-?[1-9][\d.]*)$/i;
 
 /** Puts one value into a list. Never within a list, where `[1, 2]` could be `[[1, 2]]` or `[[1], [2]]`. */
 export const wrapInList: Strategy = (value, site) => {
-  if (site.shape.kind !== "list" || Array.isArray(value) || typeof site.step === "number") return value;
-  if (value === null || value === false) return value;
-  // With no key to say what it is, a string may be the model's refusal.
-  if (typeof value === "string" && (!site.parent || NOT_ONE_ITEM.test(value.trim()))) return value;
+  const { shape, job } = site;
+  if (shape.kind !== "list" || Array.isArray(value) || typeof site.step === "number" || !value) return value;
   if (isObject(value) && Object.keys(value).length === 0) return value;
+  if (typeof value === "string") {
+    // Where only an enum's member or a format will do, the contract itself shows that the text is one item.
+    const isChecked = (it: Shape): boolean =>
+      it.kind === "literal" || (it.kind === "string" && it.format !== undefined);
+    if (!alternatives(job.schema, shape.item).every(isChecked) && !(site.parent && ONE_ITEM.test(value))) return value;
+  }
   return site.replace("single_to_list", 0.85, value, [value]);
 };

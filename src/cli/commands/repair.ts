@@ -18,6 +18,7 @@ interface Options {
   readonly model?: string;
   readonly payload: string;
   readonly strict?: true;
+  readonly dropUnknown?: true;
   readonly maxAttempts?: number;
   readonly confidenceThreshold?: number;
   readonly history?: string | true;
@@ -53,7 +54,8 @@ export function define(command: Command): void {
     .addOption(new Option("--schema <file>", "a JSON Schema or a StateGuard field list").conflicts("contract"))
     .addOption(new Option("--model <file:export>", "a schema that a JavaScript module exports").conflicts("contract"))
     .requiredOption("--payload <file>", "the model's output; - is standard input")
-    .option("--strict", "refuse unknown keys instead of dropping them")
+    .option("--strict", "drop no key, and refuse any words after the JSON")
+    .option("--drop-unknown", "drop unknown keys whatever they hold")
     .option("--max-attempts <count>", "passes over the strategies (default: 5)", numeral(/^\d+$/, "a whole number"))
     .option(
       "--confidence-threshold <number>",
@@ -69,9 +71,10 @@ export function define(command: Command): void {
 async function repair(file: string | undefined, options: Options): Promise<void> {
   const target = await chooseTarget(file, options);
   const text = await readInput(options.payload);
-  const { maxAttempts, confidenceThreshold, history, historyValues } = options;
+  const { dropUnknown, maxAttempts, confidenceThreshold, history, historyValues } = options;
   const report = target.contract.repair(text, {
     strict: options.strict ?? target.strict,
+    dropUnknown,
     maxAttempts,
     confidenceThreshold,
   });

@@ -1,0 +1,150 @@
+import { Fault } from "../../fault.ts";
+import { isObject, type Json } from "../../json.ts";
+
+import { isPartOf, keysWithin, same } from "../objects.ts";
+import { hasMeantBackslash } from "./backslashes.ts";
+import { Cursor, type Hints } from "./cursor.ts";
+import { readValue } from "./parse.ts";
+import { isNeutral, lastSentence, objection, offers, REACH } from "./prose.ts";
+import { type Found, type Payload, type Reply, scan } from "./scan.ts";
+import { parseStrict } from "./strict.ts";
+
+const NO_JSON = "the text holds no JSON";
+const SEVERAL = "the text holds several different JSON values; send exactly one";
+
+const SHORT_TEXT = 2000;
+/** A quote that opens a quotation, a line without its comma, a trailing comma, or a comment. */
+const DAMAGE = /\w "|[^\s,:[{]\r?\n *"|,\s*[}\]]|[,\s]\/\/ /;
+/** JSON whose every quote is escaped, as if it were inside a string. */
+const ESCAPED_WHOLE = /^(?:\s*```\w*\s)?(?:[\s{[]|\\n)+\\"/;
+const SCALAR = /^\s*(?:```\w*\s+|(?:final )?answer: +)?((?:"|['“‘](?=.*\w)).*["'”’]|[-+.\w]*\w)\s*(?:```\s*)?$/is;
+/** A value that only says what belongs in its place: `"string"`, `"int (0-5)"`, `"<city>"`, `"..."`. */
+const PLACEHOLDER = /^(<[^<>]*>|\.\.\.|…|(str|string|int|integer|number|float|bool|boolean)( ?\(.*\))?)$/i;
+
+/** The one answer in model output. With `strict`, no words may follow it. */
+export function readAnswer(text: string, hints: Hints = {}, strict = false): Payload | Fault {
+  const valid = mayBeValid(text) ? parseStrict(text) : undefined;
+  if (valid !== undefined && !(valid instanceof Fault) && !hasMeantBackslash(text))
+    return { value: valid, repairs: [] };
+  if (ESCAPED_WHOLE.test(text)) return readEscaped(text, hints, strict);
+  // A string may have JSON inside it, so this comes before the search for brackets.
+  const whole = readScalar(text, hints);
+  const cursor = new Cursor(text, hints, strict);
+  const reply = whole ?? scan(cursor);
+  if (!("found" in reply)) return reply;
+  if (reply.found.length > 0) return choose(reply, cursor);
+  const word = reply.prose.trim();
+  if (hints.isMember?.(word)) return framed({ value: word, repairs: [] }, "bare_string");
+  return readScalar(word, hints) ?? new Fault(NO_JSON);
+}
+
+/** A failed `JSON.parse` costs more than reading a short text, so damage that shows at a glance skips it. */
+const mayBeValid = (text: string): boolean =>
+  /^\s*(?:\{\s*["}]|[["\d-]|true|false|null)/.test(text) && (text.length > SHORT_TEXT || !DAMAGE.test(text));
+
+function readEscaped(text: string, hints: Hints, strict: boolean): Payload | Fault {
+  const unescaped = parseStrict(`"${text.replace(/\r?\n/g, "\\n")}"`);
+  if (typeof unescaped !== "string")
+    return new Fault("only some of the quotes are escaped; escape none but those in strings");
+  const payload = readAnswer(unescaped, hints, strict);
+  return payload instanceof Fault ? payload : framed(payload, "stringified_json");
+}
+
+/** A string, number or literal is an answer only when it is all that is said. */
+function readScalar(text: string, hints: Hints): Payload | Fault | undefined {
+  const scalar = SCALAR.exec(text)?.[1];
+  if (scalar === undefined) return undefined;
+  const cursor = new Cursor(scalar, { secrets: hints.secrets }, true);
+  try {
+    cursor.start(0);
+    const payload = { value: readValue(cursor), repairs: cursor.repairs };
+    // In `"a" or "b"`, the inner quotes are not content.
+    if (cursor.peek() || payload.repairs.some(({ strategy }) => strategy === "unescaped_quote")) return undefined;
+    return framed(payload, scalar === text.trim() ? "" : "fence");
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    return /^["\d-]/.test(scalar) && !hints.isMember?.(scalar)
+      ? new Fault(`${error.cause}, in ${cursor.cite(scalar)}`)
+      : undefined;
+  }
+}
+
+const framed = ({ value, repairs }: Payload, strategy: string): Payload => ({
+  value,
+  repairs: strategy ? [{ path: "", strategy, confidence: 1 }, ...repairs] : repairs,
+});
+
+export const isSchemaEcho = (value: unknown): boolean =>
+  isObject(value) && value.type === "object" && (isObject(value.properties) || Array.isArray(value.required));
+
+function isAllPlaceholders(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return typeof value === "string" && PLACEHOLDER.test(value);
+  const members = Object.values(value);
+  return members.length > 0 && members.every(isAllPlaceholders);
+}
+
+/** Finds the payload that the reply gives as its answer, and makes sure that nothing else in it says otherwise. */
+function choose({ found, prose }: Reply, cursor: Cursor): Payload | Fault {
+  const { hints, strict } = cursor;
+  const [only] = found;
+  if (found.length === 1 && only?.value !== undefined && !prose.trim()) return framed(only, only.frame);
+
+  const answers: Found[] = [];
+  const mentions: Found[] = [];
+  let leadStart = 0;
+  let lead = "";
+  for (const [index, payload] of found.entries()) {
+    const { value, at } = payload;
+    const previous = answers.at(-1);
+    // An object may be one line of a list, where to pass over it would lose an item.
+    const isBlank = !previous && !(hints.wantsList && isObject(value)) && isAllPlaceholders(value);
+    const isTemplate = value === undefined || isSchemaEcho(value) || isBlank;
+    if (previous) {
+      // After one answer, only another that is set beside it, as in a list, is offered too.
+      const isBeside = previous === found[index - 1] && isNeutral(prose.slice(previous.at, at));
+      (isBeside && !isTemplate ? answers : mentions).push(payload);
+      continue;
+    }
+    lead = prose.slice(Math.max(leadStart, at - REACH), at);
+    const isOffered = offers(lead, value, hints.isName);
+    if (isTemplate || (!isOffered && /\b(format|schema|template):\s*$/i.test(lead))) leadStart = at;
+    else (isOffered ? answers : mentions).push(payload);
+  }
+  const [first] = answers;
+  if (!first) {
+    if (mentions.length === 0) return new Fault("the JSON only shows a format; send the values");
+    return new Fault(`${cursor.cite(lastSentence(lead))} does not give the JSON as the answer; send only the JSON`);
+  }
+
+  const values = answers.map(({ value }) => value);
+  const isList = hints.wantsList && values.length > 1 && values.every(isObject);
+  const answer = isList ? framed({ value: values, repairs: answers.flatMap((it) => it.repairs) }, "json_lines") : first;
+  const isRival = rivalTest(answer.value);
+  if (!isList && values.some((value) => !same(value, first.value))) return new Fault(SEVERAL);
+  if (mentions.some(({ value, at }) => (strict && at >= first.at) || isRival(value))) return new Fault(SEVERAL);
+
+  const words = objection(prose.slice((answers.at(-1) as Found).at), answer.value, strict);
+  if (words) return new Fault(`${cursor.cite(words)} follows the JSON, and may change it; send only the JSON`);
+  return framed(answer, prose.trim() && first.frame !== "fence" ? "prose" : first.frame);
+}
+
+/** Tells whether a value that is only mentioned could be another attempt at the answer. */
+function rivalTest(answer: unknown): (value: unknown) => boolean {
+  let keys: Set<string> | undefined;
+  return (value) => {
+    if (same(value, answer)) return false;
+    if (Array.isArray(value) && Array.isArray(answer) && typeof value[0] === typeof answer[0]) return true;
+    // The request, quoted back, may be part of the answer.
+    if (isObject(value) && isObject(answer) && isPartOf(value, answer)) return false;
+    keys ??= new Set(keysWithin(answer)).add("error");
+    return keysWithin(value).some((key) => keys?.has(key));
+  };
+}
+
+/** Reads the JSON in model output, mending its syntax. Throws a `SyntaxError` rather than guess. */
+export function repairJson(text: string): Json {
+  if (typeof text !== "string") throw new TypeError("repairJson takes a string");
+  const payload = readAnswer(text);
+  if (payload instanceof Fault) throw new SyntaxError(`Cannot repair JSON: ${payload.cause}`);
+  return payload.value as Json;
+}
