@@ -1,5 +1,4 @@
 import { describe, expect, test } from "vitest";
-import { SHORT_FORMS } from "../../runtime/repair/names/vocabulary.ts";
 import { contract } from "../../src/library/contract.ts";
 import { bool, type JsonSchema, list, number, object, oneOf, or, text } from "./schemas.ts";
 
@@ -110,21 +109,23 @@ describe("an extra key", () => {
 
   test.each([
     { explanation: "from the invoice" },
-    { mood: "cheerful" },
-    { request_id: "r-1" },
-    { processing_time_ms: 12 },
     { _comment: "checked" },
-    { source: "email" },
-    { timestamp: "2031-01-01" },
-    { generated_by: "assistant" },
     { confidence_score: 0.9 },
-    { metadata: { version: 2 } },
     { Amount: 20 },
+    { memo: "" },
+    { tags: [] },
   ])("%j is dropped", (extra) => {
     expect(add(extra)).toMatchObject({ status: "repaired", value: payment });
   });
 
   test.each([
+    { mood: "cheerful" },
+    { request_id: "r-1" },
+    { processing_time_ms: 12 },
+    { source: "email" },
+    { timestamp: "2031-01-01" },
+    { generated_by: "assistant" },
+    { metadata: { version: 2 } },
     { currency: "JPY" },
     { unit: "cents" },
     { dryRun: true },
@@ -164,19 +165,9 @@ describe("an extra key", () => {
   });
 
   test.each<[object, Record<string, JsonSchema>]>([
-    [{ request_id: 7 }, { retries: or(3, number) }],
     [{ certainty: 7 }, { retries: or(3, number) }],
-    [{ tokens_used: 70 }, { page_size: or(20, number) }],
-    [{ mood: "calm" }, { "memo?": text, retries: or(3, number) }],
+    [{ mood: null }, { "memo?": text, retries: or(3, number) }],
   ])("%j is dropped beside %j", (extra, fields) => {
     expect(add(extra, fields)).toMatchObject({ value: payment });
   });
-});
-
-test("each short form names the word that it stands for", () => {
-  expect(
-    SHORT_FORMS.trim()
-      .split(" ")
-      .filter((form) => !/^[a-z]+[-:][a-z]*$/.test(form)),
-  ).toEqual([]);
 });

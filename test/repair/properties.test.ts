@@ -121,7 +121,7 @@ test("a value is never changed in place", () => {
         data: {
           ...rest,
           OrderName: order_name,
-          mood: 1,
+          confidence: 1,
           lines: lines.map((line: object) => ({ ...line, quantity: "1" })),
         },
       };

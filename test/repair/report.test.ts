@@ -105,7 +105,7 @@ describe("a contract", () => {
 
 describe("options", () => {
   test("strict refuses a key that would be dropped", () => {
-    const report = Dose.repair({ drug: "a", MG: 1, mood: "ok" }, { strict: true });
+    const report = Dose.repair({ drug: "a", MG: 1, mood: "" }, { strict: true });
     expect(report).toMatchObject({ status: "partial", violations: [{ path: "mood", code: "unknown_key" }] });
   });
 
@@ -177,7 +177,7 @@ test("acceptValid fills defaults and mends nothing", () => {
 test.each([
   ['{"a": [1, 2', "the text ends before the JSON does"],
   ['{"a": {"b": 1,\n"b": 2}}', "a.b has two different values at line 2, column 7"],
-  ['{"a": 9007199254740993}', "a number is too large to be held exactly"],
+  ['{"a": 9007199254740993}', "too large or too precise to be held exactly"],
   ['{"a": 1} {"a": 2}', "several different JSON values"],
   ["Sorry.", "the text holds no JSON"],
 ])("repairJson says why it refuses %j", (text, message) => {

@@ -45,15 +45,10 @@ export const singular = /* @__PURE__ */ remember((word) =>
 /** Whether a word, or its singular, is in a list. */
 export const isAmong = (list: string, word: string): boolean => lists(list, word) || lists(list, singular(word));
 
-/** Whether `short` is a known short form of `long`, or a clipping or contraction that cannot be a word of its own. */
+/** Whether `short` is a known short form of `long`, which may itself be shortened: `cfg` for `config`. */
 export function abbreviates(short: string, long: string): boolean {
-  if (short.length >= long.length || short[0] !== long[0] || !/^[a-z]+$/.test(short)) return false;
   const meaning = own(SHORT_FORMS, short) ?? own(SHORT_FORMS, singular(short));
-  // The field may itself be shortened: `cfg` for `config`.
-  if (typeof meaning === "string") return meaning === singular(long) || (long.length > 5 && meaning.startsWith(long));
-  if (short.length < 3) return false;
-  if (long.startsWith(short)) return /..([jqv]|[bcdfgpt]r)$/.test(short);
-  return !/[aeiou]|[sy]$/.test(short) && long.slice(-2).includes(short.slice(-1)) && isSubsequence(short, long);
+  return typeof meaning === "string" && (meaning === singular(long) || (long.length > 5 && meaning.startsWith(long)));
 }
 
 export function isSubsequence(short: string, long: string): boolean {

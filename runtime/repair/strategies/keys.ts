@@ -46,8 +46,7 @@ function targetOf(key: string, object: Members, shape: ObjectShape): Field | und
     : field;
 }
 
-const isEmpty = (value: unknown): boolean =>
-  value === null || value === "" || (typeof value === "object" && Object.keys(value).length === 0);
+const isEmpty = (value: unknown): boolean => value === "" || same(value, []) || same(value, {});
 
 /** What a remark may hold: a figure, or words that do not take the answer back. An object may be another answer. */
 export const isIdleRemark = (value: unknown): boolean =>
@@ -64,7 +63,7 @@ export function settleUnknownKeys(object: Members, shape: ObjectShape, site: Sit
   const { strict, dropUnknown } = site.job.options;
   // An object with no known key is not an answer with something extra.
   const mayDrop = !shape.rest && absent.length < shape.fields.length;
-  // `gateway: null` may switch off what a default under another name would switch on.
+  // `labels: []` may clear what a default under another name would fill.
   const fillsDefault = absent.some((field) => field.default !== undefined);
   const dropped = new Set<string>();
   for (const key of unknown) {
@@ -82,7 +81,8 @@ export function settleUnknownKeys(object: Members, shape: ObjectShape, site: Sit
       (!shape.rest || hasOnlyWordsAmong(ENVELOPES, key)) && keysWithin(value).includes(fold(name));
     const meant = absent.filter((field) => resembled.includes(field) || isInside(field));
     const contradicted = shape.rest ? [] : targets.filter(({ name }) => !same(value, object[name]));
-    const saysNothing = targets.length > 0 || (isEmpty(value) && !fillsDefault) || (isRemark && isIdleRemark(value));
+    const saysNothing =
+      targets.length > 0 || value === null || (isEmpty(value) && !fillsDefault) || (isRemark && isIdleRemark(value));
     if (meant.length > 0) refuse("ambiguous_key", "; if it means the same, in the same unit, write it as ", meant);
     else if (contradicted.length > 0) refuse("conflicting_key", ", and may contradict ", contradicted);
     else if (!mayDrop || !(dropUnknown || (saysNothing && !strict))) continue;
