@@ -59,7 +59,7 @@ describe.each([
   });
 
   test("are renamed or dropped by repair", () => {
-    const report = booking.repair({ seats: "2", Cabin: "BIZ", mood: "calm" });
+    const report = booking.repair({ seats: "2", Cabin: "BIZ", reasoning: "asked for" });
     expect(report.ok && report.value).toEqual({ seats: 2, cabin: "biz" });
   });
 

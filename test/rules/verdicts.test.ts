@@ -162,7 +162,7 @@ describe("guard", () => {
   });
 
   test("is strict unless told otherwise", () => {
-    const proposal = { dose_mg: 5, colour: "red" };
+    const proposal = { dose_mg: 5, reasoning: "by weight" };
     expect(r.guard(proposal)).toMatchObject({ decision: "deny", failed: ["Dose"] });
     expect(r.guard(proposal, undefined, { strict: undefined }).valid).toBe(false);
     expect(r.guard(proposal, undefined, { strict: false }).value).toEqual({ dose_mg: 5, refills: 0 });

@@ -83,7 +83,7 @@ function study(key: string, shape: ObjectShape): KeyFacts {
 }
 
 /** Fields that a remark may have been meant for. */
-const SAYS_WHY = /reason|why|note|comment|explan|rationale|justif|confiden|certain|score|probab/i;
+const SAYS_WHY = /reason|why|explan|rationale|justif|confiden|certain|probab/i;
 
 /** Such as `reasoning`, `confidence_score`, `_comment` and `$schema`. */
 export const isRemark = (key: string): boolean =>

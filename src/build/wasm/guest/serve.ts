@@ -12,7 +12,7 @@ type Target = Ruleset | Contract | CommandPolicy;
 type Method = (request: Request) => string;
 
 const REQUEST_KEYS = ["call", "input", "state", "anchor", "options"];
-const REPAIR_OPTIONS = ["strict", "maxAttempts", "confidenceThreshold"];
+const REPAIR_OPTIONS = ["strict", "dropUnknown", "maxAttempts", "confidenceThreshold"];
 const DECIDE_OPTIONS = ["mode", "cwd", "home", "source", "guarded"];
 
 const success = (result: unknown): string => `{"result":${JSON.stringify(result)}}`;
