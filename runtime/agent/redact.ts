@@ -1,12 +1,10 @@
 import { Fault } from "../fault.ts";
-import { maskSecrets } from "../ledger/mask.ts";
-import { isSecretField } from "../ledger/secret-patterns.ts";
+import { MASK } from "../ledger/mask/sheet.ts";
+import { isSecretField, maskText } from "../ledger/mask-text.ts";
 import { replaceAll, type Search } from "../values/find-all.ts";
 import type { Redactor } from "./results.ts";
 
-const MASK = "***";
-
-export const redactSecrets: Redactor = (text, field) => (isSecretField(field) ? MASK : maskSecrets(text));
+export const redactSecrets: Redactor = (text, field) => (isSecretField(field) ? MASK : maskText(text));
 
 export const redactMatches =
   (search: Search): Redactor =>

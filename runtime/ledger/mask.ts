@@ -1,83 +1,97 @@
-import type { Json } from "../json.ts";
-import { isSecretField, type SecretPattern, secretPatterns } from "./secret-patterns.ts";
-import { valueEnds, withoutQuotedOperators } from "./words.ts";
+import { isObject, type Json } from "../json.ts";
+import { hideInCommand } from "./mask/command.ts";
+import { hideFrom, MASK, Sheet } from "./mask/sheet.ts";
+import { Script } from "./mask/shell.ts";
+import { isSecretField, partsOf } from "./mask/signs.ts";
+import { hideInText, maskText } from "./mask-text.ts";
 
-type Range = readonly [start: number, end: number];
+/** So many of a command's secrets are looked for in the rest of its record, if they are this long. */
+const QUOTED_SECRETS = { count: 32, length: 4 };
 
-const MASK = "***";
-
-let patterns: readonly SecretPattern[] | undefined;
-
-/** Replaces the credentials in a command line or a message with `***`. */
+/** Replaces with `***` what could be a credential in a command line, or in a message that may quote one. */
 export function maskSecrets(text: string): string {
-  return hide(text, findSecrets(text));
+  const sheet = new Sheet(text);
+  hideInLine(sheet);
+  return sheet.masked();
 }
 
-/** Masks each word, and the words that an earlier one marks as a credential, as in `--password x`. */
-export function maskArgv(argv: readonly string[]): string[] {
-  const line = argv.map((word, index) => outline(word, argv[index - 1])).join(" ");
-  const ranges = findSecrets(line).sort(([a], [b]) => b - a);
-  let offset = 0;
-  return argv.map((word) => {
-    const secrets = findSecrets(word);
-    while ((ranges.at(-1)?.[0] ?? Infinity) <= offset + word.length) {
-      const [start, end] = ranges.pop() as Range;
-      secrets.push([start - offset, end - offset]);
-    }
-    offset += word.length + 1;
-    return hide(word, secrets);
-  });
-}
-
-/** Masks every string, and the whole of each one that is anywhere under a name such as `password`. */
-export function maskJson(value: Json, isSecret = false): Json {
-  if (typeof value === "string") return isSecret ? MASK : maskSecrets(value);
-  if (typeof value !== "object" || value === null) return value;
-  if (Array.isArray(value)) {
-    const isArgv = !isSecret && value.every((item) => typeof item === "string");
-    return isArgv ? maskArgv(value) : value.map((item) => maskJson(item, isSecret));
+function hideInLine(sheet: Sheet): void {
+  try {
+    new Script(sheet).mask();
+  } catch {
+    // Nested too deep to read.
+    hideFrom(sheet);
   }
-  return Object.fromEntries(
-    Object.entries(value).map(([name, item]) => [name, maskJson(item, isSecret || isSecretField(name))]),
-  );
 }
 
-/** A stand-in of the same length that reads as one bare shell word. A script or a header is left to be read by itself. */
-function outline(word: string, previous = ""): string {
-  const isScript = /^-[a-z]*c$/.test(previous) && /[\s;&|]/.test(word);
-  const plain = isScript || /^[\w-]+: /.test(word) ? "" : word.replace(/[\s'"`$;&|<>()].*/s, "");
-  return plain.padEnd(word.length, "_");
+function sheetsOf(argv: readonly string[]): Sheet[] {
+  const sheets = argv.map((word) => new Sheet(word));
+  hideInCommand(sheets, { handlesSecrets: false, script: (word) => hideInLine(word as Sheet) });
+  return sheets;
 }
 
-function findSecrets(written: string): Range[] {
-  // Tabs and continued lines are only spaces to a shell.
-  const text = written.replaceAll("\\\n", "  ").replaceAll("\t", " ");
-  patterns ??= secretPatterns();
-  const lowerCase = text.toLowerCase();
-  const ranges: Range[] = [];
-  let endOfValue: ((start: number) => number) | undefined;
-  for (const pattern of patterns) {
-    if (!pattern.hints.some((hint) => lowerCase.includes(hint))) continue;
-    pattern.compiled ??= new RegExp(pattern.source, pattern.flags);
-    const searched = pattern.withinCommand ? withoutQuotedOperators(text) : text;
-    let end = 0;
-    for (const { 0: whole, 1: lead = "", index } of searched.matchAll(pattern.compiled)) {
-      const start = index + lead.length;
-      if (start < end) continue;
-      endOfValue ??= valueEnds(text);
-      end = whole === lead ? endOfValue(start) : index + whole.length;
-      if (end > start) ranges.push([start, end]);
+const maskArgv = (argv: readonly string[]): string[] => sheetsOf(argv).map((sheet) => sheet.masked());
+
+/** Masks a message as a command and as prose, since it may be either, and wherever it repeats one of `known`. */
+function maskMessage(message: string, known: readonly string[]): string {
+  const sheet = new Sheet(message);
+  hideInLine(sheet);
+  hideInText(sheet);
+  for (const secret of known) {
+    for (let at = message.indexOf(secret); at >= 0; at = message.indexOf(secret, at + secret.length)) {
+      const isPartOfWord = /\w/.test(message.charAt(at - 1) + message.charAt(at + secret.length));
+      if (!isPartOfWord) sheet.hide(at, at + secret.length);
     }
   }
-  return ranges;
+  return sheet.masked();
 }
 
-function hide(text: string, ranges: Range[]): string {
-  let masked = "";
-  let shownFrom = 0;
-  for (const [start, end] of ranges.sort(([a], [b]) => a - b)) {
-    if (start > shownFrom || masked === "") masked += text.slice(shownFrom, start) + MASK;
-    shownFrom = Math.max(shownFrom, end);
-  }
-  return masked + text.slice(shownFrom);
+/** Masks every string, and the whole of each value that is anywhere under a name such as `password`. */
+export function maskJson(json: Json, known: readonly string[] = []): Json {
+  const mask = (value: Json, name: string, isSecret: boolean): Json => {
+    if (typeof value === "number" && isSecret) return MASK;
+    if (typeof value === "string") {
+      if (isSecret) return MASK;
+      if (/^(?:ids?|hash)$/.test(partsOf(name).at(-1) ?? "")) return maskText(value);
+      return /^(?:command|cmd|script)$/.test(name) ? maskSecrets(value) : maskMessage(value, known);
+    }
+    if (Array.isArray(value)) {
+      const isArgv =
+        !isSecret &&
+        value.every((item) => typeof item === "string") &&
+        (/^(?:argv|args|command|cmd)$/.test(name) || value.some((item) => item.startsWith("-")));
+      return isArgv ? maskArgv(value) : value.map((item) => mask(item, name, isSecret));
+    }
+    if (!isObject(value)) return value;
+    const label = value.name ?? value.key;
+    const isNamedSecret = typeof label === "string" && isSecretField(label);
+    return Object.fromEntries(
+      Object.entries(value as Record<string, Json>).map(([key, item]) => [
+        maskText(key),
+        mask(item, key, isSecret || isSecretField(key) || (isNamedSecret && key === "value")),
+      ]),
+    );
+  };
+  return mask(json, "", false);
+}
+
+interface Maskable {
+  readonly argv: string[];
+  readonly note: string | undefined;
+  readonly data?: Json | undefined;
+}
+
+/** Masks a command and what is said of it. A reason may quote a word that only the whole command shows to be secret. */
+export function maskRecord({ argv, note, data }: Maskable): Maskable {
+  const sheets = sheetsOf(argv);
+  const known = sheets
+    .flatMap((sheet) => sheet.secrets())
+    .map((secret) => secret.replace(/^["']|["']$/g, ""))
+    .filter(({ length }) => length >= QUOTED_SECRETS.length)
+    .slice(0, QUOTED_SECRETS.count);
+  return {
+    argv: sheets.map((sheet) => sheet.masked()),
+    note: note && maskMessage(note, known),
+    data: data && maskJson(data, known),
+  };
 }

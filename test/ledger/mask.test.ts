@@ -1,5 +1,8 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { maskArgv, maskJson, maskSecrets } from "../../runtime/ledger/mask.ts";
+import { maskJson, maskRecord, maskSecrets } from "../../runtime/ledger/mask.ts";
+import { maskText } from "../../runtime/ledger/mask-text.ts";
 
 const token = (prefix: string): string => prefix + "Ab1".repeat(12);
 
@@ -39,7 +42,7 @@ describe("a line", () => {
     ["curl 'example.com/?a=1&b=2' -u me:hunter2", "curl 'example.com/?a=1&b=2' -u ***"],
     ["mysql -e 'select 1;' -phunter2", "mysql -e 'select 1;' -p***"],
     ["psql postgres://app:a/b+c@db/x@y", "psql postgres://app:***@db/x@y"],
-    ["cat >a.yml <<E\n  db_password: hunter2\nE", "cat >a.yml <<E\n  db_password: ***\nE"],
+    ["cat >a.yml <<E\n  db_password: hunter2\nE", "cat >a.yml <<E\n***\nE"],
     [`node -e 'f({ token: "a b" })'`, "node -e 'f({ token: *** })'"],
     ['connect "Server=db;Pwd=hunter2;Uid=me"', 'connect "Server=db;Pwd=***;Uid=me"'],
     ["DB_PASSWORD='a(b;c$d' migrate", "DB_PASSWORD=*** migrate"],
@@ -55,8 +58,8 @@ describe("a line", () => {
     ["docker login -u me -p hunter2", "docker login -u me -p ***"],
     ["echo hunter2 | docker login --password-stdin", "echo *** | docker login --password-stdin"],
     ["aws configure set aws_secret_access_key hunter2", "aws configure set aws_secret_access_key ***"],
-    ["psql -c \"ALTER USER a PASSWORD 'hunter2'\"", 'psql -c "ALTER USER a PASSWORD ***"'],
-    [`use ${token("ghp_")} ${token("sk-")}`, "use ghp_*** sk-***"],
+    ["psql -c \"ALTER USER a PASSWORD 'hunter2'\"", "psql -c \"ALTER USER a PASSWORD '***'\""],
+    [`use ${token("ghp_")} ${token("sk-")}`, "use *** ***"],
   ])("%s", (line, masked) => {
     expect(maskSecrets(line)).toBe(masked);
   });
@@ -134,7 +137,7 @@ test.each([
   ],
   [
     ["curl", "example.com/?token=abc&page=2"],
-    ["curl", "example.com/?token=***"],
+    ["curl", "example.com/?token=***&page=2"],
   ],
   [
     ["mysql", "-phunter2", "", "shop"],
@@ -149,7 +152,7 @@ test.each([
     ["bash", "-c", "TOKEN=***;make"],
   ],
 ])("the argv %j", (argv, masked) => {
-  expect(maskArgv(argv)).toEqual(masked);
+  expect(maskRecord({ argv }).argv).toEqual(masked);
 });
 
 test("data is masked by the names of its fields too", () => {
@@ -163,4 +166,79 @@ test("data is masked by the names of its fields too", () => {
     password: "***",
     nested: [{ url: "https://a:***@example.com", tokens: 3 }],
   });
+});
+
+// In each line, § stands for the secret and ⏎ for a line break.
+const AWKWARD = readFileSync(new URL("awkward-secrets.txt", import.meta.url), "utf8")
+  .trim()
+  .split("\n");
+
+test.each(AWKWARD)("no part of a record keeps the secret in %s", (form) => {
+  for (const secret of ["walrus", "hunter2", "Zq8!kfWm"]) {
+    const line = form.replaceAll("§", secret).replaceAll("⏎", "\n");
+    expect(maskSecrets(line)).not.toContain(secret);
+    const record = maskRecord({ argv: ["bash", "-c", line], note: line, data: { command: line, reasons: [line] } });
+    expect(JSON.stringify(record)).not.toContain(secret);
+  }
+});
+
+test("a reason that quotes a secret alone is masked by its command", () => {
+  const record = { argv: ["twine", "upload", "-p", "walrus"], note: "`walrus` was refused", data: { why: "walrus?" } };
+  expect(maskRecord(record)).toEqual({
+    argv: ["twine", "upload", "-p", "***"],
+    note: "`***` was refused",
+    data: { why: "***?" },
+  });
+});
+
+test.each([
+  ["base64", 32],
+  ["base64url", 24],
+  ["base64url", 43],
+  ["hex", 32],
+])("keys in %s of %i characters are masked with no other sign", (encoding, length) => {
+  const keys = Array.from({ length: 500 }, (_, seed) =>
+    createHash("sha512").update(String(seed)).digest(encoding).slice(0, length),
+  );
+  const kept = keys.filter((key) => maskSecrets(`tool ${key}`).includes(key));
+  expect(kept.length).toBeLessThan(keys.length / 100);
+});
+
+const TRAFFIC = new URL("../../../shared/public/commands/traffic.jsonl", import.meta.url);
+
+test.skipIf(!existsSync(TRAFFIC))("few real commands are changed", () => {
+  const commands = readFileSync(TRAFFIC, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).command);
+  expect(commands.filter((command) => maskSecrets(command) !== command).length).toBeLessThan(commands.length / 25);
+});
+
+describe("a tool's result", () => {
+  test.each([
+    ["A=1\nDB_PASSWORD_PROD=two words; more\r\nB=2", "A=1\nDB_PASSWORD_PROD=***\r\nB=2"],
+    [
+      '{"id": 7, "clientSecret": "a \\" b", "to": "kim@example.com"}',
+      '{"id": 7, "clientSecret": "***", "to": "kim@example.com"}',
+    ],
+    ["db:\n  password: |\n    one\n    two\n  host: a", "db:\n  password: ***\n  host: a"],
+    ["<user>kim</user><password>a b</password>", "<user>kim</user><password>***</password>"],
+    ["Your password is hunter2, so keep it.", "Your password is ***, so keep it."],
+    ["machine a login kim password hunter2", "machine a login kim password ***"],
+    ["See postgres://app:pw@db/x now", "See postgres://app:***@db/x now"],
+    [`Use ${token("ghp_")}.`, "Use ghp_***"],
+    [
+      `-----BEGIN PRIVATE KEY-----\n${token("")}\n-----END PRIVATE KEY-----`,
+      "-----BEGIN PRIVATE KEY-----***-----END PRIVATE KEY-----",
+    ],
+  ])("%j", (text, masked) => expect(maskText(text)).toBe(masked));
+
+  test.each([
+    "Order #W2378156 for cus_NffrFeUfNV2Hib, 4111 units, to kim99@example.com",
+    '{"id": "3f2b8c1e-9d4a-4b7e-8f10-2a6c5d9e0b13", "key": "PROJ-1234", "max_tokens": 100, "next_page_token": "a1"}',
+    "commit 0bfdeb4f19978b8a86a474628de96261d018a780",
+    "Send the password to kim99@example.com. The token is valid for a day.",
+    "const token = await getToken();\nlet password: string;\napiKey: process.env.KEY,",
+    "auth/token.go:12:func main() {",
+  ])("leaves %j", (text) => expect(maskText(text)).toBe(text));
 });

@@ -2,7 +2,7 @@ import { createReadStream } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Decision } from "../../../runtime/command/types.ts";
 import { type ChainReport, type LedgerLine, verifyChain } from "../../../runtime/ledger/chain.ts";
-import { maskArgv, maskJson, maskSecrets } from "../../../runtime/ledger/mask.ts";
+import { maskRecord } from "../../../runtime/ledger/mask.ts";
 import { type LedgerEntry, type LedgerRecord, parseRecord } from "../../../runtime/ledger/record.ts";
 import type { Verdict } from "../../../runtime/types.ts";
 import { snapshot } from "../../../runtime/values/snapshot.ts";
@@ -43,20 +43,24 @@ export class Ledger {
     if (!["allow", "confirm", "deny"].includes(decision) || !argv.every((word) => typeof word === "string")) {
       throw new TypeError("a ledger entry needs a decision (allow, confirm or deny), and an argv of strings if any");
     }
-    const text = (value?: string): string | undefined => (value && this.#mask ? maskSecrets(value) : value);
+    const mask: typeof maskRecord = this.#mask ? maskRecord : (parts) => parts;
     const data = entry.data === undefined ? undefined : snapshot(entry.data, "data");
+    const shown = mask({ argv: [...argv], note, data });
     const content = {
       timestamp_secs: Math.floor(Date.now() / 1000),
       event,
       cwd,
-      argv: this.#mask ? maskArgv(argv) : [...argv],
+      argv: shown.argv,
       decision,
-      note: text(note),
+      note: shown.note,
       policy_hash,
-      data: data && this.#mask ? maskJson(data) : data,
+      data: shown.data,
     };
     const appended = this.#latest.then(() =>
-      appendRecord(this.path, (torn) => ({ ...content, torn_tail: text(torn?.slice(0, TORN_TAIL_CHARS)) })),
+      appendRecord(this.path, (torn) => ({
+        ...content,
+        torn_tail: mask({ argv: [], note: torn?.slice(0, TORN_TAIL_CHARS) }).note,
+      })),
     );
     this.#latest = appended.catch(() => {});
     try {

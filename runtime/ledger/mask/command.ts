@@ -1,0 +1,234 @@
+// Which of one command's words are credentials.
+import { hideInText } from "../mask-text.ts";
+import {
+  NAMING_OPTION,
+  OTHER_USE_OF_P,
+  PLAIN,
+  READING_VERBS,
+  SCRIPT_RUNNERS,
+  SECRET_OPTIONS,
+  SENTENCE_WORDS,
+  SHELLS,
+  STORING_VERBS,
+  TOPICS,
+  WRAPPERS,
+} from "./programs.ts";
+import { EXPANSION, hideFrom, type Text } from "./sheet.ts";
+import { couldBePassword, looksRandom, partsOf, signOf } from "./signs.ts";
+
+/** What a command needs of the line that it is on. */
+export interface Line {
+  /** Masks a word that a shell will read. */
+  script(text: Text): void;
+  /** Set once any of its commands deals in secrets. */
+  handlesSecrets: boolean;
+}
+
+const OPTION = /^--?[a-z]/i;
+const SETTING = /^[\w.:/@-]{1,200}?=/;
+/** What comes before the password in Windows' `/pass:x` and Oracle's `user/x@db`. */
+const OTHER_LOGINS =
+  /^\/p(?:ass(?:word)?)?:|^\w{1,30}\/(?=[^\s/@]+@[a-z]\w*$)(?!.*@(?:latest|main|master|next|v\d+)$)/i;
+const NAME = /^(?!\.)[\w.:/@-]{1,100}$/;
+/** A path, a file's name, a host or a URL. */
+const PLACE =
+  /^(?:[.~\ufffc]{0,2}\/[\w./@\ufffc*-]*|\.[\w.]*|[\w+]+:\/\/\S*|[a-z][a-z_-]*(?:[./][a-z][a-z_-]*)+(?::\d+)?)$/;
+
+export const isPlace = (word: string): boolean => word.length < 1000 && PLACE.test(word);
+
+const baseName = (word = ""): string => word.slice(word.lastIndexOf("/") + 1);
+
+/** Where the program is, past any wrappers with their options and settings. */
+function programAt(words: readonly Text[]): number {
+  if (!WRAPPERS.has(baseName(words[0]?.value))) return 0;
+  const isProgram = ({ value }: Text, at: number): boolean =>
+    !WRAPPERS.has(baseName(value)) && !/^[-\d]|=/.test(value) && !/^-[ug]$/.test(words[at - 1]?.value ?? "");
+  return Math.max(0, words.findIndex(isProgram));
+}
+
+export const programOf = (words: readonly Text[]): string => baseName(words[programAt(words)]?.value);
+
+/** Hides the words that look like keys. In a path, or for a program that takes hashes, it takes more to look so. */
+export function hideRandom(text: Text, takesHashes: boolean): void {
+  if (text.value.length < 12) return;
+  for (const { 0: stretch, index } of text.value.matchAll(/[\w+/-]{12,}={0,2}/g)) {
+    const isOneKey = /[A-Z]/.test(stretch) && !/^[/-]/.test(stretch) && stretch.length >= 20 && looksRandom(stretch);
+    const isUuid = !takesHashes && stretch === text.value && /^[\da-f]{8}(?:-[\da-f]{4}){4}[\da-f]{8}$/i.test(stretch);
+    if (isOneKey || isUuid) text.hide(index, index + stretch.length);
+    const isPath = stretch.includes("/");
+    for (const { 0: run, index: offset } of stretch.matchAll(/[a-z\d]{12,}/gi)) {
+      const start = index + offset;
+      const isHex = /^[\da-f]+$/.test(run);
+      if (isHex && (takesHashes || isPath || run.length < 20 || text.value.endsWith("sha256:", start))) continue;
+      if (isHex || (run.length >= (isPath ? 20 : 12) && looksRandom(run))) text.hide(start, start + run.length);
+    }
+  }
+}
+
+/** Hides the value of `NAME=VALUE` or `--name=VALUE` if the name or the value gives a reason. */
+export function hideSetting(word: Text): boolean {
+  const name = SETTING.exec(word.value)?.[0].slice(0, -1);
+  if (name === undefined) return false;
+  const value = word.value.slice(name.length + 1);
+  const sign = signOf(name);
+  const isVariable = /^[A-Z][A-Z\d_]*$/.test(name);
+  const isSecret =
+    sign === "secret" || ((sign || isVariable) && couldBePassword(value) && !/^v?[\d.]+|^[\da-f]+$/.test(value));
+  if (isSecret) hideFrom(word, name.length + 1);
+  return Boolean(isSecret);
+}
+
+/** Capitals, digits and symbols, as a password rule demands. */
+const meetsPasswordRules = (word: string): boolean =>
+  couldBePassword(word) &&
+  word.length >= 8 &&
+  /[A-Z]/.test(word) &&
+  /[a-z]/.test(word) &&
+  /\d/.test(word) &&
+  /^[\w!@#$%^&*+-]+$/.test(word) &&
+  /[!@#$%^&*+]|\d[a-z]+\d/.test(word);
+
+function isSecretOption(program: string, option: string, value: string): boolean {
+  if (SECRET_OPTIONS.get(program)?.has(option)) return true;
+  if (PLAIN.has(program)) return option.startsWith("--") && signOf(option) === "secret";
+  const isLogin = /^[^\s:%,]{0,100}[:%,](?!\/\/|\d{1,5}$)./.test(value);
+  if (isLogin && /^-[a-zA-Z]{0,6}[uUa]$|^--(?:proxy-)?(?:user|auth)$/.test(option)) return true;
+  if (/^-[pP]$/.test(option) && !OTHER_USE_OF_P.has(program))
+    return !isPlace(value) && !/^[\d.:]{1,5}(?::[\d:]+)?$/.test(value);
+  if (/^-[a-zA-Z]$/.test(option))
+    return /[pPwkas]/.test(option) && couldBePassword(value) && !isPlace(value) && !/[ =:.]/.test(value);
+  const sign = signOf(option);
+  return sign === "secret" || (sign === "doubtful" && !isPlace(value) && !/session/.test(option));
+}
+
+/** Whether `word` is a credential by the option or name before it, as in `-p x` and `config set password x`. */
+function isLabelled(program: string, label: string, word: string, namesCount: boolean): boolean {
+  if (OPTION.test(label)) {
+    const isValue = !OPTION.test(word) || (couldBePassword(word) && !/^--|=/.test(word));
+    return isValue && !label.includes("=") && isSecretOption(program, label, word);
+  }
+  if (!namesCount || OPTION.test(word) || isVerb(word) || isPlace(word) || !NAME.test(label)) return false;
+  return /^(?:AUTH|pass)$/.test(label) || (label !== "secret" && signOf(label) === "secret");
+}
+
+/** The length of the option in `--user=a:b` or `-px`, if the rest is a credential. */
+function attachedAt(program: string, word: string, namesUser: boolean): number | undefined {
+  const [, option = "", value = ""] = /^(--[\w-]+=|-[a-zA-Z])(.+)/s.exec(word) ?? [];
+  if (!value || /^-pass(?:in|out|word)?$/.test(word)) return undefined;
+  // Otherwise the letters may be more options.
+  const takesValue =
+    /^-(?:-|[uU])/.test(option) ||
+    SECRET_OPTIONS.get(program)?.has(option) ||
+    (/[pP]/.test(option) && (namesUser || couldBePassword(value)));
+  return takesValue && isSecretOption(program, option.replace("=", ""), value) ? option.length : undefined;
+}
+
+function hideLabelled(words: readonly Text[], first: string, namesCount: boolean): boolean {
+  const namesUser = words.some(({ value }) => /^-(?:u|-user)/.test(value));
+  let program = first;
+  let isFound = false;
+  for (const [at, word] of words.entries()) {
+    const isWhole = at > 0 && isLabelled(program, String(words[at - 1]?.value), word.value, namesCount && at > 1);
+    const start = isWhole ? 0 : attachedAt(program, word.value, namesUser);
+    const name = baseName(word.value);
+    if (start !== undefined) hideFrom(word, start);
+    // As after `docker exec db`.
+    else if (!PLAIN.has(first) && (SECRET_OPTIONS.has(name) || name === "ssh")) program = name;
+    isFound ||= start !== undefined;
+  }
+  return isFound;
+}
+
+const isVerb = (word: string): boolean => STORING_VERBS.has(word) || READING_VERBS.has(word);
+
+/** The parts of a subcommand or an option's name, such as `create-secret` or `--password-stdin`. */
+const commandParts = ({ value }: Text): string[] => (/^[\w:-]{1,40}$/.test(value) ? partsOf(value) : []);
+
+/** Where the values start, if this is a command that stores a secret or logs in with one. */
+function valuesAt(words: readonly Text[], program: string): number | undefined {
+  if (/passw|passphrase/.test(program)) return 1;
+  const has = (set: ReadonlySet<string>) => (word: Text) => commandParts(word).some((part) => set.has(part));
+  const topic = words.findIndex((word) => has(TOPICS)(word) && !/^-.*(?:env|user)/.test(word.value));
+  const verb = words.findIndex(
+    (word) =>
+      !OPTION.test(word.value) && (has(STORING_VERBS)(word) || has(READING_VERBS)(word) || word.value === "passwd"),
+  );
+  if (topic < 0 || verb < 0 || has(READING_VERBS)(words[verb] as Text)) return undefined;
+  return (topic === verb + 1 && !OPTION.test(String(words[topic]?.value)) ? topic : verb) + 1;
+}
+
+/** Hides every value but those that name a place or a thing. */
+function hideValues(words: readonly Text[], wasFound: boolean): void {
+  let isFound = wasFound;
+  const operands: Text[] = [];
+  for (const [at, word] of words.entries()) {
+    const label = words[at - 1]?.value ?? "";
+    const names = /^(?:--[\w-]+=)?[\w.-]+=|^-[bpvw](?=[^-]{4})/.exec(word.value)?.[0] ?? "";
+    const value = word.value.slice(names.length);
+    const option = names ? names.replace(/=$/, "") : label;
+    if (isPlace(value) || NAMING_OPTION.test(option) || (!names && /^-(?:\d?$|-?[a-z])/i.test(value))) continue;
+    if (names || /^-(?:[a-z]|-[\w-]+)$/i.test(label)) {
+      hideFrom(word, names.length);
+      isFound = true;
+    } else operands.push(word);
+  }
+  for (const word of operands) {
+    const isLast = word === operands.at(-1);
+    const isVariable = /^[A-Z]+(?:_[A-Z\d]+)*$/.test(word.value) && (word === operands[0] || !isLast);
+    // The value comes after what it is for.
+    const isName = /^[a-z_-]+$/.test(word.value) && (!isLast || (isFound && word !== words.at(-1)));
+    if (!isVariable && !isName) hideFrom(word);
+  }
+}
+
+function isScript(words: readonly Text[], at: number, program: string): boolean {
+  if (SCRIPT_RUNNERS.has(program)) return true;
+  if (!/^-[a-z]*c$|^--command$/.test(words[at - 1]?.value ?? "")) return false;
+  return words.slice(Math.max(0, at - 5), at).some(({ value }) => SHELLS.has(baseName(value)) || value === "su");
+}
+
+export function hideInCommand(all: readonly Text[], line: Line): void {
+  const start = programAt(all);
+  const words = all.slice(start);
+  const name = programOf(all);
+  // `sed` and `git` are plain but for one use each.
+  const editsSecrets =
+    name === "sed" &&
+    words.some(({ value }) => /(?:^|\/)\.env\b|secret|credential/.test(value)) &&
+    words.some(({ value }) => value.startsWith("-i"));
+  const program = name === "git" && words.some(({ value }) => value === "config") ? "git config" : name;
+  const isSentence =
+    words.some(({ value }) => SENTENCE_WORDS.has(value)) &&
+    !words.some(({ value }) => OPTION.test(value)) &&
+    words.length > 4;
+  const isPlain = PLAIN.has(program) || isSentence;
+
+  const values = isPlain ? undefined : valuesAt(words, program);
+  const reads = words.some(({ value }) => READING_VERBS.has(value));
+  const found = hideLabelled(words, program === "docker" && values ? "login" : program, !isPlain && !reads);
+  if (values !== undefined) hideValues(words.slice(values), found);
+  line.handlesSecrets ||= found || values !== undefined;
+
+  for (const [at, word] of all.entries()) {
+    const { value } = word;
+    const hasSeveralWords = /[\s;|]/.test(value);
+    if (hasSeveralWords && at > start && isScript(all, at, program)) {
+      line.script(word);
+      continue;
+    }
+    if (editsSecrets && /^s\W/.test(value)) hideFrom(word, value.indexOf(value.charAt(1), 2) + 1);
+    if (hideSetting(word)) line.handlesSecrets ||= value.includes(EXPANSION);
+    hideInText(word);
+    hideRandom(word, isPlain || at === start || program === "gh");
+    const isLikely =
+      found && /^\w+$/.test(value) && !NAMING_OPTION.test(all[at - 1]?.value ?? "")
+        ? couldBePassword
+        : meetsPasswordRules;
+    if (!isPlain && at > start && isLikely(value)) hideFrom(word);
+    if (all[at - 1]?.value === "=" && signOf(all[at - 2]?.value ?? "") === "secret") hideFrom(word);
+    const login = isPlain ? undefined : OTHER_LOGINS.exec(value);
+    if (login) word.hide(login[0].length, value.includes("@") ? value.lastIndexOf("@") : value.length);
+    // It may be a command for another machine, a container or a scheduler.
+    if (hasSeveralWords && !isPlain && at > start && /^[\w./~]/.test(value)) line.script(word);
+  }
+}
