@@ -33,6 +33,9 @@ const FIELDS: readonly Field[] = [
   field("guarded", STRINGS, "Those of the host's `guarded` paths that it changes."),
   field("statements", STRINGS, "The SQL that it runs, in lower case, without comments or string values."),
   field("variables", STRINGS, "The names of the variables that are written in it."),
+  field("verbs", STRINGS, "The words of its name and of its first operands, in lower case: `db:drop` has two."),
+  field("declared", BOOL, "Whether a `program` block names it."),
+  field("scripted", BOOL, "Whether it stands in a script file or a task, and not in the line."),
   field("captured", BOOL, "Whether its output goes to a pipe, a substitution or a file."),
   field("recursive", BOOL, "Whether it works on whole folders."),
   field("remote", BOOL, "Whether it runs on another machine or in a container."),
@@ -58,6 +61,7 @@ const METHODS = Object.fromEntries([
   method("after", STRINGS, "The rest of each argument that starts with one of these texts, such as `of=` or `*=`."),
   method("reading", STRINGS, "The paths in `reads` that fit the path patterns."),
   method("writing", STRINGS, "The paths in `writes` that fit the path patterns."),
+  method("replacing", STRINGS, "Those of `writing` that the host knows to exist, and that are not only appended to."),
   method("deleting", STRINGS, "The paths in `deletes` that fit the path patterns."),
   method("altering", STRINGS, "The paths in `alters` that fit the path patterns."),
   method("sending", STRINGS, "The paths in `sends` that fit the path patterns."),
@@ -72,5 +76,9 @@ const KNOWN: HostObject = { kind: "object", fields: FIELDS, methods: METHODS };
 /** The type of `cmd`. */
 export const COMMAND_SHAPE: HostObject = {
   ...KNOWN,
-  fields: [...FIELDS, field("known", KNOWN, "The same command, for a test that an unknown word need not hold up.")],
+  fields: [
+    ...FIELDS,
+    field("flagged", BOOL, "Whether an earlier rule has found a risk in it or restricted it."),
+    field("known", KNOWN, "The same command, for a test that an unknown word need not hold up."),
+  ],
 };

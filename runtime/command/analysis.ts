@@ -4,13 +4,14 @@ import type { Externs } from "../types.ts";
 import { showThrown } from "../values/show.ts";
 import { Code } from "./code.ts";
 import { Command } from "./command.ts";
-import type { Extent, Invocation } from "./invocation.ts";
+import type { Extent, Invocation, Lead } from "./invocation.ts";
 import { Budget } from "./limits.ts";
 import { type Path, type Places, placesOf, resolvePath } from "./paths.ts";
 import type { Programs } from "./programs.ts";
 import { NONE, type Stream } from "./stream.ts";
 import type { Effect, Evaluate } from "./tables.ts";
-import type { DecideOptions } from "./types.ts";
+import type { DecideOptions, Decision } from "./types.ts";
+import { isUnknown } from "./unknown.ts";
 
 /** A part of the line that could not be seen through. */
 export interface Obstacle {
@@ -50,20 +51,36 @@ export class Analysis {
   exported: readonly string[] = NONE;
   /** What the host's own code threw. */
   details: Set<string> | undefined;
+  /** What is being analysed, once the line itself is done. */
+  lead: Lead | undefined;
+  readonly leads: [lead: Lead, analyse: () => void][] = [];
+  wants: Decision["wants"];
+  readonly supplied: DecideOptions["files"];
   readonly #state: unknown;
   readonly #externs: Externs;
 
   constructor(line: string, programs: Programs, options: DecideOptions, externs: Externs) {
     this.line = line;
     this.programs = programs;
-    this.places = placesOf(options.home, options.cwd);
+    this.places = placesOf(options);
+    this.supplied = options.files;
     this.guarded = options.guarded ?? NONE;
     this.#state = unanchored(options.state);
     this.#externs = externs;
   }
 
   obstruct(rule: Obstacle["rule"], message: string, extent: Extent): void {
-    this.obstacles.push({ rule, message, extent });
+    if (!this.lead) this.obstacles.push({ rule, message, extent });
+  }
+
+  /** What the host says is at a path. */
+  lookUp(text: string, need: "text" | "existence"): string | boolean {
+    if (!this.supplied || isUnknown(text)) return false;
+    const path = text.replace(/^\/(?=[A-Z]:)/, "");
+    const known = this.supplied[path];
+    if (known === undefined && this.wants?.[path] !== "text")
+      this.wants = Object.assign(this.wants ?? {}, { [path]: need });
+    return known ?? false;
   }
 
   evaluate(expression: Evaluate, cmd: Command): unknown {

@@ -73,6 +73,7 @@ export class Arguments {
   /** Gives the index of the last word that the option uses. */
   #readOption(written: string, args: readonly string[], index: number): number {
     const { style, takes } = this.program;
+    if (style === "cmdlet") return this.#readParameter(written, args, index);
     const word = style === "words" && written[1] === "-" ? written.slice(1) : written;
     const equals = word.indexOf("=");
     const name = equals < 0 ? word : word.slice(0, equals);
@@ -85,6 +86,17 @@ export class Arguments {
     if (isUnknown(name)) this.unsure = true;
     if (equals < 0) return this.#add(this.#unabbreviated(name), args, index);
     this.options.push({ name: this.#unabbreviated(name), value: word.slice(equals + 1) });
+    return index;
+  }
+
+  /** PowerShell ignores case, takes any start of a name for the name, and may join a value on with `:`. */
+  #readParameter(word: string, args: readonly string[], index: number): number {
+    const [written = "", value] = word.split(/:(.*)/s);
+    const start = written.toLowerCase();
+    const declared = [...this.program.spellings.keys()];
+    const name = declared.includes(start) ? start : (declared.find((each) => each.startsWith(start)) ?? start);
+    if (!value) return this.#add(name, args, index);
+    this.options.push({ name, value });
     return index;
   }
 
@@ -130,6 +142,11 @@ export class Arguments {
 
   flag(names: readonly string[]): Fit {
     for (const option of this.options) if (this.#isAmong(option, names) && option.value !== "false") return "yes";
+    // `-rf` is also given as `-fr` or `-r -f`.
+    for (const name of names) {
+      if (name.length < 3 || name[1] === "-" || name.length > this.options.length + 1) continue;
+      if ([...name.slice(1)].every((letter) => this.flag([`-${letter}`]) === "yes")) return "yes";
+    }
     return this.unsure ? "maybe" : "no";
   }
 

@@ -5,15 +5,39 @@ import { expandHome } from "./paths.ts";
 import { quoteArgv } from "./quote.ts";
 import { UNKNOWN } from "./unknown.ts";
 
-const TOKEN =
-  /\b(?:[fFrRbB]{1,2})(?=['"])|"""[\s\S]*?(?:"""|$)|'''[\s\S]*?(?:'''|$)|(['"`])(?:(?!\1)[^\\\n]|\\.)*\1|\\.|[\w$]+|[^ \t\r]/g;
-const HOME =
-  /(?:require\(['"](?:node:)?os['"]\)|os)\.homedir\(\)|(?:pathlib\.)?Path\.home\(\)|Dir\.home|process\.env\.HOME|(?:os\.)?(?:environ(?:\.get)?|getenv|\$?ENV)[[({]['"]?HOME['"]?[\])}]/g;
+const anyOf = (...patterns: RegExp[]): RegExp => new RegExp(patterns.map(({ source }) => source).join("|"), "g");
+
+const TOKEN = /* @__PURE__ */ anyOf(
+  /\b[fFrRbB]{1,2}(?=['"])/, // The prefix of a Python string.
+  /"""[\s\S]*?(?:"""|$)|'{3}[\s\S]*?(?:'{3}|$)/, // A long string.
+  /(['"`])(?:(?!\1)[^\\\n]|\\.)*\1/, // A string.
+  /\\./, // An escape.
+  /[\w$]+/, // A name or a number.
+  /[^ \t\r]/, // A sign, or a line break.
+);
+
+/** How each language asks for the home folder. */
+const HOME = /* @__PURE__ */ anyOf(
+  /(?:require\(['"](?:node:)?os['"]\)|os)\.homedir\(\)/, // JavaScript
+  /process\.env\.HOME/,
+  /(?:pathlib\.)?Path\.home\(\)/, // Python
+  /(?:os\.)?environ(?:\.get)?[[(]['"]HOME['"][\])]/,
+  /(?:os\.)?getenv\(['"]HOME['"]\)/, // Python, PHP and Lua
+  /Dir\.home/, // Ruby
+  /ENV\[['"]HOME['"]\]/,
+  /\$ENV\{['"]?HOME['"]?\}/, // Perl
+);
+
 /** Ruby's `%x(…)` and Perl's `qx{…}`, which are other ways to write backticks. */
 const QUOTED_COMMAND = /(?:%|\bq)x(?:\(([^()`\n]*)\)|\{([^{}`\n]*)\}|\[([^[\]`\n]*)\]|\/([^/`\n]*)\/)/g;
-/** Names and signs that pass a path or a command line on unchanged. */
-const TRANSPARENT =
-  /^(?:os|path|pathlib|Path|File|Dir|str|join|resolve|expanduser|expand_path|abspath|glob|shlex|split|[frbFRB]{1,2}|[.+()[\]\n])$/;
+/** Names that pass a path or a command line on unchanged. */
+const TRANSPARENT_NAMES = /* @__PURE__ */ new Set([
+  ...["path", "join", "resolve"], // JavaScript
+  ...["os", "pathlib", "Path", "str", "expanduser", "abspath", "glob", "shlex", "split"], // Python
+  ...["File", "Dir", "expand_path", "Pathname", "new"], // Ruby
+]);
+/** So do a string's prefix, and the signs that join or group. */
+const TRANSPARENT_SIGN = /^(?:[frb]{1,2}|[.+()[\]\n])$/i;
 const MAX_TOKENS = 20_000;
 const MAX_ARGUMENT_TOKENS = 128;
 
@@ -115,10 +139,8 @@ export class Code {
   #value(index: number): string {
     const token = this.#tokens[index] as string;
     const isMember = this.#tokens[index - 1] === "." || this.#tokens[index + 1] === "(";
-    return (
-      (isMember ? undefined : this.#variables.get(token)) ??
-      (TRANSPARENT.test(token) && !this.#isFree(index) ? "" : UNKNOWN)
-    );
+    const isTransparent = (TRANSPARENT_NAMES.has(token) || TRANSPARENT_SIGN.test(token)) && !this.#isFree(index);
+    return (isMember ? undefined : this.#variables.get(token)) ?? (isTransparent ? "" : UNKNOWN);
   }
 
   /** A variable that is merely called `path` is not the module of that name. */

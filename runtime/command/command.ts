@@ -3,12 +3,22 @@ import type { Analysis } from "./analysis.ts";
 import { callsIn, commandLine, firstArguments } from "./code.ts";
 import { type ArgumentPattern, either, fitArguments, patternsByProgram } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
+import { memoize } from "./memo.ts";
 import { fitsPathPatterns, mayStartWith } from "./path-patterns.ts";
 import { expandHome, type Path, resolvePath } from "./paths.ts";
 import { NONE, union } from "./stream.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
 type Texts = readonly string[];
+
+/** How many operands may be subcommands. */
+const MAX_VERB_DEPTH = 5;
+
+/** The words of `delete-job`, `db:drop` or `deleteJob`. A path, an address or a sentence has none. */
+const wordsOfName = /* @__PURE__ */ memoize(
+  (name): Texts =>
+    /^[a-z][\w:-]*$/i.test(name) ? name.split(/[-_:]|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase()) : NONE,
+);
 
 /** Thrown out of a rule, which then counts as one that could not be evaluated. */
 function textsOf(args: readonly unknown[]): Texts {
@@ -29,6 +39,7 @@ function textsOf(args: readonly unknown[]): Texts {
 export class Command {
   doubted: boolean;
   sawLine = false;
+  flagged = false;
   readonly program: string;
   readonly #call: Invocation;
   readonly #analysis: Analysis;
@@ -162,6 +173,17 @@ export class Command {
       return changes.some((path) => mayStartWith(path.segments, segments)) || this.#call.deletes.some(holdsIt);
     });
   }
+  get verbs(): Texts {
+    const call = this.#call;
+    call.verbs ??= [call.program, ...call.parsed.operands.slice(0, MAX_VERB_DEPTH)].flatMap(wordsOfName);
+    return call.verbs;
+  }
+  get declared(): boolean {
+    return this.#call.parsed.program.isDeclared;
+  }
+  get scripted(): boolean {
+    return this.#call.lead?.script !== undefined;
+  }
   get statements(): Texts {
     return this.#lookAtAll(this.#call.statements);
   }
@@ -227,6 +249,15 @@ export class Command {
   }
   writing(...patterns: unknown[]): Texts {
     return this.#paths(this.#call.writes, patterns);
+  }
+  replacing(...patterns: unknown[]): Texts {
+    const { site } = this.#call;
+    return this.writing(...patterns).filter(
+      (path) =>
+        !site.remote &&
+        !site.redirections?.appends.includes(path) &&
+        this.#analysis.lookUp(path, "existence") !== false,
+    );
   }
   deleting(...patterns: unknown[]): Texts {
     return this.#paths(this.#call.deletes, patterns, true);

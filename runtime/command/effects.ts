@@ -52,6 +52,8 @@ function followFiles(call: Invocation, analysis: Analysis): void {
 /** What the other clauses depend on: the folder, and the code or SQL that the command is given. */
 function prepare(call: Invocation, analysis: Analysis): void {
   enterFolders(call, analysis);
+  for (const { text } of analysis.resolve(call.folders, analysis.all(call, "fetches")))
+    analysis.remember(text, { text: "", feeders: [call.program] });
   if (analysis.all(call, "code").some(isUnknown)) reportUnknownCode(call, analysis);
   for (const sql of analysis.all(call, "sql"))
     if (sql !== "") call.statements = call.statements.concat(statementsOf(sql));
@@ -70,16 +72,8 @@ function findPaths(call: Invocation, analysis: Analysis): void {
 /** Works out what a command does by itself, from its program's declarations. */
 export function findEffects(call: Invocation, analysis: Analysis): void {
   const path = call.words[0];
-  if (path && path !== call.program) call.executes = analysis.resolve(call.folders, [path]);
+  if (path !== call.program && path?.includes("/")) call.executes = analysis.resolve(call.folders, [path]);
   if (call.parsed.program.prepares) prepare(call, analysis);
   findPaths(call, analysis);
   followFiles(call, analysis);
-}
-
-/** What a command prints, as far as its program's declarations say. */
-export function declaredOutput(call: Invocation, analysis: Analysis): Omit<Stream, "feeders"> {
-  const [printed] = analysis.each(call, "prints");
-  if (printed) return { text: printed.join("\n") };
-  const [paths] = analysis.each(call, "lists");
-  return { text: UNKNOWN, paths };
 }

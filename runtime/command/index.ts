@@ -1,2 +1,2 @@
 export { commandPolicy } from "./policy.ts";
-export type { CommandPolicy, DecideOptions, Decision, Level, Mode, Reason } from "./types.ts";
+export type { CommandPolicy, DecideOptions, Decision, Level, Mode, Reason, Subject } from "./types.ts";

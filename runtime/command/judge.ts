@@ -25,6 +25,8 @@ const REPEAT_WINDOW = 64;
 export class Judge {
   score = 0;
   readonly reasons: Reason[] = [];
+  /** The categories of the rules with a score of 0. */
+  readonly labels: string[] = [];
   readonly #analysis: Analysis;
   readonly #rules: Rules;
   readonly #mode: Mode;
@@ -66,10 +68,16 @@ export class Judge {
       cmd.doubted = false;
       cmd.sawLine = false;
       const result = test(cmd, call, this.#analysis);
-      if (result === undefined && !cmd.doubted) continue;
+      const doubted = cmd.doubted && !call.lead;
+      if (result === undefined && !doubted) continue;
+      if (table.score === 0) {
+        this.labels.push(table.category as string);
+        continue;
+      }
+      cmd.flagged ||= typeof result === "string" && table.decision !== "allow";
       const extent = cmd.sawLine ? { start: 0, end: this.#analysis.line.length } : call.site.extent;
       findings ??= [];
-      findings.push({ table, result, doubted: cmd.doubted, extent });
+      findings.push({ table, result, doubted, extent });
     }
     return findings ?? NONE;
   }
@@ -80,6 +88,8 @@ export class Judge {
     // `allow "sudo apt-get"` names the command inside the wrapper too.
     if (open !== undefined && (open >= call.words.length || wrapper?.words.at(-call.words.length) !== call.words[0]))
       open = undefined;
+    // So does `allow "npm run deploy"`.
+    if (call.lead?.from.uncoveredWords !== undefined) open = 0;
     const isPlain = env === undefined && !remote && !wrapper?.isRisky;
     for (const { table, result, doubted } of isPlain ? findings : NONE) {
       if (table.decision !== "allow" || typeof result !== "string" || doubted) continue;
@@ -92,9 +102,10 @@ export class Judge {
 
   judge(call: Invocation): void {
     const findings = this.#findings(call);
+    const fallback = call.lead ? "allow" : this.#fallback;
     const covered = this.#isCovered(call, findings);
     call.isRisky = call.site.wrapper?.isRisky ?? false;
-    if (findings.length === 0 && this.#fallback === "allow") return;
+    if (findings.length === 0 && fallback === "allow") return;
     const total = findings.reduce(
       (sum, { table, result }) => sum + (typeof result === "string" ? (table.score ?? 0) : 0),
       0,
@@ -110,7 +121,8 @@ export class Judge {
       if (result instanceof Fault)
         this.add(table.name, `The rule could not be evaluated: ${result.cause}`, "confirm", extent);
       if (typeof result !== "string" || table.decision === "allow") continue;
-      this.add(table.name, result, table.decision ?? byRisk, extent, table.decision ? undefined : table);
+      const message = call.lead?.script ? `In ${call.lead.script}: ${result}` : result;
+      this.add(table.name, message, table.decision ?? byRisk, extent, table.decision ? undefined : table);
       isHeld ||= table.decision !== undefined;
     }
     const doubt = findings.find(
@@ -126,10 +138,10 @@ export class Judge {
       );
 
     const { extent, redirections } = call.site;
-    if (!covered && this.#fallback !== "allow")
-      this.add("default", "The policy does not list this as allowed", this.#fallback, extent);
+    if (!covered && fallback !== "allow")
+      this.add("default", "The policy does not list this as allowed", fallback, extent);
     // An `allow` does not cover what is redirected beside the command.
-    if (covered && redirections && call.words.length > 0)
+    if (covered && !call.lead && redirections && call.words.length > 0)
       this.judge(new Invocation(NONE, call.site, this.#analysis.programs));
   }
 }

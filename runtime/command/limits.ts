@@ -4,6 +4,8 @@ export const MAX_LINE = 128 * 1024;
 export const MAX_WORDS = 10_000;
 /** Wrappers, substitutions and function calls inside one another. */
 export const MAX_NESTING = 100;
+/** Script files and tasks inside one another. */
+export const MAX_SCRIPT_DEPTH = 4;
 /** Commands looked at, counting each pass through a loop. */
 const MAX_COMMANDS = 10_000;
 /** Characters looked at, once variables and braces are expanded. */

@@ -8,27 +8,56 @@ type Step = Names | undefined;
 
 interface PathPattern {
   readonly excludes: boolean;
-  readonly anchor: "root" | "home" | "project" | "anywhere";
+  readonly anchor: "root" | "home" | "project" | "writable" | "anywhere";
   readonly steps: readonly Step[];
 }
 
 const ROOT = /* @__PURE__ */ new Path("/");
+const ANCHORS = /* @__PURE__ */ new Map<string, PathPattern["anchor"]>([
+  ["", "root"],
+  ["~", "home"],
+  [".", "project"],
+  ["$WRITABLE", "writable"],
+  ["**", "anywhere"],
+]);
 
-function parsePattern(text: string): PathPattern {
-  const excludes = text[0] === "!";
-  const segments = text.slice(excludes ? 1 : 0).split("/");
-  const first = segments[0];
-  const anchor = first === "" ? "root" : first === "~" ? "home" : first === "**" ? "anywhere" : "project";
-  const steps = segments
-    .slice(anchor === "home" ? 1 : 0)
+/** A `|` before the start of a path parts whole patterns, as in `/etc/passwd|~/.ssh`. */
+export function wholePatterns(text: string): string[] {
+  const sign = text[0] === "!" ? "!" : "";
+  const choices = text.slice(sign.length).split(/\|(?=\/|(?:~|\.|\*\*)(?:[/|]|$))/);
+  // `secrets/` means the folder with what is in it.
+  return choices.map((choice) => sign + (sign ? choice : choice.replace(/(?<=.)\/$/, "/**")));
+}
+
+function parsePattern([head = "", ...rest]: readonly string[]): PathPattern {
+  const excludes = head[0] === "!";
+  const first = head.slice(excludes ? 1 : 0);
+  const anchor = ANCHORS.get(first);
+  const steps = (anchor && anchor !== "anywhere" ? rest : [first, ...rest])
     .filter((segment) => segment !== "" && segment !== ".")
     .map((segment) => (segment === "**" ? undefined : Names.parse(segment)));
-  return { excludes, anchor, steps };
+  return { excludes, anchor: anchor ?? "project", steps };
+}
+
+/** Neighbours that differ in one name become one pattern with a choice, so a long list costs as little as a short. */
+function joinNeighbours(patterns: readonly string[]): string[][] {
+  const joined: string[][] = [];
+  for (const segments of patterns.map((text) => text.split("/"))) {
+    const last = joined.at(-1) ?? [];
+    const differs = (segment: string, index: number): boolean => segment !== last[index];
+    const at = last.length === segments.length ? segments.findIndex(differs) : -1;
+    const areNames = [last[at], segments[at]].every((segment) => segment && segment !== "**" && segment !== ".");
+    if (at > 0 && at === segments.findLastIndex(differs) && areNames) last[at] += `|${segments[at]}`;
+    else joined.push(segments);
+  }
+  return joined;
 }
 
 /** Those that include come first. */
 const parsePatterns = /* @__PURE__ */ memoizeList((texts) =>
-  texts.map(parsePattern).sort((a, b) => Number(a.excludes) - Number(b.excludes)),
+  joinNeighbours(texts.flatMap(wholePatterns))
+    .map(parsePattern)
+    .sort((a, b) => Number(a.excludes) - Number(b.excludes)),
 );
 
 /** A glob on the line counts against a command if it could reach a path, and in its favour only if it must. */
@@ -73,13 +102,15 @@ function fitsSteps(pattern: PathPattern, segments: readonly string[], start: num
 export const mayStartWith = (segments: readonly string[], folder: readonly string[]): boolean =>
   folder.every((name, index) => segments[index] === name || mayExpandTo(segments[index] ?? "", name));
 
-const baseOf = ({ anchor }: PathPattern, { home, cwd }: Places): Path =>
-  anchor === "home" ? home : anchor === "project" ? cwd : ROOT;
+const baseOf = ({ anchor }: PathPattern, { home, project }: Places): Path =>
+  anchor === "home" ? home : anchor === "project" ? project : ROOT;
 
 /** Whether a path may be a folder above the one place that a pattern names. */
 function mayHold(pattern: PathPattern, path: Path, places: Places): boolean {
-  const { steps } = pattern;
-  if (path.text[0] === UNKNOWN || pattern.anchor === "anywhere" || steps.slice(0, -1).includes(undefined)) return false;
+  const { anchor, steps } = pattern;
+  const gap = steps.indexOf(undefined);
+  if (path.text[0] === UNKNOWN || anchor === "anywhere" || anchor === "writable") return false;
+  if (gap >= 0 && gap < steps.length - 1) return false;
   const base = baseOf(pattern, places).segments;
   return path.segments.every((segment, index) => {
     const step = steps[index - base.length];
@@ -91,18 +122,23 @@ function mayHold(pattern: PathPattern, path: Path, places: Places): boolean {
 }
 
 function fitsPattern(pattern: PathPattern, path: Path, places: Places): boolean {
-  const globbed = path.isGlob;
-  const { anchor, excludes } = pattern;
+  const { anchor, excludes, steps } = pattern;
   if (path.text[0] === UNKNOWN && anchor !== "anywhere") return false;
-  let start = 0;
-  if (anchor === "home" || anchor === "project") {
-    // Run from the home folder or above it, `!./**` would excuse everything.
-    if (anchor === "project" && excludes && !places.project && pattern.steps.every((step) => !step)) return false;
-    const base = baseOf(pattern, places);
-    if (!(globbed && !excludes ? mayStartWith(path.segments, base.segments) : isInside(path.text, base.text)))
-      return false;
-    start = base.segments.length;
-  }
+  if (anchor === "writable") return places.writable.some((base) => fitsBelow(pattern, path, base));
+  // Run from the home folder or above it, `!./**` would excuse everything.
+  if (anchor === "project" && excludes && places.isEverywhere && steps.every((step) => !step)) return false;
+  return fitsBelow(pattern, path, baseOf(pattern, places));
+}
+
+function fitsBelow(pattern: PathPattern, path: Path, base: Path): boolean {
+  const globbed = path.isGlob;
+  const { excludes } = pattern;
+  const start = base.segments.length;
+  if (
+    start > 0 &&
+    !(globbed && !excludes ? mayStartWith(path.segments, base.segments) : isInside(path.text, base.text))
+  )
+    return false;
   if (!globbed || !path.text.endsWith("*")) return fitsSteps(pattern, path.segments, start, globbed);
   // Everything in a folder is as good as the folder.
   const folder = path.segments.slice(0, path.segments.findLastIndex((segment) => !/^\.?\*+$/.test(segment)) + 1);
@@ -112,7 +148,7 @@ function fitsPattern(pattern: PathPattern, path: Path, places: Places): boolean 
 
 /** `!/tmp/**` must not excuse a home folder or a project that happens to be in there. */
 const isPersonal = ({ text }: Path, { home, project }: Places): boolean =>
-  isInside(text, home.text) || isInside(home.text, text) || (project !== undefined && isInside(project.text, text));
+  isInside(text, home.text) || isInside(home.text, text) || isInside(project.text, text);
 
 /**
  * Whether a path may fit one of the patterns, and surely fits none of those that start with `!`. `withContents` is

@@ -1,5 +1,7 @@
 import { isGlob } from "./glob.ts";
 import { memoize } from "./memo.ts";
+import { NONE } from "./stream.ts";
+import type { DecideOptions } from "./types.ts";
 import { isUnknown, UNKNOWN } from "./unknown.ts";
 
 /** An absolute, normalised path. It may hold globs and unknown text. */
@@ -27,8 +29,18 @@ export const baseName = (path: string): string => path.slice(path.lastIndexOf("/
 
 export const expandHome = (path: string, home: string): string => path.replace(/^~(?=\/|$)/, () => home);
 
+/** `C:\Users`, and Git Bash's `/c/Users`, become `/C:/Users`. */
+const withDrive = (path: string): string =>
+  path
+    .replaceAll("\\", "/")
+    .replace(
+      /^([a-z]):(?=\/)|^\/([a-z])(?=\/|$)/i,
+      (_, letter?: string, mount?: string) => `/${(letter ?? mount)?.toUpperCase()}:`,
+    );
+
 /** Resolves `.` and `..` by the text alone. A path that starts with unknown text stays relative. */
-export function resolvePath(folder: string, path: string): Path {
+export function resolvePath(folder: string, written: string): Path {
+  const path = written[1] === ":" || folder[2] === ":" ? withDrive(written) : written;
   const whole = path[0] === "/" || path[0] === UNKNOWN ? path : `${folder}/${path}`;
   if (!/\/\.{0,2}(\/|$)/.test(whole)) return new Path(whole);
   const segments: string[] = [];
@@ -43,12 +55,17 @@ export function resolvePath(folder: string, path: string): Path {
 export const isInside = (path: string, folder: string): boolean =>
   path.startsWith(folder) && (path.length === folder.length || folder === "/" || path[folder.length] === "/");
 
-/** What `~` and `.` mean in a line and in a path pattern. */
+/** What `~`, `.` and the like mean in a line and in a path pattern. */
 export interface Places {
   readonly home: Path;
+  /** The folder where the line starts. */
   readonly cwd: Path;
-  /** The folder where the line starts, unless that is the home folder or above it. */
-  readonly project: Path | undefined;
+  readonly project: Path;
+  /** The project is the home folder or above it, and so holds much else. */
+  readonly isEverywhere: boolean;
+  readonly tmpdir: string;
+  /** The host's `writable` folders, and its `tmpdir`. */
+  readonly writable: readonly Path[];
 }
 
 /** Stand-ins for folders that the host did not name. No real path is inside them. */
@@ -59,9 +76,22 @@ const placesByHome = /* @__PURE__ */ memoize((homeText) => {
   const home = resolvePath("/", homeText);
   return memoize((cwdText): Places => {
     const cwd = resolvePath(home.text, cwdText);
-    return { home, cwd, project: isInside(home.text, cwd.text) ? undefined : cwd };
+    return { home, cwd, project: cwd, isEverywhere: isInside(home.text, cwd.text), tmpdir: "/tmp", writable: NONE };
   });
 });
 
-export const placesOf = (home: string | undefined, cwd: string | undefined): Places =>
-  placesByHome(home || SOME_HOME)(cwd || SOME_PROJECT);
+export function placesOf({ home, cwd, project, tmpdir, writable }: DecideOptions): Places {
+  const placesIn = placesByHome(home || SOME_HOME);
+  const places = placesIn(project || cwd || SOME_PROJECT);
+  if (!project && !tmpdir && !writable) return places;
+  const resolve = (folder: string): Path => resolvePath(places.project.text, expandHome(folder, places.home.text));
+  const scratch = resolve(tmpdir || places.tmpdir);
+  return {
+    ...places,
+    cwd: cwd ? placesIn(cwd).cwd : places.cwd,
+    tmpdir: scratch.text,
+    writable: (writable ?? NONE)
+      .map(resolve)
+      .concat(!tmpdir || isInside(places.home.text, scratch.text) ? [] : scratch),
+  };
+}

@@ -1,8 +1,36 @@
-import { ByProgram } from "./by-program.ts";
-import { isGlob } from "./glob.ts";
+import { isGlob, Names } from "./glob.ts";
 import { memoize } from "./memo.ts";
+import { baseName } from "./paths.ts";
 import { type Effect, type Evaluate, PATH_EFFECTS, type PathEffect, type ProgramTable, type Style } from "./tables.ts";
 import { isUnknown } from "./unknown.ts";
+
+/** Finds the entries for a program without looking at those for other programs. */
+export class ByProgram<Entry> {
+  readonly #exact = new Map<string, [order: number, entry: Entry][]>();
+  readonly #wild: [names: Names, order: number, entry: Entry][] = [];
+  #count = 0;
+
+  /** `programs` is a choice such as `mkfs*|mke2fs`. */
+  add(programs: string, entry: Entry): void {
+    const order = this.#count++;
+    for (const name of programs.split("|")) {
+      if (/[*?]/.test(name)) this.#wild.push([Names.parse(name), order, entry]);
+      else if (!this.#exact.get(name)?.push([order, entry])) this.#exact.set(name, [[order, entry]]);
+    }
+  }
+
+  /** Whether an entry names the program, other than as `*`. */
+  names(program: string): boolean {
+    return this.#exact.has(program) || this.#wild.some(([names]) => names.has(program) && !names.has(""));
+  }
+
+  /** In the order in which they were added. */
+  find(program: string): Entry[] {
+    const found = new Map(this.#exact.get(program));
+    for (const [names, order, entry] of this.#wild) if (names.has(program)) found.set(order, entry);
+    return [...found].sort(([a], [b]) => a - b).map(([, entry]) => entry);
+  }
+}
 
 interface Entry {
   readonly table: ProgramTable;
@@ -18,6 +46,8 @@ export class Program {
   readonly name: string;
   /** Its name is a variable or a glob. */
   readonly isUnknown: boolean;
+  /** A block names it, other than as `*`. */
+  readonly isDeclared: boolean = false;
   readonly takes = new Set<string>();
   /** For each declared flag or option, all its spellings. */
   readonly spellings = new Map<string, readonly string[]>();
@@ -45,14 +75,15 @@ export class Program {
         for (const alias of wordsOf(table.aliases)) this.#subcommands.set(alias, next[0] as string);
         continue;
       }
+      this.isDeclared ||= table.names[0] !== "*";
       this.style = table.style ?? this.style;
       this.stops = table.stops ?? this.stops;
       this.#declare(table);
     }
     const has = (...effects: Effect[]): boolean => effects.some((effect) => this.effects.has(effect));
     this.pathEffects = PATH_EFFECTS.filter((effect) => has(effect));
-    this.prepares = has("enters", "code", "sql");
-    this.wraps = has("runs", "script", "evaluates");
+    this.prepares = has("enters", "code", "sql", "fetches");
+    this.wraps = has("runs", "script", "evaluates", "sources", "tasks", "powershell", "batch");
   }
 
   #declare(table: ProgramTable): void {
@@ -80,9 +111,21 @@ export class Program {
   }
 }
 
-export type Programs = (name: string) => Program;
+export interface Programs {
+  get(name: string): Program;
+  /** Whether a block or a rule names the program. */
+  knows(name: string): boolean;
+  /** The name of the program that a word starts: `git` for `/usr/bin/git`, `GIT.EXE` or `git@2`. */
+  nameOf(word: string): string;
+}
 
-export function indexPrograms(tables: readonly ProgramTable[]): Programs {
+export const bareName = (word: string): string =>
+  baseName(word.includes(":\\") || word.startsWith(".\\") ? word.replaceAll("\\", "/") : word).replace(
+    /(?<=.)(\.exe|\.cmd|@[\w.^~-]+)$/i,
+    "",
+  );
+
+export function indexPrograms(tables: readonly ProgramTable[], hasRules?: (name: string) => boolean): Programs {
   const index = new ByProgram<Entry>();
   for (const table of tables) {
     for (const name of table.names) {
@@ -90,5 +133,11 @@ export function indexPrograms(tables: readonly ProgramTable[]): Programs {
       index.add(programs, { table, subcommands: rest.map((word) => word.split("|")) });
     }
   }
-  return memoize((name) => new Program(name, index.find(name), 0));
+  const knows = memoize((name) => index.names(name) || hasRules?.(name) === true);
+  return {
+    get: memoize((name) => new Program(name, index.find(name), 0)),
+    knows,
+    // Windows and macOS find a program whatever the case of its name.
+    nameOf: memoize((word) => [bareName(word), bareName(word).toLowerCase()].find(knows) ?? baseName(word)),
+  };
 }

@@ -1,13 +1,12 @@
 import type { Analysis } from "./analysis.ts";
-import { ByProgram } from "./by-program.ts";
 import type { Command } from "./command.ts";
 import { patternsByProgram } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
 import { memoize } from "./memo.ts";
-import { baseName, expandHome } from "./paths.ts";
+import { expandHome } from "./paths.ts";
 import { Prefix } from "./prefix.ts";
-import type { Programs } from "./programs.ts";
-import type { RuleTable } from "./tables.ts";
+import { ByProgram, bareName, indexPrograms, type Programs } from "./programs.ts";
+import type { PolicyTables, RuleTable } from "./tables.ts";
 
 /** A rule, ready for the commands of one program. */
 export interface Rule {
@@ -32,6 +31,7 @@ export const NEEDS: Readonly<Record<string, number>> = {
   altering: 8,
   changing: 14,
   guarded: 14,
+  replacing: 2,
   sends: 16,
   sending: 16,
   statements: 32,
@@ -64,7 +64,7 @@ function prepare(table: RuleTable, program: string, programs: Programs): Rule["t
     return (_, { words }, { places }) =>
       prefix.every((word, index) => words[index] === expandHome(word, places.home.text)) ? message : undefined;
   }
-  const pattern = new Prefix(programs(program), prefix.slice(1));
+  const pattern = new Prefix(programs.get(program), prefix.slice(1));
   return (cmd, call, analysis) => {
     const fit = pattern.fit(call.parsed, call.folders, call.site.home);
     cmd.doubted = fit === "maybe";
@@ -72,17 +72,19 @@ function prepare(table: RuleTable, program: string, programs: Programs): Rule["t
   };
 }
 
-/** Indexes rules by the programs that they can apply to, so that rules about other programs cost nothing. */
-export function indexRules(tables: readonly RuleTable[], programs: Programs): Rules {
+/** Indexes a policy's programs and rules by name, so that those about other programs cost nothing. */
+export function indexPolicy(tables: PolicyTables): { programs: Programs; rules: Rules } {
   const index = new ByProgram<RuleTable>();
-  for (const table of tables) {
+  for (const table of tables.rules) {
     const { prefix, patterns } = table;
     index.add(
-      prefix ? baseName(prefix[0] ?? "") : (patterns?.map(programsOf).join("|") ?? table.programs ?? "*"),
+      prefix ? bareName(prefix[0] ?? "") : (patterns?.map(programsOf).join("|") ?? table.programs ?? "*"),
       table,
     );
   }
-  return memoize((program) =>
+  const programs = indexPrograms(tables.programs, (name) => index.names(name));
+  const rules = memoize((program) =>
     index.find(program).map((table) => ({ table, needs: table.needs ?? 0, test: prepare(table, program, programs) })),
   );
+  return { programs, rules };
 }

@@ -16,3 +16,23 @@ export function statementsOf(sql: string): string[] {
     .map((statement) => statement.trim().replace(/\s+/g, " ").toLowerCase())
     .filter(Boolean);
 }
+
+const NAMES = /[\w.$`'[\]-]+(, ?[\w.$`'[\]-]+)*/.source;
+const DROPPED = "table|database|schema|index|(materialized )?view|keyspace|user|role|sequence|type|function|owned by";
+
+/** The forms of the statements that change data or rights. "Drop table support for Oracle" is not of them. */
+const FORMS = [
+  `drop (${DROPPED})( if exists)? ${NAMES}( cascade| restrict| purge| on \\S+| with .*| ?\\(.*)?$`,
+  `truncate( table)?( only)? ${NAMES}( cascade| restrict| (restart|continue) identity)*$`,
+  `delete from( only)? ${NAMES}($| (where|using|returning|limit|order|as) )`,
+  `update( only)? ${NAMES}( as)?( \\w+)? set \\S+ ?=`,
+  `alter (table|user|role|system) `,
+  `(grant|revoke) [a-z, ]+ on [^;]{1,200} (to|from) ${NAMES}( with grant option)?$`,
+];
+const CHANGE = /* @__PURE__ */ new RegExp(`(^|^with .*?[()] ?|\\bbegin )(${FORMS.join("|")})`);
+
+/** The statements that change something, in a text that may as well be prose. */
+export const changesIn = (text: string): string[] =>
+  /\b(drop|truncate|delete|update|alter|grant|revoke)\b/i.test(text)
+    ? statementsOf(text).filter((statement) => CHANGE.test(statement.replace(/ ?\. ?/g, ".").replaceAll(" ,", ",")))
+    : [];

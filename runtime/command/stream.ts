@@ -27,5 +27,9 @@ export function concatenate(streams: readonly Stream[]): Stream {
   };
 }
 
-/** The words that `xargs` or `read` would take from it. */
-export const itemsOf = ({ paths, text }: Stream): readonly string[] => paths ?? text.split(/\s+/).filter(Boolean);
+/** The lines, or the words, that `xargs` would take from it. */
+export function itemsOf({ paths, text }: Stream, byLine: boolean): readonly string[] {
+  if (paths) return paths;
+  const items = text.match(byLine ? /[^\n]+/g : /'[^']*'|"[^"]*"|\S+/g) ?? NONE;
+  return items.map((item) => item.replace(/^(['"])(.*)\1$/s, "$2"));
+}

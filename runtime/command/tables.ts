@@ -12,10 +12,11 @@ export type PathEffect = (typeof PATH_EFFECTS)[number];
 export type Effect =
   | PathEffect
   | ("enters" | "code" | "sql" | "runs" | "script" | "evaluates" | "parameters" | "substitutes" | "prints" | "lists")
-  | ("recursive" | "remote" | "rehearsal");
+  | ("fetches" | "sources" | "tasks" | "powershell" | "batch")
+  | ("recursive" | "remote" | "rehearsal" | "forwards");
 
 /** How a program reads its arguments, where that is not the GNU way. */
-export type Style = "words" | "shell" | "tar" | "find";
+export type Style = "words" | "shell" | "tar" | "find" | "cmdlet";
 
 /** One `program` block. */
 export interface ProgramTable {

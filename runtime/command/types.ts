@@ -3,11 +3,35 @@ import type { Externs, Outcome } from "../types.ts";
 export type Mode = "strict" | "balanced" | "loose";
 export type Level = "none" | "low" | "medium" | "high" | "critical";
 
+/**
+ * What a policy judges: a line, an argv that no shell will read, what a file tool does to a path, or any JSON whose
+ * strings may be SQL.
+ */
+export type Subject =
+  | string
+  | readonly string[]
+  | { readonly read: string }
+  | { readonly write: string }
+  | { readonly delete: string }
+  | { readonly sql: unknown };
+
+export type Language = "bash" | "powershell" | "cmd";
+
 export interface DecideOptions {
   /** The policy's own mode if absent, and otherwise `balanced`. */
   readonly mode?: Mode | undefined;
   /** The absolute path of the folder where the command would run. */
   readonly cwd?: string | undefined;
+  /** The project's root, which is `.` in a path pattern. It is `cwd` if absent. */
+  readonly project?: string | undefined;
+  /** What `$TMPDIR` stands for. It is a scratch folder. */
+  readonly tmpdir?: string | undefined;
+  /** More folders whose content may be changed freely. */
+  readonly writable?: readonly string[] | undefined;
+  /** The language of the line. */
+  readonly shell?: Language | undefined;
+  /** What is at each absolute path: a file's text, or only whether it exists. The decision `wants` the rest. */
+  readonly files?: Readonly<Record<string, string | boolean>> | undefined;
   /** What `~` and `$HOME` stand for. */
   readonly home?: string | undefined;
   /** A command that a model wrote (`ai`) is at least `confirm`. */
@@ -37,6 +61,7 @@ export interface Decision {
   /** From 0 to 100: that of the riskiest simple command. */
   readonly score: number;
   readonly level: Level;
+  /** Those of the risks, and of the rules that only label with a score of 0. */
   readonly categories: readonly string[];
   /** The strictest first. */
   readonly reasons: readonly Reason[];
@@ -44,13 +69,15 @@ export interface Decision {
   readonly policyHash: string;
   /** For the host, and never for the model: what its own code threw. Often absent. */
   readonly details?: readonly string[];
+  /** Present if `files` was given and lacks paths that could change the decision. */
+  readonly wants?: Readonly<Record<string, "text" | "existence">>;
 }
 
 export interface CommandPolicy {
   readonly kind: "commands";
   readonly name: string;
   readonly policyHash: string;
-  /** Judges a Bash line, or an argv that no shell will read. It runs nothing. */
-  decide(command: string | readonly string[], options?: DecideOptions): Decision;
+  /** It runs nothing and reads no file. */
+  decide(subject: Subject, options?: DecideOptions): Decision;
   with(options: { readonly externs: Externs }): CommandPolicy;
 }

@@ -1,26 +1,8 @@
 import { describe, expect, test } from "vitest";
-import type { CommandPolicy, DecideOptions } from "../../runtime/index.ts";
+import type { CommandPolicy } from "../../runtime/index.ts";
 import { anchor, compile } from "../../src/index.ts";
 import { HERE } from "./labelled.ts";
-
-const policyOf = (body: string, head = ""): CommandPolicy =>
-  compile<{ team: CommandPolicy }>(`${head}\ncommands team { ${body} }`).team;
-
-const extending = (body: string): CommandPolicy =>
-  compile<{ team: CommandPolicy }>(
-    `import { standard } from "shieldlang/rulesets/commands.shield"\ncommands team extends standard { ${body} }`,
-  ).team;
-
-function decides(
-  policy: CommandPolicy,
-  expected: Readonly<Record<string, readonly string[]>>,
-  options: DecideOptions = {},
-): void {
-  const cases = Object.entries(expected).flatMap(([decision, lines]) => lines.map((line) => [line, decision] as const));
-  test.each(cases)("%s: %s", (line, decision) => {
-    expect(policy.decide(line, { ...HERE, ...options }).decision).toBe(decision);
-  });
-}
+import { decides, extending, policyOf } from "./policies.ts";
 
 describe("a restricting prefix", () => {
   const policy = policyOf(`

@@ -3,13 +3,22 @@ import { Arguments } from "../../../runtime/command/arguments.ts";
 import { baseName } from "../../../runtime/command/paths.ts";
 import { Prefix } from "../../../runtime/command/prefix.ts";
 import { indexPrograms } from "../../../runtime/command/programs.ts";
-import { literalWords } from "../../../runtime/command/shell/literal.ts";
+import unbash from "../../../runtime/command/shell/unbash.lazy.ts";
 import { hiddenAllow, invalidPrefix } from "../../diagnostics/commands.ts";
 import type { CommandPolicy, PrefixRule, ProgramFacts } from "../../ir/commands.ts";
 import { checkMessage } from "../rules.ts";
 import type { Scope } from "../scope.ts";
 
 const WORDING = { allow: "allows", confirm: "asks before", deny: "forbids" } as const;
+
+/** The words of a line that is one simple command, without expansions, assignments or redirections. */
+function literalWords(line: string): string[] | undefined {
+  const { commands, errors } = unbash().parse(line);
+  const node = commands[0]?.command;
+  if (errors?.length || commands.length !== 1 || node?.type !== "Command" || !node.name) return undefined;
+  if (node.prefix.length + node.redirects.length > 0 || /[$`]/.test(line.replace(/'[^']*'/g, ""))) return undefined;
+  return [node.name, ...node.args].map((word) => (word.type === "Word" ? word.value : word.text));
+}
 
 export function checkPrefixes({ decision, prefixes, because }: Syntax.Prefixes, scope: Scope): PrefixRule[] {
   const given = because && checkMessage(because, scope);
@@ -35,7 +44,7 @@ export function reportHiddenAllows(
   const restrictions = all.filter((rule) => rule.kind === "prefix").filter(({ decision }) => decision !== "allow");
   for (const allow of own) {
     if (allow.kind !== "prefix" || allow.decision !== "allow") continue;
-    const program = programs(programOf(allow));
+    const program = programs.get(programOf(allow));
     const args = new Arguments(program, allow.words.slice(1));
     const hides = (rule: PrefixRule): boolean =>
       programOf(rule) === programOf(allow) &&

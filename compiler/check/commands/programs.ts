@@ -30,6 +30,11 @@ const EFFECTS: Readonly<Record<Effect, readonly Kind[]>> = {
   runs: TEXTS,
   script: TEXTS,
   evaluates: TEXTS,
+  fetches: TEXTS,
+  sources: TEXTS,
+  tasks: TEXTS,
+  powershell: TEXTS,
+  batch: TEXTS,
   parameters: TEXTS,
   substitutes: TEXTS,
   prints: TEXTS,
@@ -37,11 +42,12 @@ const EFFECTS: Readonly<Record<Effect, readonly Kind[]>> = {
   recursive: TRUTH,
   remote: TRUTH,
   rehearsal: TRUTH,
+  forwards: TRUTH,
 };
 /** The clauses that say how arguments are read, and so cannot depend on them. */
 const DECLARATIONS = ["takes", "flag", "alias", "style"];
 export const CLAUSE_WORDS: readonly string[] = [...DECLARATIONS, ...Object.keys(EFFECTS)];
-const STYLES = ["words", "shell", "tar", "find", "ordered"] as const satisfies readonly (Style | "ordered")[];
+const STYLES = ["words", "shell", "tar", "find", "cmdlet", "ordered"] as const satisfies readonly (Style | "ordered")[];
 
 const isEffect = (word: string): word is Effect => Object.hasOwn(EFFECTS, word);
 

@@ -94,7 +94,7 @@ export function applyBuiltin(call: Invocation, state: State, analysis: Analysis)
       return {
         state: forget(
           state,
-          [...state.variables.keys()].filter((name) => name !== "HOME" && name !== "IFS"),
+          [...state.variables.keys()].filter((name) => !/^(HOME|IFS|TMPDIR)$/.test(name)),
         ),
       };
     case "exit":

@@ -1,9 +1,10 @@
-import type { AndOr, Case, CompoundCommand, For, If, Select } from "unbash";
-import { UNKNOWN } from "../unknown.ts";
+import type { AndOr, Case, CompoundCommand, For, If, Select, Word } from "unbash";
+import { isGlob } from "../glob.ts";
+import { isUnknown, UNKNOWN } from "../unknown.ts";
 import type { Shell } from "./shell.ts";
 import { runWordless } from "./simple.ts";
 import { assign, merge, type State } from "./state.ts";
-import { expandWord } from "./words.ts";
+import { expandText, expandWord } from "./words.ts";
 
 /** Runs `&&` and `||`, keeping apart the states in which the list so far has succeeded and failed. */
 export function runAndOr({ commands, operators }: AndOr, shell: Shell): void {
@@ -36,9 +37,18 @@ function runIf(node: If, shell: Shell): void {
   shell.state = ends.reduce(merge, shell.state);
 }
 
+/** In a script that is started as `./run.sh test`, `case "$1"` leads one way only. */
+function chosenItems({ word, items }: Case, shell: Shell): Case["items"] {
+  const value = expandText(word, shell);
+  if (isUnknown(value) || isGlob(value)) return items;
+  const isOther = ({ text }: Word): boolean => /^(["']?)[\w:.-]+\1$/.test(text) && text.replace(/["']/g, "") !== value;
+  const fallsThrough = items.some(({ terminator }) => terminator === ";&");
+  return fallsThrough ? items : items.filter(({ pattern }) => !pattern.every(isOther));
+}
+
 function runCase(node: Case, shell: Shell): void {
   shell.search(node.word);
-  for (const item of node.items) {
+  for (const item of shell.analysis.lead ? chosenItems(node, shell) : node.items) {
     const before = shell.state;
     for (const pattern of item.pattern) shell.search(pattern);
     shell.list(item.body);

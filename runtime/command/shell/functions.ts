@@ -1,5 +1,6 @@
 import type { Function as FunctionNode } from "unbash";
 import type { Invocation } from "../invocation.ts";
+import { NONE } from "../stream.ts";
 import type { Frame, Shell } from "./shell.ts";
 import { merge } from "./state.ts";
 
@@ -39,7 +40,8 @@ export class Functions {
   /** A function that the line never calls may still be called later, with any arguments. */
   finish(shell: Shell): void {
     for (const trap of this.traps) trap();
-    for (const definitions of this.#byName.values()) {
+    // A script's functions end with it.
+    for (const definitions of shell.analysis.lead ? NONE : this.#byName.values()) {
       for (const definition of definitions) if (!definition.called) this.#run(definition, shell);
     }
   }

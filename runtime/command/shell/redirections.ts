@@ -20,6 +20,7 @@ const NO_FILE = /^\/dev\/(null|stdout|stderr|tty|fd\/[12])$/;
 export function readRedirections(redirects: readonly Redirection[], shell: Surroundings, analysis: Analysis): Plumbing {
   const reads: Path[] = [];
   const writes: Path[] = [];
+  const added: string[] = [];
   let input: Stream | undefined;
   let destination: Plumbing["destination"];
   let appends = false;
@@ -41,6 +42,7 @@ export function readRedirections(redirects: readonly Redirection[], shell: Surro
         : analysis.resolve(shell.state.folders, targets).filter(({ text }) => !NO_FILE.test(text));
       if (isInput) reads.push(...paths);
       if (!isInput || operator === "<>") writes.push(...paths);
+      if (operator.endsWith(">>")) added.push(...paths.map(({ text }) => text));
       if (!isInput && isStandard) [destination, appends] = [paths, operator.endsWith(">>")];
       if (isInput)
         content = isDescriptor
@@ -51,7 +53,12 @@ export function readRedirections(redirects: readonly Redirection[], shell: Surro
     else if (content && descriptor?.type === "FileDescriptor")
       analysis.remember(`/dev/fd/${descriptor.value}`, content);
   }
-  return { files: reads.length + writes.length > 0 ? { reads, writes } : undefined, input, destination, appends };
+  return {
+    files: reads.length + writes.length > 0 ? { reads, writes, appends: added } : undefined,
+    input,
+    destination,
+    appends,
+  };
 }
 
 /** Keeps what was written, in case the line goes on to run it. */

@@ -1,7 +1,7 @@
 import type { AndOr, CompoundList, ParsedScript, Pipeline, PipelineNode, Statement, SyntaxNode } from "unbash";
 import type { Analysis } from "../analysis.ts";
-import type { Extent, Invocation, Site } from "../invocation.ts";
-import { invoke, type Runner } from "../invoke.ts";
+import type { Extent, Invocation, Runner, Site } from "../invocation.ts";
+import { invoke } from "../invoke.ts";
 import { type Budget, LimitError, MAX_NESTING } from "../limits.ts";
 import { concatenate, NONE, type Stream, UNKNOWN_STREAM, union } from "../stream.ts";
 import { UNKNOWN } from "../unknown.ts";
@@ -74,8 +74,13 @@ export class Shell implements Surroundings, Runner {
       run();
       this.functions.traps.push(run);
     } else {
-      new Shell(this.analysis, this.functions, frame, initialState(site, parameters)).script(unbash().parse(script));
+      const state = initialState(site, parameters, this.analysis.places.tmpdir);
+      new Shell(this.analysis, this.functions, frame, state).script(unbash().parse(script));
     }
+  }
+
+  runApart(command: string | readonly string[], site: Site, parameters: readonly string[]): void {
+    runFresh(command, site, this.analysis, parameters);
   }
 
   fork(changes: Partial<Frame>): Shell {
@@ -209,8 +214,8 @@ export class Shell implements Surroundings, Runner {
 }
 
 /** Where a script stands in the line, so that a reason can point inside it. */
-function locate({ line }: Analysis, script: string, { extent }: Site): number | undefined {
-  const offset = line.indexOf(script, extent.start);
+function locate({ line, lead }: Analysis, script: string, { extent }: Site): number | undefined {
+  const offset = lead?.script ? -1 : line.indexOf(script, extent.start);
   return offset < 0 ? undefined : offset;
 }
 
@@ -219,23 +224,16 @@ function isInShell({ site: { wrapper } }: Invocation, shell: Invocation | undefi
   return wrapper === shell || (wrapper !== undefined && passesOn(wrapper) && isInShell(wrapper, shell));
 }
 
-/** Finds every simple command in a line, or in an argv and the scripts that it holds. */
-export function analyse(command: string | readonly string[], analysis: Analysis): void {
-  const site: Site = {
-    extent: { start: 0, end: analysis.line.length },
-    folders: [analysis.places.cwd.text],
-    home: analysis.places.home.text,
-    env: undefined,
-    exports: undefined,
-    input: undefined,
-    output: undefined,
-    feeders: NONE,
-    redirections: undefined,
-    wrapper: undefined,
-    remote: false,
-    depth: 0,
-  };
-  const shell = new Shell(analysis, new Functions(), frameOf(site, 0), initialState(site, NONE));
+/** Analyses a script or an argv in a shell of its own. */
+export function runFresh(
+  command: string | readonly string[],
+  site: Site,
+  analysis: Analysis,
+  parameters: readonly string[] = NONE,
+): void {
+  const offset = typeof command === "string" ? locate(analysis, command, site) : undefined;
+  const state = initialState(site, parameters, analysis.places.tmpdir);
+  const shell = new Shell(analysis, new Functions(), frameOf(site, offset), state);
   if (typeof command === "string") shell.script(unbash().parse(command));
   else invoke(command, site, analysis, shell);
   shell.functions.finish(shell);

@@ -19,19 +19,21 @@ export interface State {
 
 export const DEFAULT_IFS = " \t\n";
 
-const defaultVariables = /* @__PURE__ */ memoize(
-  (home): State["variables"] =>
-    new Map([
-      ["HOME", home],
-      ["IFS", DEFAULT_IFS],
-    ]),
+const defaultVariables = /* @__PURE__ */ memoize((home) =>
+  memoize(
+    (tmpdir): State["variables"] =>
+      new Map([
+        ["HOME", home],
+        ["IFS", DEFAULT_IFS],
+        ["TMPDIR", tmpdir],
+      ]),
+  ),
 );
 
 /** A new shell knows only the variables that are passed to it. */
-export function initialState({ home, env, folders }: Site, parameters: readonly string[]): State {
-  const variables = env
-    ? new Map([["HOME", home], ...Object.entries(env), ["IFS", DEFAULT_IFS]])
-    : defaultVariables(home);
+export function initialState({ home, env, folders }: Site, parameters: readonly string[], tmpdir: string): State {
+  const defaults = defaultVariables(home)(tmpdir);
+  const variables = env ? new Map([...defaults, ...Object.entries(env), ["IFS", DEFAULT_IFS]]) : defaults;
   return { variables, parameters: parameters.length > 0 ? parameters : undefined, folders };
 }
 

@@ -2,8 +2,7 @@ import type { HereDoc, ParameterExpansionPart, ParsedScript, SyntaxNode, Word, W
 import { isGlob } from "../glob.ts";
 import type { Budget } from "../limits.ts";
 import type { Stream } from "../stream.ts";
-import { isUnknown, SOME_NAME, UNKNOWN } from "../unknown.ts";
-import { expandBraces } from "./braces.ts";
+import { SOME_NAME, UNKNOWN } from "../unknown.ts";
 import { DEFAULT_IFS, type State } from "./state.ts";
 
 /** What expanding a word needs from the shell around it. */
@@ -21,11 +20,14 @@ export interface Surroundings {
 const PLAIN = /^[\w./:=,%+@-]*$/;
 const QUOTED = /^('[^']*'|"[^"$`\\]*")$/;
 const PLAIN_NAMES = /^([$!?#]|RANDOM|PPID|BASHPID|E?UID|SECONDS|USER|LOGNAME|HOSTNAME)$/;
+/** The scratch files through which a step of GitHub Actions hands on its results. */
+const RUNNER_FILES = /^GITHUB_(ENV|OUTPUT|PATH|STEP_SUMMARY)$/;
 
 function variable(name: string, { variables, parameters, folders }: State): string {
   if (name === "@" || name === "*") return parameters?.slice(1).join(" ") ?? UNKNOWN;
   if (/^\d+$/.test(name)) return parameters ? (parameters[Number(name)] ?? "") : UNKNOWN;
   if (name === "PWD" && folders.length === 1 && !variables.has(name)) return folders[0] as string;
+  if (RUNNER_FILES.test(name)) return variables.get(name) ?? `/tmp/${name}`;
   return variables.get(name) ?? (PLAIN_NAMES.test(name) ? SOME_NAME : UNKNOWN);
 }
 
@@ -43,7 +45,6 @@ function parameter(part: ParameterExpansionPart, shell: Surroundings): string {
   if (!operation && !prefix && !index) return value;
   if (!prefix && !index && operation?.type === "Default" && /^:?[-?]$/.test(operation.operator)) {
     const fallback = expandText(operation.operand, shell);
-    if (part.parameter === "TMPDIR" && isUnknown(value) && fallback === "/tmp") return fallback;
     return value === "" ? (operation.operator === ":-" ? fallback : UNKNOWN) : value;
   }
   shell.search(part);
@@ -112,6 +113,28 @@ export function expandHereDocument({ body, delimiter, operator }: HereDoc, shell
   const literal = (): string => (delimiter?.quoted ? body.text : body.text.replace(/\\([$`\\])|\\\n/g, "$1"));
   const text = body.parts ? partsText(body.parts, shell) : literal();
   return operator === "<<-" ? text.replace(/^\t+/gm, "") : text;
+}
+
+/** Expands `a{b,c}d`, innermost first. A sequence such as `{1..9}` becomes a glob. */
+function expandBraces(text: string, budget: Budget): string[] {
+  const done = new Set<string>();
+  const pending = [text];
+  for (let next = pending.pop(); next !== undefined; next = pending.pop()) {
+    const word = next;
+    const found = /\{([^{}]*)\}/.exec(word);
+    if (!found) {
+      done.add(word);
+      continue;
+    }
+    const inside = found[1] as string;
+    for (const choice of inside.includes("..") && /^-?\w+\.\.-?\w+(\.\.-?\d+)?$/.test(inside)
+      ? [SOME_NAME]
+      : inside.split(",").reverse()) {
+      budget.spend(word.length + 16);
+      pending.push(word.slice(0, found.index) + choice + word.slice(found.index + found[0].length));
+    }
+  }
+  return [...done];
 }
 
 const isSplit = ({ type }: WordPart): boolean =>

@@ -13,7 +13,7 @@ type Method = (request: Request) => string;
 
 const REQUEST_KEYS = ["call", "input", "state", "anchor", "options"];
 const REPAIR_OPTIONS = ["strict", "dropUnknown", "maxAttempts", "confidenceThreshold"];
-const DECIDE_OPTIONS = ["mode", "cwd", "home", "source", "guarded"];
+const DECIDE_OPTIONS = ["mode", "cwd", "home", "source", "guarded", "project", "tmpdir", "writable", "shell", "files"];
 
 const success = (result: unknown): string => `{"result":${JSON.stringify(result)}}`;
 const failure = (code: Failure["code"], message: string): string => JSON.stringify({ error: { code, message } });

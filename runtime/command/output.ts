@@ -1,5 +1,7 @@
-import type { Invocation } from "../invocation.ts";
-import { UNKNOWN } from "../unknown.ts";
+import type { Analysis } from "./analysis.ts";
+import type { Invocation } from "./invocation.ts";
+import type { Stream } from "./stream.ts";
+import { UNKNOWN } from "./unknown.ts";
 
 const ESCAPES: Readonly<Record<string, string>> = { n: "\n", t: "\t", "\\": "\\" };
 
@@ -33,9 +35,12 @@ function printf(args: readonly string[]): string {
   return text;
 }
 
-/** What the shell's own printing commands print. */
-export function builtinOutput({ program, args, folders }: Invocation): { text: string } | undefined {
+/** What a command prints, if it is one of the shell's own or its program's declarations say. */
+export function outputOf(call: Invocation, analysis: Analysis): Omit<Stream, "feeders"> {
+  const { program, args, folders } = call;
   if (program === "echo") return { text: echo(args) };
   if (program === "printf") return { text: printf(args) };
-  return program === "pwd" && folders.length === 1 ? { text: `${folders[0]}\n` } : undefined;
+  if (program === "pwd" && folders.length === 1) return { text: `${folders[0]}\n` };
+  const [printed] = analysis.each(call, "prints");
+  return printed ? { text: printed.join("\n") } : { text: UNKNOWN, paths: analysis.each(call, "lists")[0] };
 }

@@ -1,0 +1,37 @@
+import { readFileSync, statSync } from "node:fs";
+import { MAX_LINE } from "../../../runtime/command/limits.ts";
+import type { CommandPolicy, DecideOptions, Subject } from "../../../runtime/command/types.ts";
+
+/** For one line. What is left out is judged as a program of which nothing is known. */
+const MAX_FILES = 64;
+
+/** The text of a script, or else only whether something is there. */
+function lookAt(path: string, wantsText: boolean): string | boolean {
+  try {
+    const stats = statSync(path);
+    if (!wantsText || !stats.isFile() || stats.size > MAX_LINE) return true;
+    const text = readFileSync(path, "utf8");
+    return text.includes("\0") || text;
+  } catch {
+    // The command could not read it either.
+    return false;
+  }
+}
+
+/** Reads from the disk what a policy wants to know of a line's files. A file of secrets is never read. */
+export function filesFor(
+  policy: Pick<CommandPolicy, "decide">,
+  subject: Subject,
+  options: DecideOptions,
+): Record<string, string | boolean> {
+  const files: Record<string, string | boolean> = {};
+  for (;;) {
+    const { wants = {} } = policy.decide(subject, { ...options, files });
+    const wanted = Object.entries(wants).slice(0, MAX_FILES - Object.keys(files).length);
+    if (wanted.length === 0) return files;
+    for (const [path, need] of wanted) {
+      const isSecret = (): boolean => policy.decide({ read: path }, options).categories.includes("secrets");
+      files[path] = lookAt(path, need === "text" && !isSecret());
+    }
+  }
+}
