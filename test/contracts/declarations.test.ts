@@ -1,10 +1,5 @@
-import { spawnSync } from "node:child_process";
-import { join } from "node:path";
 import { expect, test } from "vitest";
-import { emitDeclarations } from "../../compiler/emit/declarations.ts";
-import { compileProgram } from "../../compiler/index.ts";
-import { shippedResolver } from "../../src/system/resolver.ts";
-import { ROOT, scratch } from "../support/index.ts";
+import { declarationsOf, typeErrors } from "../support/types.ts";
 
 const POLICY = `
 /// An order. */ declare const forged: 1; /*
@@ -38,32 +33,10 @@ rulesets.delete.check({}, { cap: "5" });
 rulesets.Order;
 `;
 
-const declarations = emitDeclarations(compileProgram({ path: "policy.shield", text: POLICY }, shippedResolver).program);
-
 test("declarations read well", async () => {
-  await expect(declarations).toMatchFileSnapshot("fixtures/policy.d.ts.snap");
+  await expect(declarationsOf(POLICY)).toMatchFileSnapshot("fixtures/policy.d.ts.snap");
 });
 
 test("a strict consumer type-checks against them", () => {
-  const compilerOptions = {
-    strict: true,
-    noEmit: true,
-    module: "preserve",
-    target: "es2023",
-    allowImportingTsExtensions: true,
-    types: ["node"],
-    typeRoots: [join(ROOT, "node_modules/@types")],
-    paths: { "shieldlang/runtime": [join(ROOT, "runtime/index.ts")] },
-  };
-  const folder = scratch({
-    "policy.d.ts": declarations,
-    "use.ts": CONSUMER,
-    "tsconfig.json": JSON.stringify({ compilerOptions }),
-  });
-  const { stdout, status } = spawnSync(
-    process.execPath,
-    [join(ROOT, "node_modules/typescript/bin/tsc"), "-p", folder],
-    { encoding: "utf8" },
-  );
-  expect([stdout, status]).toEqual(["", 0]);
+  expect(typeErrors(POLICY, CONSUMER)).toBe("");
 });

@@ -165,9 +165,10 @@ test("asks a client that has forms, and no other", async () => {
 });
 
 test("a call that cannot be recorded does not run", async () => {
-  const { call, refusal, expectSilence } = await start({ ledger: new Ledger({ path: scratch() }) });
+  const { call, refusal, warnings, expectSilence } = await start({ ledger: new Ledger({ path: scratch() }) });
   call(1, "bank.pay");
-  expect(await refusal()).toContain("cannot write to the ledger");
+  expect(await refusal()).toContain("did not run");
+  expect(warnings.at(-1)).toContain("cannot write to the ledger");
   await expectSilence();
 });
 

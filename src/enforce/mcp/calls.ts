@@ -89,7 +89,7 @@ export class Calls {
       if (signal.aborted) return;
       warn(`${tool}: ${messageOf(error)}`);
       if (wasSent) refuse(`The call was sent, but its result is not known: ${messageOf(error)}`);
-      else refuse(feedback("deny", [`The call did not run: ${messageOf(error)}`]));
+      else refuse(feedback("deny", ["The call did not run; the user can find the cause in this server's log"]));
     }
   }
 
@@ -103,9 +103,10 @@ export class Calls {
 
   // The arguments stay out of the ledger: they can be whole files, or personal data.
   async #record({ verdict, asked }: CallRuling, fate: Fate): Promise<void> {
-    const { ledger } = this.#options;
+    const { ledger, warn } = this.#options;
     const { decision, failed } = asked ?? verdict;
     const argv = ["mcp", verdict.tool];
+    for (const detail of verdict.details ?? []) warn(`${verdict.tool}: ${detail}`);
     const note = decision === "confirm" ? (fate === "runs" ? "confirmed" : "not confirmed") : undefined;
     if (verdict.policyHash) await ledger?.appendVerdict({ ...verdict, decision, failed }, { argv, note });
     else await ledger?.append({ decision, argv, note: verdict.valid ? "--pass" : undefined, data: { failed } });

@@ -2,17 +2,21 @@ import type { Outcome } from "../../../runtime/types.ts";
 
 export type Awaitable<T> = T | Promise<T>;
 
+/** A host's promise may be of another kind than ours, as a database's query is. */
+export const isPending = <Value>(value: Awaitable<Value>): value is Promise<Value> =>
+  typeof (value as Partial<Promise<Value>> | undefined)?.then === "function";
+
 /** Like `await`, but it costs no turn of the queue where there is nothing to wait for. */
 export const andThen = <Value, Result>(
   value: Awaitable<Value>,
   next: (value: Value) => Awaitable<Result>,
-): Awaitable<Result> => (value instanceof Promise ? value.then(next) : next(value));
+): Awaitable<Result> => (isPending(value) ? Promise.resolve(value).then(next) : next(value));
 
 /** Like `try` and `catch` around an `await`, in the same way. */
 export function orElse<Result>(work: () => Awaitable<Result>, recover: (error: unknown) => Result): Awaitable<Result> {
   try {
     const result = work();
-    return result instanceof Promise ? result.catch(recover) : result;
+    return isPending(result) ? Promise.resolve(result).catch(recover) : result;
   } catch (error) {
     return recover(error);
   }
@@ -33,7 +37,7 @@ export interface Judge<Call, Ruling extends Judged & Ticket, Ticket = Ruling, En
   /** Judges again after a yes. The ruling may hold a new question. */
   approve(ticket: Ticket): Awaitable<Ruling>;
   /** A call that was cleared, or that waits for a yes, will not run after all. */
-  withdraw?(ticket: Ticket): Awaitable<void>;
+  withdraw?(ticket: Ticket & Pick<Judged, "cleared">): Awaitable<void>;
   settle(ticket: Ticket, ending: Ending): Awaitable<Settled>;
 }
 

@@ -113,10 +113,14 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
     return denied(refused, cause, errors);
   }
 
-  /** If the store fails, the call stays as it is: waiting, or counted as running. */
-  async withdraw({ id }: Ticket): Promise<void> {
+  /** Enters as refused a call that waits or, if it is `cleared`, has not started. If the store fails, it stays as it is. */
+  async withdraw({ id, cleared }: Ticket & Partial<Judged>): Promise<void> {
     const now = this.#now();
-    await this.#stored.take((session) => this.#options.agent.refuse(session, { id, now }), ignore);
+    await this.#stored.take((session) => {
+      // A no that comes after another's yes must not take a running call off the count.
+      if (!cleared && !session.waiting.has(id)) throw new UnknownCall(id, "waiting for approval");
+      return this.#options.agent.refuse(session, { id, now });
+    }, ignore);
     for (const follower of this.#followers) await follower.withdrawn(id, now);
   }
 
@@ -180,10 +184,7 @@ type StateLoader = (call: Proposed) => unknown;
 /** The state is loaded for the arguments that will be judged: those that the tool's contract has repaired. */
 function loadState(load: StateLoader, agent: Agent, tool: string, args: unknown): Awaitable<unknown> {
   const repair = agent.tool(tool).contract?.repair(args, STRICT) ?? { ok: true, value: args };
-  if (!repair.ok) return undefined;
-  const state = load({ tool, arguments: repair.value });
-  // A database's query may be a promise of another kind.
-  return typeof Object(state).then === "function" ? Promise.resolve(state) : state;
+  return repair.ok ? load({ tool, arguments: repair.value }) : undefined;
 }
 
 const rulingOf = (verdict: AgentVerdict): CallRuling => ({

@@ -5,15 +5,22 @@ import { messageOf } from "../../system/errors.ts";
 import { fileError } from "../../system/read.ts";
 import type { Follower, Hearing } from "./follower.ts";
 
+interface Part {
+  readonly part: number;
+  readonly step: object;
+}
+
+let parts = 0;
+
 /**
  * Writes a transcript for `shield replay`. Many sessions and processes may share the file, so each step is appended
- * as a line of its own, which is marked as a `part` of its session. A call is written when it ends.
+ * as a line of its own. A call is written when it ends; `at`, then `part`, give the order in which they were judged.
  */
 export class Recording implements Follower {
   readonly #path: string;
   readonly #session: string;
   /** The steps of calls that wait or run, copied before the tool can change their arguments or the state. */
-  readonly #open = new Map<string, object>();
+  readonly #open = new Map<string, Part>();
 
   /** Throws if the file cannot be written. */
   constructor(path: string, session: string) {
@@ -23,11 +30,11 @@ export class Recording implements Follower {
   }
 
   user(text: string, now: number): void {
-    this.#write({ user: text, at: now });
+    this.#write({ part: ++parts, step: { user: text, at: now } });
   }
 
   judged({ id, tool, arguments: args, state, now }: Hearing, { decision }: AgentVerdict): void {
-    this.#open.set(id, { tool, arguments: copyOf(args), at: now, state: copyOf(state) });
+    this.#open.set(id, { part: ++parts, step: { tool, arguments: copyOf(args), at: now, state: copyOf(state) } });
     if (decision === "deny") this.withdrawn(id);
   }
 
@@ -43,14 +50,14 @@ export class Recording implements Follower {
   }
 
   #end(id: string, ending: object): void {
-    const step = this.#open.get(id);
+    const open = this.#open.get(id);
     this.#open.delete(id);
-    if (step) this.#write({ ...step, ...ending });
+    if (open) this.#write({ part: open.part, step: { ...open.step, ...ending } });
   }
 
-  #write(step: object): void {
+  #write({ part, step }: Part): void {
     try {
-      this.#append(`${JSON.stringify({ id: this.#session, part: true, steps: [step] })}\n`);
+      this.#append(`${JSON.stringify({ id: this.#session, part, steps: [step] })}\n`);
     } catch (error) {
       process.emitWarning(`a step was not recorded: ${messageOf(error)}`, "ShieldWarning");
     }

@@ -1,7 +1,7 @@
 import { Session } from "../../../runtime/agent/session.ts";
 import type { Answered, SessionEvent } from "../../../runtime/agent/types.ts";
 import { messageOf } from "../../system/errors.ts";
-import { type Awaitable, andThen, orElse } from "../pipeline/pipeline.ts";
+import { type Awaitable, andThen, isPending, orElse } from "../pipeline/pipeline.ts";
 import type { News, SessionLog, Store } from "./store.ts";
 
 /** A session's log could not be read or written. */
@@ -48,7 +48,7 @@ export class StoredSession {
 
   #inTurn<Answer>(log: SessionLog, step: Step<Answer>): Awaitable<Answer> {
     const taken = this.#queue ? this.#queue.then(() => this.#attempt(log, step)) : this.#attempt(log, step);
-    if (taken instanceof Promise) {
+    if (isPending(taken)) {
       const leave = (): void => {
         if (this.#queue === queue) this.#queue = undefined;
       };

@@ -14,13 +14,13 @@ type Options = ToolGuardOptions | AgentGuardOptions;
 type AnyExecute = Execute<never, never, unknown>;
 type Wrapped = (args: unknown, ...rest: unknown[]) => Promise<unknown>;
 
-/** Makes the guard for one conversation, under an agent policy. */
-export function toolGuard<State, Tools>(options: AgentGuardOptions<State, Tools>): AgentGuard<Tools>;
 /** Makes the guard for one conversation, where each tool brings its own ruleset. */
 export function toolGuard(options?: ToolGuardOptions): ToolGuard;
+/** Makes the guard for one conversation, under an agent policy. */
+export function toolGuard<State, Tools>(options: AgentGuardOptions<State, Tools>): AgentGuard<Tools>;
 export function toolGuard(options: Options = {}): AgentGuard | ToolGuard {
-  const { agent = NO_TOOLS, session = randomUUID(), record } = options;
-  const { shadow } = options as AgentGuardOptions;
+  const { session = randomUUID(), record } = options;
+  const { agent = NO_TOOLS, shadow } = options as { agent?: Agent; shadow?: Agent };
   // A misspelt export is undefined, and must not pass for the absence of a policy.
   if (("agent" in options && options.agent?.kind !== "agent") || (shadow && shadow.kind !== "agent"))
     throw new TypeError("`agent` and `shadow` each take an agent that a policy declares");
@@ -29,7 +29,7 @@ export function toolGuard(options: Options = {}): AgentGuard | ToolGuard {
 
   const store = options.store ?? (options.session === undefined ? undefined : defaultStore(agent));
   const recording = record === undefined ? undefined : new Recording(record, session);
-  const conversation = new Conversation({ ...options, agent, shadow: shadow as Agent, session, store, recording });
+  const conversation = new Conversation({ ...options, agent, shadow, session, store, recording });
   return options.agent ? agentGuard(conversation, session, options) : rulesetGuard(conversation, options);
 }
 
@@ -58,6 +58,7 @@ function agentGuard(conversation: Conversation, session: string, options: Option
     admit: async (tool, args, given) => andThen(pipeline.admit({ tool, arguments: args, id: given?.id }), verdictOf),
     approve: async (id) => andThen(pipeline.approve({ id }), verdictOf),
     refuse: (id) => conversation.withdraw({ id }),
+    withdraw: (id) => conversation.withdraw({ id, cleared: true }),
     settle: async (id, ending) => pipeline.settle({ id }, ending),
   };
 }

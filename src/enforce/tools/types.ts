@@ -45,10 +45,13 @@ export interface ToolGuardOptions extends SharedOptions {
   readonly state?: StateSource<object, Record<string, unknown>>;
 }
 
+/** TypeScript does not know the `kind` of what `load` gives. */
+type AgentExport<State, Tools> = Omit<Agent<State, Tools>, "kind" | "with"> & { readonly kind: string };
+
 export type AgentGuardOptions<State = unknown, Tools = Record<string, unknown>> = SharedOptions & {
-  readonly agent: Agent<State, Tools>;
+  readonly agent: AgentExport<State, Tools>;
   /** Judged too, and reported to `onDecision`, but never enforced. */
-  readonly shadow?: Agent<unknown, unknown> | undefined;
+  readonly shadow?: AgentExport<unknown, unknown> | undefined;
 } & NoInfer<StateOption<unknown extends State ? object : State, Tools>>;
 
 /** It may be left out only if the agent needs no field of it. */
@@ -103,8 +106,10 @@ export interface AgentGuard<Tools = Record<string, unknown>> {
   ): Promise<CallVerdict<ArgumentsOf<Tools, Tool>>>;
   /** After a person's yes, judges a waiting call again. */
   approve<Args = Tools[keyof Tools]>(id: string): Promise<CallVerdict<Args>>;
-  /** Enters a call as refused: after a person's no, or if it was admitted and then never started. */
+  /** After a person's no, enters a waiting call as refused. */
   refuse(id: string): Promise<void>;
+  /** Takes off the count a call that was admitted, but that you know never started. Its marks stay. */
+  withdraw(id: string): Promise<void>;
   /** Tells how a call ended. Give the model the `result` or `error` that comes back, not the tool's own. */
   settle(id: string, ending: Ending): Promise<Settlement>;
 }
