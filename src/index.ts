@@ -23,6 +23,7 @@ export type {
   Violation,
 } from "../runtime/index.ts";
 export { anchor, attest, computeSignature, repairJson, verifyReceipt } from "../runtime/index.ts";
-export { type CompileOptions, compile, load, type Policy } from "./library/compile.ts";
+export { type CompileOptions, compile, type Policy, type TextOptions } from "./library/compile.ts";
 export { type ContractOptions, contract } from "./library/contract.ts";
+export { load } from "./library/load.ts";
 export { type HistoryOptions, repairHistory } from "./library/repair-history.ts";

@@ -28,7 +28,7 @@ export function checkCall(node: Call, scope: Scope): Typed {
   // A function of the policy's own wins over a built-in, so that a new built-in never changes an old policy.
   if (declared === undefined || declared === "const" || declared === "type") {
     if (name.text === "has" || name.text === "present") return checkPresence(node, name.text, scope);
-    if (name.text === "json") return checkFixture(node, scope);
+    if (name.text === "json" || name.text === "yaml") return checkFixture(node, scope);
     const builtin = builtinNames("function").find((each) => each === name.text);
     if (builtin)
       return applyBuiltin(builtin, checkBuiltinArguments(node, BUILTINS[builtin].params, scope), span, scope);
@@ -110,8 +110,11 @@ export function applyBuiltin(name: BuiltinName, args: readonly Typed[], span: Sp
   return { type, expr: { kind: "builtin", name, args: args.map(({ expr }) => expr), span } };
 }
 
-export const resultType = (builtin: Builtin, first: Shape, { types }: Scope): Shape =>
-  resultOf(builtin, first, {
+export function resultType(builtin: Builtin, first: Shape, { types }: Scope): Shape {
+  const type = resultOf(builtin, first, {
     element: (shape) => types.element(shape),
     mayBe: (shape, kind) => types.mayBe(shape, [kind]),
   });
+  // A field that a result seldom lacks, such as a URL's port, needs no guard. Reading it may still be an error.
+  return type.kind === "object" ? { ...type, fields: type.fields.map(({ name, shape }) => ({ name, shape })) } : type;
+}

@@ -5,6 +5,7 @@ import { messageOf } from "../../runtime/fault.ts";
 import type { Json } from "../../runtime/json.ts";
 import { invalidJson, tooDeep, tooManyErrors, unresolvedImport } from "../diagnostics/names.ts";
 import type { Declaration, Declared } from "../ir/program.ts";
+import { isYamlPath, parseYaml } from "../yaml.ts";
 import type { Checked, NamedDeclaration } from "./global.ts";
 import type { Module } from "./module.ts";
 import type { Scope } from "./scope.ts";
@@ -112,7 +113,7 @@ export class Compilation {
     }
   }
 
-  /** Reads a JSON file and gives it to `use`, which may throw to refuse it. */
+  /** Reads a JSON or YAML file and gives it to `use`, which may throw to refuse it. */
   readJson<Result>(
     { value: specifier, span }: { value: string; span: Span },
     use: (json: Json) => Result,
@@ -122,7 +123,7 @@ export class Compilation {
     const text = normalizeSource(source.text);
     this.sources.set(source.path, text);
     try {
-      return use(JSON.parse(text));
+      return use(isYamlPath(specifier) ? parseYaml(text) : JSON.parse(text));
     } catch (error) {
       this.report(invalidJson(span, specifier, messageOf(error)));
       return undefined;

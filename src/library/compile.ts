@@ -1,9 +1,9 @@
-import { fileURLToPath } from "node:url";
+import type { Resolver, Source } from "../../compiler/check/index.ts";
 import { emitModule, instantiate } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import type { Program } from "../../compiler/ir/program.ts";
 import type { Agent, CommandPolicy, Contract, Externs, Ruleset } from "../../runtime/index.ts";
-import { fileResolver, readSource, shippedResolver } from "../system/resolver.ts";
+import { memoryResolver, normalizePath } from "../system/memory-resolver.ts";
 
 export interface CompileOptions {
   /** The functions behind the policy's `extern fn` declarations. */
@@ -14,7 +14,7 @@ export interface CompileOptions {
 export type PolicyExport = Ruleset | Contract | CommandPolicy | Agent;
 
 /** The names in a policy's text are not known to TypeScript, so each offers the methods of every kind. */
-type UnknownExports = Readonly<
+export type UnknownExports = Readonly<
   Record<
     string,
     Omit<Ruleset, "kind"> &
@@ -45,17 +45,18 @@ export function link<Exports = UnknownExports>(program: Program, { externs }: Co
   return byName([...exported, ["rulesets", rulesets]]) as Policy<Exports>;
 }
 
-/** Compiles a policy's text. It may import `shieldlang/rulesets/*`, but no file. Throws `CompileError`. */
-export function compile<Exports = UnknownExports>(text: string, options?: CompileOptions): Policy<Exports> {
-  if (typeof text !== "string") throw new TypeError("compile() takes the text of a policy, as a string");
-  return link(compileProgram({ path: "policy.shield", text }, shippedResolver).program, options);
+export interface TextOptions extends CompileOptions {
+  /** The text of each file that may be imported or read as a fixture, by path. `shieldlang/rulesets/*` is always there. */
+  readonly files?: Readonly<Record<string, string>>;
+  /** Where the policy stands among them, and its name in diagnostics. */
+  readonly path?: string;
 }
 
-/** Compiles a policy file and what it imports. Rejects with `CompileError`. */
-export async function load<Exports = UnknownExports>(
-  path: string | URL,
-  options?: CompileOptions,
-): Promise<Policy<Exports>> {
-  const source = readSource(path instanceof URL ? fileURLToPath(path) : path);
-  return link(compileProgram(source, fileResolver).program, options);
+export function inMemory(text: string, { path = "policy.shield", files }: TextOptions = {}): [Source, Resolver] {
+  if (typeof text !== "string") throw new TypeError("compile() takes the text of a policy, as a string");
+  return [{ path: normalizePath(path), text }, memoryResolver(files)];
 }
+
+/** Compiles a policy's text. It reads nothing from disk. Throws `CompileError`. */
+export const compile = <Exports = UnknownExports>(text: string, options?: TextOptions): Policy<Exports> =>
+  link(compileProgram(...inMemory(text, options)).program, options);

@@ -1,7 +1,9 @@
 import { createReadStream } from "node:fs";
-import { Fault } from "../../runtime/fault.ts";
+import { isYamlPath, parseYaml } from "../../compiler/yaml.ts";
+import { Fault, messageOf } from "../../runtime/fault.ts";
 import type { Json } from "../../runtime/json.ts";
 import { parseStrict } from "../../runtime/repair/read/strict.ts";
+import { escapeControls } from "../../runtime/values/show.ts";
 import { decodeText, fileError, inputName, MAX_INPUT_BYTES, parseJson, STDIN, tooLarge } from "./read.ts";
 import { isShipped, readSource } from "./resolver.ts";
 
@@ -28,7 +30,7 @@ export async function readInput(path: string): Promise<string> {
 }
 
 /** Refuses what `JSON.parse` would silently change, such as a repeated key: a verdict would be about another value. */
-export function parseExactJson(text: string, name: string): Json {
+function parseExactJson(text: string, name: string): Json {
   const value = parseStrict(text);
   if (!(value instanceof Fault)) return value as Json;
   // For a syntax error, this says where.
@@ -36,5 +38,18 @@ export function parseExactJson(text: string, name: string): Json {
   throw new Error(`${name} cannot be used: ${value.cause}`);
 }
 
-export const readJsonInput = async (path: string): Promise<Json> =>
-  parseExactJson(await readInput(path), inputName(path));
+/** JSON, or YAML if the file's name says so. */
+export function parseData(text: string, name: string): Json {
+  if (!isYamlPath(name)) return parseExactJson(text, name);
+  try {
+    return parseYaml(text);
+  } catch (error) {
+    throw new Error(`${name} cannot be used: ${escapeControls(messageOf(error))}`);
+  }
+}
+
+export const readJsonInput = async (path: string): Promise<Json> => parseData(await readInput(path), inputName(path));
+
+/** A model's output, for repair to read. A YAML file is someone's own writing, so it must be right as it is. */
+export const readProposal = async (path: string): Promise<string> =>
+  isYamlPath(path) ? JSON.stringify(await readJsonInput(path)) : readInput(path);

@@ -2,21 +2,16 @@ import { realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, isAbsolute, posix, resolve } from "node:path";
 import type { Resolver, Source } from "../../compiler/check/index.ts";
+import { isRelative, isShipped, memoryResolver } from "./memory-resolver.ts";
 import { readText } from "./read.ts";
-import { SHIPPED } from "./shipped.ts";
 
-/** True for a source that is part of the package, and so has no file to watch or to edit. */
-export const isShipped = (path: string): boolean => path.startsWith("shieldlang/rulesets/");
+export { isShipped };
 
-const isRelative = (specifier: string): boolean => /^\.\.?[/\\]/.test(specifier);
+export const shippedResolver = memoryResolver();
 
 /** Reads a file, naming it by its real absolute path so that it has one name; or a shipped one. */
 export function readSource(path: string): Source {
-  if (isShipped(path)) {
-    const text = SHIPPED[path];
-    if (text === undefined) throw new Error(`${path} is not one of the shipped files`);
-    return { path, text };
-  }
+  if (isShipped(path)) return shippedResolver.resolve(path, path);
   // A pipe or a device could block for ever, and a hook that hangs stops nothing.
   if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error(`${path} is not a regular file`);
   return { text: readText(path), path: realpathSync(path) };
@@ -48,11 +43,3 @@ export const recordingResolver = (files: Set<string>): Resolver => ({
     return readSource(path);
   },
 });
-
-/** For a policy given as text, which has no folder and is not allowed to read files. */
-export const shippedResolver: Resolver = {
-  resolve(specifier, fromPath) {
-    if (isShipped(specifier) || isShipped(fromPath)) return fileResolver.resolve(specifier, fromPath);
-    throw new Error("compile() reads only shieldlang/rulesets/*; use load() for a policy that imports other files");
-  },
-};

@@ -2,7 +2,8 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
 import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
-import { compile, load } from "../../src/library/compile.ts";
+import { compile } from "../../src/library/compile.ts";
+import { load } from "../../src/library/load.ts";
 import { LIMITED, LIMITS, MISSPELT, SPENDING } from "../cli/policies.ts";
 import { scratch } from "../support/index.ts";
 

@@ -1,9 +1,9 @@
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { isExact } from "../../compiler/schema/lower.ts";
-import { load } from "../../src/library/compile.ts";
 import { contract } from "../../src/library/contract.ts";
 import { fieldListToSchema, isFieldList } from "../../src/library/field-list.ts";
+import { load } from "../../src/library/load.ts";
 import { scratch } from "../support/index.ts";
 import { filled, messages, nest } from "./support.ts";
 

@@ -4,7 +4,7 @@ import { generateText, jsonSchema, Output, stepCountIs, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, test, vi } from "vitest";
 import { type ToolGuardOptions, toolGuard } from "../../src/enforce/llm.ts";
-import { load } from "../../src/library/compile.ts";
+import { load } from "../../src/library/load.ts";
 import { readJson } from "../../src/system/read.ts";
 
 const policy = await load(join(import.meta.dirname, "fixtures/rulesets.shield"));

@@ -83,6 +83,7 @@ export const FUNCTION_TERMS: readonly Term[] = [
   special("has(path): bool", "Whether the value is there and not null."),
   special("present(path): bool", 'Whether the value is there and not null, `""`, `[]` or `{}`.'),
   special("json(path: string): any", "The content of a JSON file, read when the test is compiled."),
+  special("yaml(path: string): any", "The content of a `.yaml` or `.yml` file, read when the test is compiled."),
   ...builtinNames("function").map((name) => builtinTerm(name, BUILTINS[name])),
 ];
 

@@ -6,7 +6,7 @@ import { anchor } from "../../../runtime/values/index.ts";
 import { link } from "../../library/compile.ts";
 import { EXIT } from "../../system/exit.ts";
 import { loadExterns } from "../../system/externs.ts";
-import { readInput, readJsonInput } from "../../system/input.ts";
+import { readJsonInput, readProposal } from "../../system/input.ts";
 import { printError, write, writeJson } from "../../system/output.ts";
 import { readText, STDIN } from "../../system/read.ts";
 import { fileResolver, readSource } from "../../system/resolver.ts";
@@ -29,8 +29,8 @@ export function define(command: Command): void {
     .description("Repair a model's proposal, then validate it against the state.")
     .argument("<file>", "the policy")
     .option("--ruleset <name>", "which ruleset to run, if the policy has several")
-    .requiredOption("--proposal <file>", "the model's output; - is standard input")
-    .option("--state <file>", "the ground truth, as JSON; - is standard input")
+    .requiredOption("--proposal <file>", "the model's output, or a .yaml file; - is standard input")
+    .option("--state <file>", "the ground truth, as JSON or in a .yaml file; - is standard input")
     .option("--externs <file>", "a module with the policy's extern functions")
     .option("--json", "print the verdict as JSON")
     .option("--ndjson", "read one proposal a line, and print one verdict a line")
@@ -67,7 +67,7 @@ async function evaluate(file: string, options: EvalOptions): Promise<void> {
     return;
   }
 
-  const text = await readInput(options.proposal);
+  const text = await readProposal(options.proposal);
   const verdict = judge(text);
   const receipt = await sign?.(verdict, text);
   process.exitCode = EXIT[verdict.decision];

@@ -1,9 +1,7 @@
 import { chmodSync, statSync } from "node:fs";
 import type { Command } from "commander";
-import type { Source } from "../../../compiler/check/index.ts";
 import { CompileError } from "../../../compiler/diagnostics/compile-error.ts";
-import { syntaxError } from "../../../compiler/diagnostics/syntax.ts";
-import { format } from "../../../grammar/format/index.ts";
+import { formatSource } from "../../../compiler/format.ts";
 import { printFindings, shortPath } from "../../author/findings.ts";
 import { EXIT } from "../../system/exit.ts";
 import { findPolicies } from "../../system/find.ts";
@@ -21,12 +19,6 @@ export function define(command: Command): void {
     .action((paths: string[], { check = false }: { check?: boolean }) =>
       paths.length === 1 && paths[0] === STDIN ? formatInput(check) : formatFiles(paths, check),
     );
-}
-
-function formatSource({ path, text }: Source): string {
-  const { file, problems, formatted } = format(path, text);
-  if (problems.length > 0) throw new CompileError(problems.map(syntaxError), new Map([[path, file.text]]));
-  return formatted;
 }
 
 async function formatInput(check: boolean): Promise<void> {

@@ -1,8 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Contract, RepairReport } from "../../../runtime/index.ts";
-import { load } from "../../library/compile.ts";
 import { contract } from "../../library/contract.ts";
 import { fieldListToSchema, isFieldList } from "../../library/field-list.ts";
+import { load } from "../../library/load.ts";
 import { repairHistory } from "../../library/repair-history.ts";
 import { explained } from "../../system/errors.ts";
 import { EXIT } from "../../system/exit.ts";

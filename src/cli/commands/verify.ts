@@ -4,7 +4,7 @@ import { type Receipt, type ReceiptInputs, receiptProblem } from "../../../runti
 import { anchor, escapeControls } from "../../../runtime/values/index.ts";
 import { EXIT } from "../../system/exit.ts";
 import { loadExterns } from "../../system/externs.ts";
-import { readInput, readJsonInput } from "../../system/input.ts";
+import { readJsonInput, readProposal } from "../../system/input.ts";
 import { write, writeJson } from "../../system/output.ts";
 import { readText } from "../../system/read.ts";
 import { asSent } from "../eval/sign.ts";
@@ -59,13 +59,13 @@ function mismatchAround(verdict: unknown, receipt: Receipt): string | undefined 
 async function readInputs(receipt: Receipt, options: VerifyOptions): Promise<ReceiptInputs | undefined> {
   if ((options.policy ?? options.proposal ?? options.state) === undefined) return undefined;
   if (!options.policy || !options.proposal) throw new Error("judging again needs both --policy and --proposal");
-  const { load } = await import("../../library/compile.ts");
+  const { load } = await import("../../library/load.ts");
   const ruleset = (await load(options.policy, { externs: await loadExterns(options.externs) })).rulesets[
     receipt.ruleset
   ];
   if (!ruleset) throw new Error(`${options.policy} has no ruleset ${receipt.ruleset}`);
   const state = options.state === undefined ? undefined : await readJsonInput(options.state);
-  const text = await readInput(options.proposal);
+  const text = await readProposal(options.proposal);
   // `attest` signs a value as it is, and `shield eval` signs it as repair left it.
   const { repair } = ruleset.guard(text, state);
   const sent = asSent(text);

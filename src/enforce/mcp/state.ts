@@ -1,6 +1,6 @@
 import { isObject } from "../../../runtime/json.ts";
 import { type Anchor, anchor } from "../../../runtime/values/index.ts";
-import { parseExactJson } from "../../system/input.ts";
+import { parseData } from "../../system/input.ts";
 import { readText } from "../../system/read.ts";
 
 /** Gives a file's JSON as it is at each call, and parses it again only when its text has changed. */
@@ -9,7 +9,7 @@ export function stateFromFile(path: string): () => Anchor {
   const current = (): Anchor => {
     const text = readText(path);
     if (known?.text !== text) {
-      const state = parseExactJson(text, path);
+      const state = parseData(text, path);
       if (!isObject(state)) throw new Error(`${path} must hold a JSON object`);
       known = { text, state: anchor(state) };
     }

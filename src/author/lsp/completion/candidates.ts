@@ -101,7 +101,7 @@ function operands(node: Syntax.ExprOf<"reference">, nodes: Nodes, tables: Tables
   return [
     ...values(textsFor(nodes, tables).map((text) => JSON.stringify(text))),
     ...visible(scope, tables, ["parameter", "let", "const", "fn", "extern", ...callable]),
-    ...FUNCTION_TERMS.filter(({ name }) => name !== "json" || scope?.inTest),
+    ...FUNCTION_TERMS.filter(({ name }) => (name !== "json" && name !== "yaml") || scope?.inTest),
     ...keywords(["not", "true", "false", "null"]),
   ];
 }
