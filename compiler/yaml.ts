@@ -1,5 +1,5 @@
 import type { ParsedNode, Scalar, YAMLMap } from "yaml";
-import { isObject, type Json, MAX_DEPTH } from "../runtime/json.ts";
+import { isObject, type Json, MAX_DEPTH, TOO_DEEP } from "../runtime/json.ts";
 import { isUnsafe, UNSAFE_NUMBER } from "../runtime/repair/read/numbers.ts";
 import yaml from "./yaml.lazy.ts";
 
@@ -85,7 +85,7 @@ export function parseYaml(text: string): Json {
       return target.value;
     }
     if (node.tag && !JSON_TAG.test(node.tag)) throw refusal(at, "JSON has nothing for this tag");
-    if (depth >= MAX_DEPTH && !isScalar(node)) throw refusal(at, `lists and objects nest more than ${MAX_DEPTH} deep`);
+    if (depth >= MAX_DEPTH && !isScalar(node)) throw refusal(at, TOO_DEEP);
     if (node.anchor) anchors.set(node.anchor, undefined);
     const before = count++;
     const value = isScalar(node)

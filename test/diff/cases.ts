@@ -160,6 +160,17 @@ const A = "rule a { require p.a > 0";
 const B = "rule b { require p.b > 0";
 
 export const RULES: readonly Case[] = [
+  [
+    "rule a { for x in p.xs for y in x.ys require y > 0 }",
+    "rule a { for x in p.xs require x.ys.all(y => y > 0) }",
+    "equivalent",
+  ],
+  [
+    "rule a { for x in p.xs for y in x.ys require y > 0 }",
+    "rule a { for x in p.xs when x.on for y in x.ys require y > 0 }",
+    "changed",
+  ],
+  ["rule a { require any { x: p.a > 1 } }", "rule a { require any { x: p.a > 1, y: p.a < 0 } }", "looser"],
   [`${A} } ${B} }`, `${B} } ${A} else "other words" }`, "equivalent"],
   [`${A} } ${B} }`, `${A} }`, "looser"],
   [`${A} }`, `${A} else confirm "x" }`, "looser"],
