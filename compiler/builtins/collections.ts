@@ -3,20 +3,7 @@ import { INT, KINDS, listOf, STRING, unionOf } from "../shapes.ts";
 import { filter, flatten, holdsOther, keysOf, lengthOf, reorder, slice, someItem } from "../symbolic/collections.ts";
 import { areSame } from "../symbolic/equality.ts";
 import { below, isInteger, real, ZERO } from "../symbolic/smt/numbers.ts";
-import type { Query } from "../symbolic/smt/query.ts";
-import {
-  and,
-  anyOf,
-  text as constant,
-  equal,
-  FALSE,
-  implies,
-  ite,
-  nameFor,
-  not,
-  or,
-  type Term,
-} from "../symbolic/smt/term.ts";
+import { and, anyOf, text as constant, equal, FALSE, ite, nameFor, not, or, type Term } from "../symbolic/smt/term.ts";
 import { lengthOfText } from "../symbolic/strings.ts";
 import {
   choose,
@@ -193,19 +180,5 @@ export const COLLECTIONS = {
     doc: "The start, or starts, and all that a map of lists leads to from there. With `field`, each list is in that field of an object.",
     code: "reachable",
     fallible: true,
-    model(args, opaque) {
-      const [, start] = args as [Value, Value];
-      const describe = (query: Query, result: Value): boolean => {
-        const [items, isKnown] = [result.items(), not(result.is("missing"))];
-        query.know(
-          implies(
-            and(isKnown, start.is("string")),
-            and(below(ZERO, items.span), equal(items.at(ZERO).text(), start.text())),
-          ),
-        );
-        return false;
-      };
-      return opaque({ describe });
-    },
   },
 } satisfies Builtins;

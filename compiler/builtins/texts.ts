@@ -6,9 +6,10 @@ import { specimenOf } from "../symbolic/regex.ts";
 import { lengthsNear, textsOfLength, textsOfWords } from "../symbolic/samples.ts";
 import { atMost, isInteger, real, ZERO } from "../symbolic/smt/numbers.ts";
 import type { Query } from "../symbolic/smt/query.ts";
-import { and, text as constant, equal, ite, type Term } from "../symbolic/smt/term.ts";
+import { join, spelling } from "../symbolic/smt/spelling.ts";
+import { and, text as constant, equal, implies, ite, symbol, type Term } from "../symbolic/smt/term.ts";
 import { hasPart } from "../symbolic/strings.ts";
-import { choose, safe, test, type Value } from "../symbolic/value.ts";
+import { ofText, safe, test, type Value } from "../symbolic/value.ts";
 import { type Builtin, type Builtins, text } from "./entry.ts";
 
 const normalizer = (code: "lower" | "upper" | "trim", doc: string): Builtin => ({
@@ -37,11 +38,15 @@ const trimmer = (side: "prefix" | "suffix"): Builtin => ({
   result: STRING,
   doc: `The text without the ${side}, if it has it.`,
   code: side === "prefix" ? "trimPrefix" : "trimSuffix",
-  model(args, opaque) {
+  model(args) {
     const [whole, part] = args.map((arg) => arg.text()) as [Term, Term];
-    const affix = String(part.constant ?? "");
-    const trimmed = opaque({ likely: (texts) => texts.map((it) => (side === "prefix" ? affix + it : it + affix)) });
-    return safe(choose(hasPart(side === "prefix" ? "starts_with" : "ends_with", whole, part), trimmed.value, args[0]));
+    const isThere = hasPart(side === "prefix" ? "starts_with" : "ends_with", whole, part);
+    const rest = symbol("Text", `without_${side}`, [whole, part], (query, rest) =>
+      query.know(
+        implies(isThere, equal(spelling(whole), spelling(side === "prefix" ? join(part, rest) : join(rest, part)))),
+      ),
+    );
+    return safe(ofText(ite(isThere, rest, whole)));
   },
 });
 

@@ -42,6 +42,12 @@ function columnsFor(query: Query, hints: SampleHints, args: readonly Term[]): Te
   });
 }
 
+/** An object is compared field by field, since a fact about all its keys comes too late to be stated at any. */
+const agrees = (call: Value, known: Value): Term =>
+  known.keys
+    ? allOf([call.is("object"), ...known.keys.map((key) => areSame(call.field(text(key)), known.field(text(key))))])
+    : areSame(call, known);
+
 /** A call's result, which is missing if the call is a fault. */
 export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
   const known = args.every((arg) => arg.constant !== undefined) ? resultFor(opaque, args) : undefined;
@@ -55,16 +61,13 @@ export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
     );
     for (const row of rows) {
       const [call, result] = [unknown(symbol("Json", name, row)), resultFor(opaque, row)];
-      query.know(result === MISSING ? call.is("missing") : result ? areSame(call, result) : TRUE);
+      query.know(result === MISSING ? call.is("missing") : result ? agrees(call, result) : TRUE);
     }
   }
 
   function define(query: Query): void {
     // There are no samples of lists and objects.
-    if (args.some((arg) => arg.sort === "Json")) {
-      opaque.describe?.(query, result);
-      return;
-    }
+    if (args.some((arg) => arg.sort === "Json")) return;
     const columns = columnsFor(query, opaque, args);
     const table = `${name} ${args.map((arg) => (arg.constant === undefined ? "" : arg.key))}`;
     if (query.join(table, args).length === 0) tabulate(query, columns);

@@ -49,7 +49,7 @@ export const TYPED: readonly Case[] = [
   ],
   ["s.caps.entries().all(e => e.value > 1)", "s.caps.values().all(x => x > 1)", "equivalent"],
   ['s.names.join(",") != "a"', 's.names.join(",") != "a" and p.flag', "stricter"],
-  ["p.t in reachable({ a: s.names }, p.s)", "p.t in reachable({ a: s.names }, p.s) or p.t == p.s", "equivalent"],
+  ["p.t in reachable({ a: s.names }, p.s)", "p.t in reachable({ a: s.names }, p.s) and p.flag", "stricter"],
   ["p.a <= 0.3", "p.a <= 0.1 + 0.2", "equivalent"],
   ["p.n < 5", "p.n <= 4", "equivalent"],
   ["p.a < 5", "p.a <= 4", "stricter"],
