@@ -1,12 +1,14 @@
 import type { ParsedNode, Scalar, YAMLMap } from "yaml";
 import { isObject, type Json, MAX_DEPTH, TOO_DEEP } from "../runtime/json.ts";
-import { isUnsafe, UNSAFE_NUMBER } from "../runtime/repair/read/numbers.ts";
+import { INEXACT_NUMBER, keepsDigits } from "../runtime/repair/read/strict.ts";
 import yaml from "./yaml.lazy.ts";
 
 export const isYamlPath = (path: string): boolean => /\.ya?ml$/i.test(path);
 
-/** How many values aliases may add, since a few nested ones can stand for billions. */
-const MAX_REPEATED = 1_000_000;
+/** The parser takes about a second and 200 MB for each million characters. */
+const MAX_LENGTH = 4_000_000;
+/** How many characters aliases may stand for, since a few nested ones can stand for billions. */
+const MAX_REPEATED = 16_000_000;
 
 /** Bare words that YAML 1.1, which Kubernetes and PyYAML read, and YAML 1.2 take for different values. */
 const AMBIGUOUS = [
@@ -19,6 +21,7 @@ const JSON_TAG = /^tag:yaml\.org,2002:(?:str|int|float|bool|null|seq|map)$/;
 
 /** One YAML document as JSON. Throws an `Error` that says why, wherever another reader might get another value. */
 export function parseYaml(text: string): Json {
+  if (text.length > MAX_LENGTH) throw new Error(`it has more than ${MAX_LENGTH} characters; convert it to JSON`);
   const { isAlias, isMap, isScalar, LineCounter, parseAllDocuments } = yaml();
   const lineCounter = new LineCounter();
   const refusal = (offset: number, problem: string): Error =>
@@ -34,7 +37,6 @@ export function parseYaml(text: string): Json {
   if (second) throw refusal(second.range[0], "a second document starts here; give one to a file");
 
   const anchors = new Map<string, { readonly value: Json; readonly size: number } | undefined>();
-  let count = 0;
   let repeated = 0;
 
   function readScalar({ value, source, type, tag, range }: Scalar.Parsed): Json {
@@ -46,8 +48,8 @@ export function parseYaml(text: string): Json {
     }
     if (typeof value !== "number") return value as Json;
     if (!Number.isFinite(value)) throw refusal(range[0], "JSON has no infinity and no NaN");
-    if (Math.abs(value) > Number.MAX_SAFE_INTEGER && (source.startsWith("0x") || isUnsafe(source)))
-      throw refusal(range[0], UNSAFE_NUMBER);
+    if (!(source.startsWith("0x") ? Number.isSafeInteger(value) : keepsDigits(source)))
+      throw refusal(range[0], INEXACT_NUMBER);
     return value;
   }
 
@@ -75,25 +77,24 @@ export function parseYaml(text: string): Json {
 
   function read(node: ParsedNode | null, depth: number): Json {
     if (!node) return null;
-    const [at] = node.range;
+    const [at, end] = node.range;
     if (isAlias(node)) {
       const target = anchors.get(node.source);
       if (!target) throw refusal(at, "an alias must come after the whole of its anchor");
-      count += target.size;
       repeated += target.size;
-      if (repeated > MAX_REPEATED) throw refusal(at, `aliases add more than ${MAX_REPEATED} values`);
+      if (repeated > MAX_REPEATED) throw refusal(at, `aliases add more than ${MAX_REPEATED} characters`);
       return target.value;
     }
     if (node.tag && !JSON_TAG.test(node.tag)) throw refusal(at, "JSON has nothing for this tag");
     if (depth >= MAX_DEPTH && !isScalar(node)) throw refusal(at, TOO_DEEP);
     if (node.anchor) anchors.set(node.anchor, undefined);
-    const before = count++;
+    const before = repeated;
     const value = isScalar(node)
       ? readScalar(node)
       : isMap(node)
         ? readMap(node, depth)
         : node.items.map((item) => read(item, depth + 1));
-    if (node.anchor) anchors.set(node.anchor, { value, size: count - before });
+    if (node.anchor) anchors.set(node.anchor, { value, size: end - at + repeated - before });
     return value;
   }
 
