@@ -1,6 +1,8 @@
 export { CompileError } from "../compiler/diagnostics/compile-error.ts";
 export type { Diagnostic } from "../grammar/diagnostic.ts";
 export type {
+  Agent,
+  AgentVerdict,
   Anchor,
   CommandPolicy,
   Contract,

@@ -6,6 +6,15 @@ import { type Shapes, shapeOfLiteral } from "./shapes.ts";
 
 export const certain = (shape: Shape, fractional = false): Facts => ({ shape, optional: false, fractional });
 
+/** An agent's `session`, which is known by this very shape. The runtime's own object stands for it. */
+export const SESSION: Shape = {
+  kind: "object",
+  fields: [
+    { name: "now", shape: PLAIN.number },
+    { name: "tool", shape: PLAIN.string },
+  ],
+};
+
 export const UNCHECKED: Facts = { shape: ANY, optional: true, fractional: false };
 
 /** Some of a list's items. What its contract says of its length no longer holds. */

@@ -2,7 +2,7 @@ import type { Json, Kind } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import type { Declarations } from "../ir/program.ts";
 import { KINDS, PLAIN } from "../shapes.ts";
-import { certain, deriveFacts, UNCHECKED } from "./facts.ts";
+import { certain, deriveFacts, SESSION, UNCHECKED } from "./facts.ts";
 import { countUse, type Facts, type Input, type Loop, type Node, type Operation, operands } from "./node.ts";
 import { Shapes } from "./shapes.ts";
 
@@ -118,7 +118,7 @@ export class Graph {
 
   /** Checks the value's kind, unless that is already proved. With no kinds, any JSON value will do. */
   expect(node: Node, kinds: readonly Kind[] = KINDS): Node {
-    if (this.optimize && this.proves(node, kinds)) return node;
+    if ((this.optimize || node.shape === SESSION) && this.proves(node, kinds)) return node;
     return this.add({ kind: "expect", of: unchecked(node), kinds });
   }
 

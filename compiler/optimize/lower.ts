@@ -102,7 +102,7 @@ export class Lowering {
       }
       case "field": {
         const of = this.typed(expr.of, "object");
-        if (expr.name === "messages" && isSession(graph, of)) return askSession(graph, of, expr.name, []);
+        if (expr.name === "messages" && isSession(of)) return askSession(graph, of, expr.name, []);
         return graph.add({ kind: "field", of, name: expr.name });
       }
       case "index":
@@ -178,7 +178,7 @@ export class Lowering {
       }
       case "method": {
         const [of, args] = [this.value(expr.of), expr.args.map((arg) => this.value(arg))];
-        if (isSession(graph, of)) return askSession(graph, of, expr.name, args);
+        if (isSession(of)) return askSession(graph, of, expr.name, args);
         return graph.add({ kind: "method", of, name: expr.name, args }, certain(expr.returns));
       }
     }

@@ -1,18 +1,9 @@
 import type { Source } from "../../runtime/agent/view.ts";
 import type { Kind } from "../../runtime/json.ts";
-import type { Shape } from "../../runtime/shape.ts";
-import { BOOL, NUMBER, PLAIN, STRING } from "../shapes.ts";
-import { certain, UNCHECKED } from "./facts.ts";
+import { BOOL, NUMBER, PLAIN } from "../shapes.ts";
+import { certain, SESSION, UNCHECKED } from "./facts.ts";
 import { type Graph, unchecked } from "./graph.ts";
 import { type Loop, type Node, type NodeOf, operands, type RowStep } from "./node.ts";
-
-const SESSION: Shape = {
-  kind: "object",
-  fields: [
-    { name: "now", shape: NUMBER },
-    { name: "tool", shape: STRING },
-  ],
-};
 
 const ARGUMENT_KINDS: Readonly<Record<string, readonly Kind[]>> = { recent: ["number"], trusts: ["string", "number"] };
 
@@ -20,8 +11,7 @@ export const sessionInput = (graph: Graph): Node =>
   graph.add({ kind: "input", name: "session", position: 2, required: false }, certain(SESSION), new Set(["session"]));
 
 /** Whether the value is the session or a window on it, however it got here. */
-export const isSession = (graph: Graph, node: Node): boolean =>
-  node.reads.has("session") && graph.shapes.options(node.shape).every((option) => option === SESSION);
+export const isSession = (node: Node): boolean => node.shape === SESSION;
 
 const call = (graph: Graph, of: Node, name: string, args: readonly Node[], facts = UNCHECKED): Node =>
   graph.add({ kind: "method", of, name, args }, facts);

@@ -2,11 +2,14 @@ import { show } from "../values/show.ts";
 import { MAX_EVENTS, MAX_SESSION_SIZE, sizeOf } from "./limits.ts";
 import type { AskEvent, CallEvent, PastCall, SessionEvent, SettleEvent } from "./types.ts";
 
+class Unrecorded {
+  get [Symbol.toStringTag](): string {
+    return "ValueLeftOutOfTheLog";
+  }
+}
+
 /** Stands for what the log left out. It is no JSON value, so a rule that reads it fails closed, even under `has`. */
-export const UNRECORDED: unknown = /* @__PURE__ */ Object.freeze({
-  constructor: undefined,
-  [Symbol.toStringTag]: "ValueLeftOutOfTheLog",
-});
+export const UNRECORDED: unknown = /* @__PURE__ */ new Unrecorded();
 
 export class UnknownCall extends Error {
   override readonly name = "UnknownCall";

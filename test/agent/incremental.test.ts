@@ -1,0 +1,157 @@
+// Code with views, on a session that is kept up, must answer as plain scans do on a log that is read afresh.
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { emitModule, instantiate } from "../../compiler/emit/index.ts";
+import { compileProgram } from "../../compiler/index.ts";
+import { type Agent, mentions, Session } from "../../runtime/index.ts";
+import { shippedResolver } from "../../src/system/resolver.ts";
+import { agentIn, Talk } from "./support.ts";
+
+const SOURCES = ['calls("pay")', "calls()", 'succeeded("p*")', 'refused("pay", "look")'];
+const WINDOWS = ["session", "session.recent(10)", "session.recent(call.n).recent(25)"];
+
+/** `$` is the list. */
+const QUESTIONS = [
+  "len($)",
+  "$.map(c => c.arguments.n).sum()",
+  "$.map(c => c.arguments.n).filter(n => n > 1).map(n => n / 3).sum() * 3",
+  "$.filter(c => c.arguments.key == call.key).map(c => c.arguments.n).sum()",
+  '$.count(c => c.outcome == "failed")',
+  "$.count(c => call.key == c.arguments.key and c.arguments.n == call.n)",
+  "$.any(c => c.result == call.key)",
+  "$.any(c => has(c.result) and c.result == call.key)",
+  "$.any(c => c.arguments.key == call.key and c.arguments.n > 2)",
+  "$.any(c => c.arguments.key == call.key and c.arguments.n > call.n)",
+  "$.all(c => c.arguments.key != call.key)",
+  "$.all(c => c.arguments.n < 5)",
+  "$.find(c => c.arguments.key == call.key).at ?? -1",
+  "call.key in $.map(c => c.arguments.key)",
+  "$.filter(c => c.arguments.key == call.key)[-1].arguments.n ?? -1",
+  "$.count((c, i) => c.arguments.key == call.key and i > 0)",
+  "$.count(a => $.any(b => b.arguments.n == a.arguments.key))",
+  "len($.map(c => c.arguments.key).distinct())",
+  "len([...$.map(c => c.arguments.key), call.key].distinct())",
+  "max([0, ...$.map(c => c.arguments.n)])",
+  "total($, call.key)",
+];
+const ABOUT_MESSAGES = [
+  "len(W.messages)",
+  "W.messages.any(m => m.mentions(call.key))",
+  'W.messages.count(m => m.contains("a"))',
+  "call.key in W.messages",
+  "W.trusts(call.key)",
+];
+
+const expressions = WINDOWS.flatMap((window) => [
+  ...SOURCES.flatMap((source) => QUESTIONS.map((question) => question.replaceAll("$", `${window}.${source}`))),
+  ...ABOUT_MESSAGES.map((question) => question.replace("W", window)),
+]);
+
+// Each rule warns with its value, or with the fact that it has none.
+const { program } = compileProgram(
+  {
+    path: "policy.shield",
+    text: `fn total(calls, key) = calls.filter(c => c.arguments.key == key).map(c => c.arguments.n).sum()
+    agent a {
+      tool pay, look { after { trusts result } }
+      tool pay(call) { rule blocked { require not has(call.blocked) } }
+      tool probe(call) {
+        ${expressions.map((it, at) => `rule r${at} { let v = ${it} require v is null else warn "${at}: {v}" }`).join("\n")}
+      }
+    }`,
+  },
+  shippedResolver,
+);
+const build = (optimize: boolean) => instantiate(emitModule(program, { optimize })).a as Agent;
+const [quick, plain] = [build(true), build(false)];
+
+const clean = { key: fc.constantFrom("a", "b", "c d"), n: fc.constantFrom(0.1, 0.2, 1, 3, 7, 19.99, 1e21) };
+const odd = fc.constantFrom(undefined, null, 1, "1", true, [1], { a: 1 });
+const sometimesOdd = <T>(usual: fc.Arbitrary<T>) => fc.oneof({ arbitrary: usual, weight: 8 }, odd);
+
+function steps({ key, n }: Record<"key" | "n", fc.Arbitrary<unknown>>) {
+  const args = fc.record({ key, n });
+  const step = fc.oneof(
+    fc.record({ call: fc.constantFrom("pay", "pay", "look"), args, blocked: fc.constantFrom(undefined, undefined, 1) }),
+    fc.record({ settle: fc.nat(), ending: fc.constantFrom("result", "result", "error", "refuse"), result: key }),
+    fc.record({ user: fc.constantFrom("a", "say b.", "c d", "ab", "1 c") }),
+    fc.record({ wait: fc.integer({ min: -3, max: 9 }) }),
+    fc.record({ probe: args }),
+  );
+  return fc.array(step, { minLength: 20, maxLength: 60 });
+}
+
+const statuses = ({ results }: { results: readonly { status: string; messages: readonly string[] }[] }) =>
+  results.map(({ status, messages }, at) => `${expressions[at]}: ${status === "error" ? status : messages}`);
+
+test.each([
+  ["well-formed calls", clean],
+  ["missing fields and values of other kinds", { key: sometimesOdd(clean.key), n: sometimesOdd(clean.n) }],
+])("views agree with a rescan, on %s", { timeout: 60_000 }, (_, values) => {
+  const property = fc.property(steps(values), (script) => {
+    const talk = new Talk(quick);
+    const running: string[] = [];
+    for (const step of script) {
+      if ("user" in step) talk.user(step.user);
+      if ("wait" in step) talk.now += step.wait;
+      if ("call" in step) {
+        const { id, valid } = talk.admit(step.call, { ...step.args, blocked: step.blocked });
+        if (valid) running.push(id);
+      }
+      if ("settle" in step && running.length > 0) {
+        const [id = ""] = running.splice(step.settle % running.length, 1);
+        if (step.ending === "refuse") talk.take(quick.refuse(talk.session, { id, now: talk.now }));
+        else talk.settle(id, { [step.ending]: step.result });
+      }
+      if ("probe" in step) {
+        const call = { tool: "probe", arguments: step.probe, now: talk.now };
+        const expected = statuses(plain.admit(new Session(talk.log), call).answer);
+        expect(statuses(quick.admit(talk.session, call).answer)).toEqual(expected);
+      }
+    }
+  });
+  fc.assert(property, { seed: 14, numRuns: 40 });
+});
+
+test("the index of words finds what a scan of the messages finds", () => {
+  const agent = agentIn("agent a { tool t(call) { rule r { require session.trusts(call.v) } } }");
+  const piece = fc.constantFrom(
+    "Bob",
+    "bob",
+    "@",
+    ".",
+    " ",
+    "x.com",
+    "https://",
+    "/",
+    "1",
+    "50",
+    "0",
+    ",",
+    "é",
+    "K",
+    "田",
+  );
+  const text = fc.array(piece, { maxLength: 6 }).map((pieces) => pieces.join(""));
+  const value = fc.oneof(text, fc.constantFrom(1, 1.5, 50, 0, -1));
+  const property = fc.property(fc.array(text), fc.array(value, { minLength: 30 }), (messages, values) => {
+    const talk = new Talk(agent);
+    for (const message of messages) talk.user(message);
+    for (const v of values) expect(talk.admit("t", { v }).valid).toBe(messages.some((each) => mentions(each, v)));
+  });
+  fc.assert(property, { seed: 14, numRuns: 300 });
+});
+
+test("a rule looks at each earlier call once, however many calls follow", () => {
+  const talk = new Talk(`agent a { tool pay(call) {
+    rule cap { require session.recent(1h).calls("pay").map(c => c.arguments.n).sum() < 1e9 }
+    rule once { require not session.succeeded("pay").any(c => c.arguments.id == call.id) }
+  } }`);
+  for (let id = 0; id < 200; id++) talk.run("pay", { id, n: 1 });
+  let reads = 0;
+  for (const [position, call] of talk.session.calls.entries())
+    talk.session.calls[position] = new Proxy(call, { get: (target, key) => ++reads && Reflect.get(target, key) });
+  expect(talk.admit("pay", { id: 200, n: 1 }).decision).toBe("allow");
+  expect(talk.admit("pay", { id: 7, n: 1 }).decision).toBe("deny");
+  expect(reads).toBeLessThan(60);
+});
