@@ -24,7 +24,7 @@ const policy = compile(`
       }
     }
   }
-  ruleset refund(call: Refund, state) { rule limit { require call.amount <= state.limit } }
+  ruleset refund(call: Refund, state: Desk) { rule limit { require call.amount <= state.limit } }
 `);
 
 const order = (index: number) => [`order-${index}`, { total: index + 0.5, status: "delivered" }];

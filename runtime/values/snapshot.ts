@@ -42,6 +42,18 @@ export const factsOf = (part: object): Facts | undefined => Mark.read(part);
 const REMEMBERED_SIZE = 65_536;
 const MAX_PATH_SHOWN = 12;
 
+const workDone = /* @__PURE__ */ new WeakMap<object, WeakMap<object, unknown>>();
+
+export const isLargePart = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && (Mark.read(value)?.size ?? 0) >= REMEMBERED_SIZE;
+
+/** `work(part)`, done once. A state that is new only around an anchored part then costs nothing for that part. */
+export function oncePerPart(work: (part: object) => unknown, part: object): unknown {
+  const results = workDone.get(part) ?? new WeakMap();
+  if (!results.has(work)) workDone.set(part, results.set(work, work(part)));
+  return results.get(work);
+}
+
 const step = (key: string | number): string =>
   typeof key === "string" && /^[A-Za-z_]\w{0,80}$/.test(key)
     ? `.${key}`

@@ -3,6 +3,7 @@ import { setImmediate as tick } from "node:timers/promises";
 import { generateText, jsonSchema, Output, stepCountIs, tool } from "ai";
 import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, test, vi } from "vitest";
+import { anchor } from "../../runtime/values/index.ts";
 import { type ToolGuardOptions, toolGuard } from "../../src/enforce/llm.ts";
 import { load } from "../../src/library/load.ts";
 import { readJson } from "../../src/system/read.ts";
@@ -63,6 +64,17 @@ describe("toolGuard", () => {
       expect(guard.history.map(({ outcome }) => outcome)).toEqual(["failed", "failed"]);
     },
   );
+
+  test("a large anchored part of the state is checked and filled as any other", async () => {
+    const [order] = Object.values(desk.orders);
+    const many = (more: object) =>
+      anchor({ ...Object.fromEntries(Array.from({ length: 2000 }, (_, id) => [id, order])), ...more });
+    const [fit, unfit] = [many({ new: { ...order, refunded: undefined } }), many({ new: { total: "5" } })];
+    const parts = [fit, unfit, fit, unfit];
+    const { refund } = agent({ state: () => ({ ...desk, orders: parts.shift() }) });
+    const results = await Promise.all(["new", "0", "1", "2"].map((order_id) => refund({ ...small, order_id })));
+    expect(results).toEqual(["paid", refused("state.orders"), "paid", refused("state.orders")]);
+  });
 
   test("two tools of one name keep their own rules", async () => {
     const { guard, refund } = agent();

@@ -2,7 +2,7 @@ import type { ObjectShape, Shape } from "../../../runtime/shape.ts";
 import { data, type Js, join, js, lines, member, propertyKey } from "../../code/js.ts";
 import type { ModuleBuilder } from "../../code/module.ts";
 import { definition, findTag, flatten, hasDefaults, optionsOfKind, resolve } from "../../ir/shapes.ts";
-import { type Local, loadFields, localsFor } from "./fields.ts";
+import { type Local, loadFields, localsFor, onStateField } from "./fields.ts";
 import { isOneOf } from "./scalars.ts";
 import { emitValidator, type ValidatorOptions } from "./validator.ts";
 
@@ -28,11 +28,13 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
   const locals = localsFor(shape.fields);
   const changing = locals.filter(({ field }) => field.default !== undefined || hasDefaults(module, field.shape));
   const filled = (local: Local): Js => (changing.includes(local) ? js`${local.name}_filled` : local.name);
-  const fillField = ({ field, name }: Local): Js => {
+  const fillField = (local: Local): Js => {
+    const { field, name } = local;
     const fill = emitDefaults(module, field.shape, options);
-    if (field.default === undefined) return js`${name} === undefined ? undefined : ${fill as Js}(${name})`;
-    const given = js`${name} === undefined ? ${data(field.default)} : ${name}`;
-    return fill ? js`${fill}(${given})` : given;
+    const fallback = field.default === undefined ? js`undefined` : data(field.default);
+    if (!fill) return js`${name} === undefined ? ${fallback} : ${name}`;
+    const absent = field.default === undefined ? fallback : js`${fill}(${fallback})`;
+    return js`${name} === undefined ? ${absent} : ${options.open ? onStateField(module, fill, local) : js`${fill}(${name})`}`;
   };
   // A literal is several times quicker than a spread, but needs every key to be known.
   const hasKnownKeys = !shape.rest && !options.open;

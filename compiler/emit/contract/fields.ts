@@ -1,6 +1,7 @@
 import type { Field } from "../../../runtime/shape.ts";
 import { identifier, type Js, join, js, member } from "../../code/js.ts";
 import type { ModuleBuilder } from "../../code/module.ts";
+import { resolve } from "../../ir/shapes.ts";
 
 export interface Local {
   readonly field: Field;
@@ -32,4 +33,11 @@ export function loadFields(module: ModuleBuilder, locals: readonly Local[], ifUn
     js`}`,
     ...locals.filter(isInherited).map((local) => js`const ${local.name} = ${readOwn(local)};`),
   ];
+}
+
+/** A call of `work` on a field of a state. Its lists and maps may be anchored, and be in the next state too. */
+export function onStateField(module: ModuleBuilder, work: Js, { field, name }: Local): Js {
+  const shape = resolve(module, field.shape);
+  if (shape.kind !== "list" && !(shape.kind === "object" && shape.rest)) return js`${work}(${name})`;
+  return js`(${module.runtime("isLargePart")}(${name}) ? ${module.runtime("oncePerPart")}(${work}, ${name}) : ${work}(${name}))`;
 }

@@ -14,7 +14,7 @@ import {
   type Tagged,
 } from "../../ir/shapes.ts";
 import { mayBeOmitted } from "../../shapes.ts";
-import { type Local, loadFields, localsFor } from "./fields.ts";
+import { type Local, loadFields, localsFor, onStateField } from "./fields.ts";
 import { emitRefinement } from "./refinement.ts";
 import { allOf, anyOf, isOneOf, numberTest, stringTest, withinBounds } from "./scalars.ts";
 
@@ -33,6 +33,12 @@ const LONE_CALL = /^[\w.]+\([\w$, +]+\)$/;
 
 const refuseUnless = (test: Js): Js => js`if (!${LONE_CALL.test(String(test)) ? test : js`(${test})`}) return false;`;
 const REQUIRE_NON_SCALAR = js`if (typeof value !== "object" || value === null) return false;`;
+
+/** The function, if the test is only a call of it with one argument. */
+function calleeOf(test: Js): Js | undefined {
+  const [, callee] = /^(is_\w+)\([\w$]+\)$/.exec(String(test)) ?? [];
+  return callee ? trustedName(callee) : undefined;
+}
 
 class ValidatorWriter {
   readonly #module: ModuleBuilder;
@@ -111,8 +117,11 @@ class ValidatorWriter {
 
   #object({ fields, rest }: ObjectShape): Js[] {
     const locals = localsFor(fields);
-    const checkField = ({ field, name }: Local): Js => {
-      const test = this.#inner(name, field.shape, field.name);
+    const checkField = (local: Local): Js => {
+      const { field, name } = local;
+      const plain = this.#inner(name, field.shape, field.name);
+      const callee = this.#open && calleeOf(plain);
+      const test = callee ? onStateField(this.#module, callee, local) : plain;
       return refuseUnless(mayBeOmitted(field) ? js`${name} === undefined || ${test}` : test);
     };
     return [
@@ -200,8 +209,8 @@ class ValidatorWriter {
 export function emitValidator(module: ModuleBuilder, shape: Shape, options: ValidatorOptions): Js {
   const hint = shape.kind === "named" ? definition(module, shape.ref).name : shape.kind;
   const test = new ValidatorWriter(module, shape, options).test(js`value`, shape, { depth: js`0`, hint });
-  const [, callee] = /^(is_\w+)\(value\)$/.exec(String(test)) ?? [];
-  if (callee) return trustedName(callee);
+  const callee = calleeOf(test);
+  if (callee) return callee;
   return module.define(`validator ${test}`, `is_${hint}`, (name) =>
     lines([js`function ${name}(value) {`, js`return ${test};`, js`}`]),
   );
