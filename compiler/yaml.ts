@@ -26,8 +26,10 @@ export function parseYaml(text: string): Json {
   const lineCounter = new LineCounter();
   const refusal = (offset: number, problem: string): Error =>
     new Error(`line ${lineCounter.linePos(offset).line}: ${problem}`);
+  // The library does not end a line at a lone carriage return, so a comment would hide what follows.
+  const lines = text.replace(/\r\n?/g, "\n");
   // The library's own check for repeated keys, and its search for an alias's anchor, take quadratic time.
-  const documents = parseAllDocuments(text, { lineCounter, schema: "core", prettyErrors: false, uniqueKeys: false });
+  const documents = parseAllDocuments(lines, { lineCounter, schema: "core", prettyErrors: false, uniqueKeys: false });
   const [problem] = documents.flatMap(({ errors, warnings }) => [...errors, ...warnings]);
   if (problem) throw refusal(problem.pos[0], problem.message);
   const [only, second] = documents.flatMap(({ contents }) =>

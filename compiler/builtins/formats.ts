@@ -109,6 +109,7 @@ export const FORMATS = {
     result: NUMBER,
     doc: "An ISO 8601 date or time in milliseconds since 1970; UTC if it has no zone.",
     code: "time",
+    makesFractions: true,
     fallible: true,
     model: (_, opaque) =>
       opaque({ likely: (_, numbers) => instantsNear(numbers).map((x) => new Date(x).toISOString()) }),

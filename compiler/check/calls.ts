@@ -11,6 +11,7 @@ import { literalOf } from "./collections.ts";
 import { both, type Facts, moved, NO_FACTS } from "./facts.ts";
 import type { Global } from "./global.ts";
 import { lintMatch } from "./literals.ts";
+import { EXPORTED } from "./module.ts";
 import { presenceTest } from "./narrowing.ts";
 import { pathOf, type Scope } from "./scope.ts";
 import { failed, type Typed } from "./typed.ts";
@@ -39,7 +40,7 @@ export function checkCall(node: Call, scope: Scope): Typed {
     return failed(span);
   }
   const others = ["has", "present", ...builtinNames("function")];
-  const callee = scope.global(name, ["fn", "extern", "ruleset", "contract", "commands", "agent"], { others });
+  const callee = scope.global(name, ["fn", "extern", ...EXPORTED], { others });
   if (callee) return checkDeclaredCall(node, callee, scope);
   checkValues(node, scope, true);
   return failed(span);

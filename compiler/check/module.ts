@@ -10,6 +10,7 @@ import {
   unused,
 } from "../diagnostics/names.ts";
 import { syntaxError } from "../diagnostics/syntax.ts";
+import type { Declaration } from "../ir/program.ts";
 import { ANY } from "../shapes.ts";
 import type { Compilation, Source } from "./compilation.ts";
 import { MAX_IMPORT_DEPTH } from "./compilation.ts";
@@ -28,7 +29,7 @@ export interface Entry {
 }
 
 /** The kinds of declaration that a compiled policy offers. */
-export const EXPORTED: readonly string[] = ["ruleset", "contract", "commands", "agent"];
+export const EXPORTED: readonly Declaration["kind"][] = ["ruleset", "contract", "commands", "agent"];
 
 /** One file: its names, and the files that it imports. */
 export class Module {

@@ -1,5 +1,6 @@
 import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
 import { MAX_HEIGHT, MAX_NESTING, MAX_SOURCE_LENGTH, MAX_SYNTAX_ERRORS } from "../../grammar/limits.ts";
+import { TOP_LEVEL_ONLY } from "../../grammar/parser/base.ts";
 import type { SyntaxProblem } from "../../grammar/problem.ts";
 import { diagnostic } from "./catalogue.ts";
 import { didYouMean } from "./suggest.ts";
@@ -28,8 +29,8 @@ const HINTS = new Map([
 ]);
 
 const OPENING_WORDS = [
-  ...["import", "const", "fn", "extern", "type", "contract", "ruleset", "commands", "program", "test"],
-  ...["agent", "tool", "marks", "after", "fails", "trusts", "redact"],
+  ...TOP_LEVEL_ONLY,
+  ...["program", "tool", "marks", "after", "fails", "trusts", "redact"],
   ...["rule", "gate", "include", "let", "for", "when", "require", "else", "expect"],
   ...["allow", "confirm", "deny", "warn", "risk", "because", "extends", "disable", "matches"],
 ];

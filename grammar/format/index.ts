@@ -33,5 +33,5 @@ function printFile({ text, declarations }: Syntax.SourceFile): Doc {
 
 function hasBody(node: Syntax.Declaration): boolean {
   if (node.kind === "contract") return node.body.kind === "object-type";
-  return ["ruleset", "commands", "agent", "program", "test"].includes(node.kind);
+  return "members" in node || "clauses" in node || "steps" in node;
 }

@@ -8,6 +8,7 @@ test.each([
     { a: [1, -0.5, 1000, 31, true, null, "512Mi", "2031-05-01", "no"] },
   ],
   ["\uFEFF---\r\n# note\r\na: |\r\n  x\r\n  y\r\n\r\n---\r\n", { a: "x\ny\n" }],
+  ["a: 1 # note\rb: 2", { a: 1, b: 2 }],
   ["on: 1\n80: a\n1.10: b\nempty:", { on: 1, 80: "a", "1.10": "b", empty: null }],
   ["a: &base { x: 1, z: 2 }\nb:\n  <<: *base\n  z: 3", { a: { x: 1, z: 2 }, b: { x: 1, z: 3 } }],
   ["__proto__: { a: !!str yes }", JSON.parse('{ "__proto__": { "a": "yes" } }')],

@@ -60,6 +60,7 @@ export const HOLDS = [
   '"db://[::1]:5432".url().path == "/" and not has("db://a".url().port) and "http://a/b/%2e%2E/c".url().path == "/c"',
   'local(time("2031-05-04T20:00:00Z"), "+05:30") == { year: 2031, month: 5, day: 5, weekday: 1, hour: 1, minute: 30 }',
   'local(-0.5, "UTC").year == 1969 and local(time("2031-05-04"), "UTC").weekday == 7',
+  'time("2031-05-01T00:00:00.123456789Z") == time("2031-05-01T00:00:00.123456789Z") > time("2031-05-01T00:00:00.123456788Z")',
   'reachable(s.groups, "ann") == ["ann", "dev", "staff", "ops"] and reachable(s.groups, "constructor") == ["constructor"]',
   'reachable(s.entities, ["x", "ann"], "parents") == ["x", "ann", "dev"]',
 ];

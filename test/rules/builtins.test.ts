@@ -1,16 +1,24 @@
 import { BlockList } from "node:net";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { emitModule, instantiate } from "../../compiler/emit/index.ts";
+import { compileProgram } from "../../compiler/index.ts";
 import { searchFor } from "../../compiler/regex/search.ts";
 import { Fault } from "../../runtime/fault.ts";
 import { findAll, inCidr, localInZone, url } from "../../runtime/values/index.ts";
+import { inMemory, type Policy } from "../../src/library/compile.ts";
 import { check, compile, format } from "../../src/library/compiler.ts";
 import { ERRORS, HOLDS, INPUT } from "./builtin-cases.ts";
 
+const unoptimised = (text: string) =>
+  instantiate(emitModule(compileProgram(...inMemory(text)).program, { optimize: false })) as Policy;
+
 function statusOf(condition: string) {
-  const { r } = compile(`ruleset r(p, s) { rule it { require ${condition} } }`);
+  const text = `ruleset r(p, s) { rule it { require ${condition} } }`;
+  const { r } = compile(text);
   const verdict = r.validate(INPUT, INPUT);
   expect(r.check(INPUT, INPUT)).toBe(verdict.valid);
+  expect(unoptimised(text).r.validate(INPUT, INPUT).results[0].status).toBe(verdict.results[0].status);
   return verdict.results[0].status;
 }
 

@@ -1,6 +1,7 @@
 import { CompletionItemKind as Kind } from "vscode-languageserver";
 import { CLAUSE_WORDS } from "../../../../compiler/check/commands/programs.ts";
 import { type CheckedMethod, hostMethods } from "../../../../compiler/check/methods.ts";
+import { EXPORTED } from "../../../../compiler/check/module.ts";
 import type { Scope } from "../../../../compiler/check/scope.ts";
 import type { Definition, Tables } from "../../../../compiler/check/tables.ts";
 import { PRIMITIVES, SHAPE_OF_KIND } from "../../../../compiler/check/types.ts";
@@ -32,7 +33,7 @@ const OPERATORS = ["and", "or", "not", "in", "is", "matches"];
 /** The words that may come next in each kind of block. */
 const BLOCK_WORDS: Readonly<Partial<Record<Syntax.AnyNode["kind"], readonly string[]>>> = {
   ruleset: ["rule", "gate", "let", "include"],
-  rule: ["require", "else", "when", "for", "let", "deny", "confirm", "warn", "allow", "risk", ...OPERATORS],
+  rule: ["require", "any", "else", "when", "for", "let", "deny", "confirm", "warn", "allow", "risk", ...OPERATORS],
   commands: ["allow", "confirm", "deny", "because", "rule", "let", "disable", "mode", "default", "program"],
   agent: ["tool", "default", "disable", "rule", "gate", "let", "include", "after"],
   tool: ["rule", "gate", "let", "include", "marks", "after", "deny", "confirm", "warn"],
@@ -96,7 +97,7 @@ function operands(node: Syntax.ExprOf<"reference">, nodes: Nodes, tables: Tables
   const keys = isKey ? fieldsOf(expectedType(nodes.slice(2), tables), tables) : [];
   if (keys.length > 0) return keys;
   if (nodes[1]?.kind === "redact") return [...keywords(["secrets"]), ...visible(scope, tables, ["const"])];
-  const callable: Definition["kind"][] = scope?.inTest ? ["ruleset", "contract", "commands", "agent"] : [];
+  const callable: Definition["kind"][] = scope?.inTest ? [...EXPORTED] : [];
   if (scope?.inAgent) callable.push("commands");
   return [
     ...values(textsFor(nodes, tables).map((text) => JSON.stringify(text))),
