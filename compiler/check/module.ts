@@ -144,7 +144,9 @@ export class Module {
 
 export function reportUnused({ entries, lets, syntax, compilation }: Module): void {
   // A file with no policy of its own is a library, whose declarations are there to be imported.
-  const isLibrary = !syntax.declarations.some(({ kind }) => kind !== "contract" && EXPORTED.includes(kind));
+  const isLibrary = !syntax.declarations.some(
+    ({ kind }) => kind !== "contract" && EXPORTED.some((each) => each === kind),
+  );
   for (const { name, global, imported, used } of entries.values()) {
     if (used || !global || name.text.startsWith("_") || isLibrary) continue;
     if (imported) compilation.report(unused(name.text, "import", name.span));

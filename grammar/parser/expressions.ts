@@ -44,6 +44,13 @@ export abstract class ExpressionParser extends BaseParser {
     return this.#isBeforeResult && startsLine(this.reading.text, this.LA(ahead).startOffset);
   }
 
+  /** Whether the next operator is the first word of a function's result, as in `not a` or `-a`. */
+  #prefixesResult(): boolean {
+    if (!this.#isBeforeResult) return false;
+    if (this.at(Keyword.not)) return !this.at(Keyword.in, 2);
+    return this.at(Sign["-"]) && this.#startsResult() && this.LA(2).startOffset === endOf(this.LA(1));
+  }
+
   protected expression(): Syntax.Expr {
     return this.nested(() => this.SUBRULE(this.conditional));
   }
@@ -70,7 +77,7 @@ export abstract class ExpressionParser extends BaseParser {
     const start = this.start();
     let left = this.SUBRULE(this.operand);
     this.MANY({
-      GATE: () => (INFIX_LEVELS.get(this.LA(1).image) ?? 0) >= level,
+      GATE: () => (INFIX_LEVELS.get(this.LA(1).image) ?? 0) >= level && !this.#prefixesResult(),
       DEF: () => {
         const operand = left;
         left = this.OR<Syntax.Expr>([

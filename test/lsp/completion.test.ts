@@ -20,8 +20,8 @@ fn double(x) = x * 2
 ruleset other(p: Order) {}
 commands parent {}
 `;
-const FIELDS = ["route", "lines", "first name", "keys", "values"];
-const LINE = ["price", "in", "keys", "values"];
+const FIELDS = ["route", "lines", "first name", "keys", "values", "entries"];
+const LINE = ["price", "in", "keys", "values", "entries"];
 const inRule = (text: string): string => `ruleset r(p: Order, pet: Pet) {\n  let top = 1\n  rule a {\n    ${text}`;
 const labels = async (text: string): Promise<string[]> =>
   (await editor.complete(text + LATER)).map(({ label }) => label);
@@ -40,8 +40,8 @@ test.each([
   ["require p.lines.all(line => line.in‸", LINE],
   ["for line in p.lines\n    when line.‸", LINE],
   ["let first = p.lines[0]\n    require first.‸", LINE],
-  ["require pet.‸", ["kind", "lives", "tricks", "keys", "values"]],
-  ['when pet.kind == "cat"\n    require pet.‸', ["kind", "lives", "keys", "values"]],
+  ["require pet.‸", ["kind", "lives", "tricks", "keys", "values", "entries"]],
+  ['when pet.kind == "cat"\n    require pet.‸', ["kind", "lives", "keys", "values", "entries"]],
   ['require p.route == "‸"', ["air", "sea"]],
   ['require p.route not in ["air", "s‸', ["air", "sea"]],
   ['require p["‸', ["route", "lines", "first name"]],

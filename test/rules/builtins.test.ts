@@ -207,6 +207,14 @@ ruleset outer(q) {
 
   test("are formatted as written", () => expect(format(POLICY.replaceAll("\n  ", "\n"))).toBe(POLICY));
 
+  test.each(["not a > 9", "-a == -2", "[a] == [2]", "(a) == 2", "- 1\n a == 1", "not in [1]\n a"])(
+    "a function's result may follow a `let`: %j",
+    (rest) => {
+      const text = `fn f(x) = let a = x.n\n ${rest}\n ruleset r(p) { rule a { require f(p) } }`;
+      expect([text, format(text)].map((each) => compile(each).r.check({ n: 2 }))).toEqual([true, true]);
+    },
+  );
+
   test("a pattern that is a constant works wherever one can be written", () => {
     expect([Release.is({ tag: "V2" }), Release.is({ tag: "2" })]).toEqual([true, false]);
     expect(codesOf("const A = /a/ ruleset r(p) { rule a { require p == A } }")).toEqual(["type-mismatch"]);
