@@ -9,18 +9,21 @@ import type { Scope } from "./scope.ts";
 
 /** The value of an expression that is needed at compile time. Absent after an error, which has been reported. */
 export function constantValue(node: Syntax.Expr, { module }: Scope): Json | undefined {
-  const { compilation, scope } = module;
+  const { scope } = module;
   const { expr, scalar, items } = checkExpr(node, scope);
   if (scalar !== undefined) return scalar;
   const scalars = items?.flatMap((item) => (item.scalar === undefined ? [] : [item.scalar]));
   if (scalars && scalars.length === items?.length) return scalars;
-  if (!compilation.failed) completeTypes(expr, compilation);
-  // After an error the IR may hold stand-ins, which must not be run.
-  if (compilation.failed) return undefined;
-  const result = evaluateConstant(expr, compilation.declarations);
-  if ("value" in result) return result.value;
+  const result = computed(expr, scope);
+  if (!result || "value" in result) return result?.value;
   scope.report(invalidConstant(node.span, result.error));
   return undefined;
+}
+
+/** Absent after an error, as the IR may then hold stand-ins, which must not be run. */
+export function computed(expr: Expr, { compilation }: Scope): ReturnType<typeof evaluateConstant> | undefined {
+  if (!compilation.failed) completeTypes(expr, compilation);
+  return compilation.failed ? undefined : evaluateConstant(expr, compilation.declarations);
 }
 
 /** Types are checked on demand, and the functions that an expression calls may name some that nothing has needed yet. */

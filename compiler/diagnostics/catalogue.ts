@@ -46,6 +46,8 @@ export const CATALOGUE = {
   "invalid-commands": error("A prefix, a setting, a score or a `program` clause in a command policy cannot be used."),
   "invalid-agent": error("A part of an agent is misplaced or cannot be used, or `after` reads the state."),
   "conflicting-contracts": error("Two blocks of an agent give one tool different contracts."),
+  "dead-pattern": error("A path pattern, a command pattern or a name in a command policy can never match."),
+  "doubtful-pattern": warning("A pattern or a prefix in a command policy matches less than it seems to."),
   "hidden-allow": warning("An `allow` has no effect, because a `deny` or a `confirm` covers all that it does."),
 } satisfies Record<string, Entry>;
 

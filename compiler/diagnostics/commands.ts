@@ -54,3 +54,9 @@ export const hiddenAllow = (allow: PrefixRule, by: PrefixRule): Diagnostic =>
     [{ span: allow.span }, { span: by.span, text: "the stricter result wins" }],
     `narrow the \`${by.decision}\`, or write it as a \`rule\` that leaves this command out`,
   );
+
+export const deadPattern = (text: string, span: Span, help: string): Diagnostic =>
+  diagnostic("dead-pattern", `${JSON.stringify(text)} can never match`, [{ span }], help);
+
+export const doubtfulPattern = (text: string, span: Span, help: string): Diagnostic =>
+  diagnostic("doubtful-pattern", `${JSON.stringify(text)} does not match what it seems to`, [{ span }], help);

@@ -17,7 +17,7 @@ export interface ArgumentPattern {
 }
 
 /** Reads a pattern such as `git push|fetch ** +* --force|--mirror !--dry-run`. */
-function parseCommandPattern(text: string): ArgumentPattern & { programs: Names } {
+export function parseCommandPattern(text: string): ArgumentPattern & { programs: Names } {
   const [programs = "", ...words] = text.split(" ").filter(Boolean);
   const operands: (Names | undefined)[] = [];
   const flags: FlagPattern[] = [];

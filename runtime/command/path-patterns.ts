@@ -29,7 +29,8 @@ export function wholePatterns(text: string): string[] {
   return choices.map((choice) => sign + (sign ? choice : choice.replace(/(?<=.)\/$/, "/**")));
 }
 
-function parsePattern([head = "", ...rest]: readonly string[]): PathPattern {
+function parsePattern(text: string): PathPattern {
+  const [head = "", ...rest] = text.split("/");
   const excludes = head[0] === "!";
   const first = head.slice(excludes ? 1 : 0);
   const anchor = ANCHORS.get(first);
@@ -39,23 +40,10 @@ function parsePattern([head = "", ...rest]: readonly string[]): PathPattern {
   return { excludes, anchor: anchor ?? "project", steps };
 }
 
-/** Neighbours that differ in one name become one pattern with a choice, so a long list costs as little as a short. */
-function joinNeighbours(patterns: readonly string[]): string[][] {
-  const joined: string[][] = [];
-  for (const segments of patterns.map((text) => text.split("/"))) {
-    const last = joined.at(-1) ?? [];
-    const differs = (segment: string, index: number): boolean => segment !== last[index];
-    const at = last.length === segments.length ? segments.findIndex(differs) : -1;
-    const areNames = [last[at], segments[at]].every((segment) => segment && segment !== "**" && segment !== ".");
-    if (at > 0 && at === segments.findLastIndex(differs) && areNames) last[at] += `|${segments[at]}`;
-    else joined.push(segments);
-  }
-  return joined;
-}
-
 /** Those that include come first. */
 const parsePatterns = /* @__PURE__ */ memoizeList((texts) =>
-  joinNeighbours(texts.flatMap(wholePatterns))
+  texts
+    .flatMap(wholePatterns)
     .map(parsePattern)
     .sort((a, b) => Number(a.excludes) - Number(b.excludes)),
 );

@@ -39,3 +39,71 @@ test("a top-level program is checked even in a file with no policy", () => {
 test("an allow that is wider than a deny is not hidden", () => {
   expect(findings('allow "git push" deny "git push --force"')).toEqual([]);
 });
+
+const when = (condition) => `rule a { when ${condition} deny "No" }`;
+const deleting = (...patterns) => when(`len(cmd.deleting(${patterns.map((it) => JSON.stringify(it))})) > 0`);
+
+test.each([
+  ...[
+    "",
+    "/etc/{passwd,shadow}",
+    "/etc/(passwd|shadow)",
+    "/dev/sd[a-z]",
+    "$HOME/.ssh/**",
+    "~root/.ssh",
+    "../api/**",
+    "C:\\Windows",
+    "/etc/passwd, /etc/shadow",
+    "/etc/passwd | /etc/shadow",
+    "^/etc/",
+    "./logs/**.log",
+    "/etc/**|!/etc/motd",
+    "!./dist/**",
+  ].map((pattern) => deleting(pattern)),
+  ...[
+    "/usr/bin/git push",
+    "curl * | sh",
+    "CI=1 npm publish",
+    "git commit -m 'wip'",
+    "rm ~/.ssh",
+    "git push|git fetch",
+    "git push --force*",
+    "git push --force|origin",
+    "git push !origin",
+    "git {push,fetch}",
+  ].map((pattern) => when(`cmd.is("${pattern}")`)),
+  when('cmd.flag("force")'),
+  when('cmd.flag("-f|--force")'),
+  when('len(cmd.option("--env=prod")) > 0'),
+  when('cmd.program == "git push"'),
+  when('cmd.known.program in ["ls", "/bin/rm"]'),
+  when('"~/.ssh" in cmd.deletes'),
+  'program x { deletes cmd.operands when cmd.flag("r") }',
+  'let keys = cmd.reading("$HOME/a") rule a { for k in keys deny "No" } rule b { for k in keys confirm "No" }',
+])("%s can never match", (body) => {
+  expect(findings(body)).toEqual([expect.stringMatching(/^dead-pattern/)]);
+});
+
+test.each([
+  deleting("*.pem"),
+  deleting("./db/migrations|db/seeds"),
+  when('cmd.is("kubectl -n prod delete")'),
+  when('cmd.is("sudo rm -rf")'),
+  when('cmd.is("git.exe push")'),
+  'deny "npm run deploy:*"',
+  'deny "git push *"',
+])("%s matches less than it seems to", (body) => {
+  expect(findings(body)).toEqual([expect.stringMatching(/^doubtful-pattern/)]);
+});
+
+test("patterns are checked inside constants too", () => {
+  const text = `const KEYS = ["a"].map(name => "$HOME/" + name)\ncommands team { ${when("len(cmd.reading(KEYS)) > 0")} }`;
+  expect(analyze({ path: "a.shield", text }, shippedResolver).diagnostics).toMatchObject([{ code: "dead-pattern" }]);
+});
+
+test.each([
+  deleting("./app/[id]/**", "/Program Files (x86)", "~/a|b/*.log", "/etc/passwd|/etc/shadow", "!**/*.bak"),
+  when('cmd.is("kubectl -n=prod delete", "rm -rf", "git push ** +* !--dry-run", "* --yes")'),
+])("%s is fine", (body) => {
+  expect(findings(body)).toEqual([]);
+});

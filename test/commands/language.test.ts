@@ -232,6 +232,20 @@ describe("path patterns", () => {
   decides(policy, expected, { cwd: HERE.home });
 });
 
+describe("a pattern works as it was meant", () => {
+  decides(
+    policyOf(`
+      rule choice { for path in cmd.deleting("/etc/passwd|/etc/shadow|~/.ssh/**", "!~/.ssh/a|~/.ssh/b") deny "No" }
+      rule folder { for path in cmd.writing("./secrets/") deny "No" }
+      rule letters { when cmd.is("wipe -rf") deny "No" }
+    `),
+    {
+      deny: ["rm /etc/shadow", "rm /etc/passwd", "rm ~/.ssh/c", "touch secrets/a/b", "wipe -fr", "wipe -r a -f"],
+      allow: ["rm /etc/motd", "rm ~/.ssh/b", "touch secrets2", "wipe -r"],
+    },
+  );
+});
+
 describe("a user's own programs", () => {
   const policy = compile<{ team: CommandPolicy }>(`
     import { standard } from "shieldlang/rulesets/commands.shield"

@@ -1,5 +1,6 @@
 import type * as Syntax from "../../../grammar/syntax.ts";
 import { MODES } from "../../../runtime/command/levels.ts";
+import { indexPrograms } from "../../../runtime/command/programs.ts";
 import type { Mode } from "../../../runtime/command/types.ts";
 import type { Outcome } from "../../../runtime/types.ts";
 import { unknownChoice, unknownRule } from "../../diagnostics/commands.ts";
@@ -10,6 +11,7 @@ import { ANY } from "../../shapes.ts";
 import type { Module } from "../module.ts";
 import { checkLet, checkRuleNames } from "../rules.ts";
 import type { Scope } from "../scope.ts";
+import { withPatternsChecked } from "./patterns.ts";
 import { checkPrefixes, reportHiddenAllows } from "./prefixes.ts";
 import { checkProgram } from "./programs.ts";
 import { checkCommandRule } from "./rules.ts";
@@ -110,7 +112,8 @@ export function checkCommands(node: Syntax.Commands, declared: Declared, outer: 
     node.members.filter((member) => member.kind === "rule"),
     scope,
   );
-  const rules = [...inherited, ...own];
-  reportHiddenAllows(own, rules, programs, scope);
+  const index = indexPrograms(programs);
+  const rules = [...inherited, ...withPatternsChecked(own, scope, index)];
+  reportHiddenAllows(own, rules, index, scope);
   return { kind: "commands", ...declared, ...(mode && { mode }), ...(fallback && { fallback }), programs, rules };
 }

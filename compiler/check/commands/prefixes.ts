@@ -2,12 +2,14 @@ import type * as Syntax from "../../../grammar/syntax.ts";
 import { Arguments } from "../../../runtime/command/arguments.ts";
 import { baseName } from "../../../runtime/command/paths.ts";
 import { Prefix } from "../../../runtime/command/prefix.ts";
-import { indexPrograms } from "../../../runtime/command/programs.ts";
+import type { Programs } from "../../../runtime/command/programs.ts";
 import unbash from "../../../runtime/command/shell/unbash.lazy.ts";
-import { hiddenAllow, invalidPrefix } from "../../diagnostics/commands.ts";
-import type { CommandPolicy, PrefixRule, ProgramFacts } from "../../ir/commands.ts";
+import { doubtfulPattern, hiddenAllow, invalidPrefix } from "../../diagnostics/commands.ts";
+import type { CommandPolicy, PrefixRule } from "../../ir/commands.ts";
 import { checkMessage } from "../rules.ts";
 import type { Scope } from "../scope.ts";
+import { PREFIX_WORD } from "./notation.ts";
+import { checkNotation } from "./patterns.ts";
 
 const WORDING = { allow: "allows", confirm: "asks before", deny: "forbids" } as const;
 
@@ -28,6 +30,7 @@ export function checkPrefixes({ decision, prefixes, because }: Syntax.Prefixes, 
       scope.report(invalidPrefix(span));
       return [];
     }
+    for (const text of words.slice(1)) checkNotation({ text, span }, PREFIX_WORD, scope, doubtfulPattern);
     const message = given ?? [`The policy ${WORDING[decision]} \`${value}\``];
     return { kind: "prefix", name: `${decision} ${JSON.stringify(value)}`, decision, words, message, span };
   });
@@ -36,10 +39,9 @@ export function checkPrefixes({ decision, prefixes, because }: Syntax.Prefixes, 
 export function reportHiddenAllows(
   own: CommandPolicy["rules"],
   all: CommandPolicy["rules"],
-  facts: readonly ProgramFacts[],
+  programs: Programs,
   scope: Scope,
 ): void {
-  const programs = indexPrograms(facts);
   const programOf = ({ words }: PrefixRule): string => baseName(words[0] ?? "");
   const restrictions = all.filter((rule) => rule.kind === "prefix").filter(({ decision }) => decision !== "allow");
   for (const allow of own) {

@@ -12,6 +12,7 @@ import type { Expr } from "../../ir/expression.ts";
 import { constantValue } from "../constants.ts";
 import { checkCondition, checkKind } from "../expressions.ts";
 import type { Scope } from "../scope.ts";
+import { withPatternsChecked } from "./patterns.ts";
 
 const TEXTS: readonly Kind[] = ["string", "list"];
 const TRUTH: readonly Kind[] = ["bool"];
@@ -119,6 +120,6 @@ export function checkProgram(node: Syntax.Program, scope: Scope): ProgramFacts {
     ...Object.fromEntries(declared),
     ...(style && { style }),
     ...(stops !== undefined && { stops }),
-    clauses,
+    clauses: withPatternsChecked(clauses, scope),
   };
 }
