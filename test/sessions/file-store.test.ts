@@ -82,6 +82,7 @@ test.each<[string, (log: string) => string]>([
 
 test.each<[string, (log: string) => string]>([
   ["is damaged", (log) => log.replace('"admit"', "admit")],
+  ["is damaged", (log) => log.replaceAll("\n", "\r")],
   ["is malformed", (log) => log.replace('"admit"', '"other"')],
   ["newer version", (log) => log.replace('{"v":1,"type":"admit"', '{"v":2,"type":"admit"')],
   ["upgrade it", (log) => log.replace('"v":1', '"v":2')],

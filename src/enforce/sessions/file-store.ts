@@ -158,6 +158,8 @@ function mendTail(fd: number, start: number, bytes: Buffer): Buffer {
   try {
     JSON.parse(tail);
   } catch {
+    // Events are written without carriage returns, so this is several lines and not part of one.
+    if (tail.includes("\r")) throw new Error("one of its lines is damaged");
     ftruncateSync(fd, start + end);
     return bytes.subarray(0, end);
   }
