@@ -1,7 +1,7 @@
 import type { StandardSchemaV1 } from "@standard-schema/spec";
 import { Inspector } from "./inspector.ts";
 import { crashed } from "./report.ts";
-import type { Contract, RepairOptions, RepairReport, Schema } from "./types.ts";
+import type { Contract, Draft, RepairOptions, RepairReport, Schema } from "./types.ts";
 import { toViolation } from "./violations.ts";
 
 interface ContractParts {
@@ -10,6 +10,8 @@ interface ContractParts {
   /** Builds a new copy for each caller, because libraries edit the schemas that they are given. */
   readonly jsonSchema: () => Record<string, unknown>;
   readonly repair: (schema: Schema, textOrValue: unknown, options?: RepairOptions) => RepairReport;
+  /** Absent in a build without repair, whose streams show nothing. */
+  readonly Preview?: new (schema: Schema) => { push(chunk: string): void; readonly value: unknown };
 }
 
 function validate<T>(schema: Schema, value: unknown): StandardSchemaV1.Result<T> {
@@ -22,13 +24,26 @@ function validate<T>(schema: Schema, value: unknown): StandardSchemaV1.Result<T>
   }
 }
 
-export function createContract<T>({ schema, policyHash, jsonSchema, repair }: ContractParts): Contract<T> {
+export function createContract<T>({ schema, policyHash, jsonSchema, repair, Preview }: ContractParts): Contract<T> {
   return Object.freeze<Contract<T>>({
     kind: "contract",
     name: schema.name,
     policyHash,
     is: schema.is as Contract<T>["is"],
     repair: (textOrValue, options) => repair(schema, textOrValue, options) as RepairReport<T>,
+    stream(options) {
+      const preview = Preview && new Preview(schema);
+      let text = "";
+      return {
+        push(chunk) {
+          if (typeof chunk !== "string") throw new TypeError("A stream takes strings; decode bytes with a TextDecoder");
+          text += chunk;
+          preview?.push(chunk);
+          return { partial: preview?.value as Draft<T> | undefined };
+        },
+        end: () => repair(schema, text, options) as RepairReport<T>,
+      };
+    },
     jsonSchema: jsonSchema(),
     "~standard": {
       version: 1,

@@ -60,6 +60,8 @@ export interface Contract<T = unknown, Input = T> {
   is(value: unknown): value is Input;
   /** A string is model output, to be read as JSON. */
   repair(textOrValue: unknown, options?: RepairOptions): RepairReport<T>;
+  /** Reads model output as it arrives. */
+  stream(options?: RepairOptions): RepairStream<T>;
   readonly jsonSchema: Record<string, unknown>;
   readonly "~standard": StandardSchemaV1.Props<Input, T> & StandardJSONSchemaV1.Props<Input, T>;
 }
@@ -107,3 +109,17 @@ interface Findings {
 export type RepairReport<T = unknown> =
   | (Findings & { readonly status: "valid" | "repaired"; readonly ok: true; readonly value: T })
   | (Findings & { readonly status: "partial" | "failed"; readonly ok: false; readonly partial?: unknown });
+
+/** `T` while it is being written: any field may be absent, and any list or string cut short. */
+export type Draft<T> = T extends readonly (infer Item)[]
+  ? readonly Draft<Item>[]
+  : T extends object
+    ? { readonly [Key in keyof T]?: Draft<T[Key]> }
+    : T;
+
+export interface RepairStream<T = unknown> {
+  /** Takes more text, and gives what can be shown so far. It is not checked, and grows in place: do not act on it. */
+  push(chunk: string): { readonly partial: Draft<T> | undefined };
+  /** What `repair` gives for the whole text. */
+  end(): RepairReport<T>;
+}

@@ -2,7 +2,7 @@ import type { Repair } from "../../contract/types.ts";
 import { Fault } from "../../fault.ts";
 import { CUT_OFF, type Cursor } from "./cursor.ts";
 import { readValue } from "./parse.ts";
-import { TAG, Tags } from "./tags.ts";
+import { isTag, nextLandmark, Tags } from "./tags.ts";
 
 /** A value found in model output, and what was changed to read it. */
 export interface Payload {
@@ -25,13 +25,12 @@ export interface Reply {
   prose: string;
 }
 
-const LANDMARK = /* @__PURE__ */ new RegExp(`${TAG}|\`\`\`|~~~|[{}[\\]｛]|^\\((?=["'(]|\\d+,)`, "gu");
 /** Other languages' labels stay in the prose, where nothing vouches for them. */
 const FENCE = /(?:`{3,}|~{3,})(?:json\w*|js|ts|javascript|typescript|python|py|text)?(?![a-z])|.../iy;
 const CODE =
   /```(?:python|py|js|ts|javascript|typescript|bash|sh|shell|java|go|rust|ruby|php|sql|c|cpp|csharp)\s+[^\s{["][\s\S]*?```/iy;
 /** How JSON starts, unlike `{name}`, `${HOME}` or `[see below]`. */
-export const PAYLOAD =
+const PAYLOAD =
   /(?<!\$)[{｛]\{?(?:\s|\\n)*(?:["'“”‘`}#]|\/[/*]|[\p{L}\d_$.-]{1,200}\s*[:：])|^\(["'(\d]|(?<![\w\]])\[\s*(?:["'“”‘{[(\]]|\/[/*]|# |https?:|(?:-?\.?\d[\d.]*(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,，\]]|\s*\n| +[/#]))/uy;
 /** An object that shows a format, such as `{"id": <number>}`, with at most one more inside it. */
 const TEMPLATE =
@@ -68,8 +67,7 @@ function readReply(cursor: Cursor): Reply | Fault {
   let openInProse = 0;
   while (cursor.at < text.length) {
     const from = cursor.at;
-    LANDMARK.lastIndex = from;
-    const mark = LANDMARK.exec(text);
+    const mark = nextLandmark(text, from);
     const at = mark?.index ?? text.length;
     // Reasoning after the JSON may take it back.
     const isHeard = tags.hiddenBy === undefined || reply.found.length > 0;
@@ -77,7 +75,7 @@ function readReply(cursor: Cursor): Reply | Fault {
     cursor.at = at;
     if (!mark) break;
     const [sign] = mark;
-    if (sign.length > 1 && sign !== "```" && sign !== "~~~") {
+    if (isTag(mark)) {
       if (tags.meet(mark)) Object.assign(reply, { found: [], prose: "" });
       if (tags.hiddenBy !== undefined && isHeard && reply.found.length > 0) reply.prose += `\n${tags.hiddenBy}:`;
       cursor.at += sign.length;

@@ -4,7 +4,7 @@ import { CUT_OFF, type Cursor } from "./cursor.ts";
 const UNCLEAR_END = "it is unclear where a string ends";
 const BACKSLASH = 92;
 
-const ESCAPED: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", "\\": "\\" };
+export const ESCAPED: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", "\\": "\\", "/": "/", '"': '"', "'": "'" };
 
 const APOSTROPHE = /(?<=\p{L})['’]\p{L}/uy;
 const INCH_MARK = /(?<=\b\d+)(?:["”](?! *["'])|"")/y;
@@ -134,7 +134,7 @@ function readEscape(cursor: Cursor): string | undefined {
   const code = cursor.take(/\\u[\da-fA-F]{4}/y);
   if (code) return String.fromCharCode(Number.parseInt(code.slice(2), 16));
   if (cursor.sees(/\\(?:[xuU][\da-fA-F{]{2}|[0\n\r])/y)) cursor.fail("a string has an escape that JSON does not have");
-  const meaning = isMeant ? undefined : letter === "/" || closingQuote(letter) ? letter : ESCAPED[letter];
+  const meaning = isMeant ? undefined : closingQuote(letter) ? letter : ESCAPED[letter];
   if (meaning === undefined || letter === "'") cursor.note("backslash");
   cursor.at += meaning === undefined ? 1 : 2;
   return meaning;

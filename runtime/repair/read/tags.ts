@@ -1,11 +1,23 @@
 import type { Hints } from "./cursor.ts";
 
 /** The start of a turn or a channel, whose name comes after the mark: `<|im_start|>user`, `<|channel|>final`. */
-const HEADER = /<(?:\|(?:channel|start|im_start|start_header_id)\||start_of_turn)>(\w+)(?:[^<\n]{0,80}(?=<\|))?/;
-/** `<seed:think>`, `<|begin_of_thought|>`, `<channel|>`, `◁think▷`, `[THINK]`, and the closer of each. */
-const PAIRED = /[<◁](\/?[|｜]?\/?[\p{L}_][\p{L}\d:▁_-]{0,60}[|｜]?)(?:[ =][^<>\n]{0,200})?[>▷]|\[(\/\w+|[A-Z_]{4,})\]/u;
+const HEADER = "<(?:\\|(?:channel|start|im_start|start_header_id)\\||start_of_turn)>(\\w+)(?:[^<\\n]{0,80}(?=<\\|))?";
+/** `<seed:think>`, `<|begin_of_thought|>`, `<channel|>`, `◁think▷`, and the closer of each. */
+const ANGLED = "[<◁](\\/?[|｜]?\\/?[\\p{L}_][\\p{L}\\d:▁_-]{0,60}[|｜]?)(?:[ =][^<>\\n]{0,200})?[>▷]";
+/** `[THINK]` and `[/think]`. */
+const SQUARED = "\\[(\\/\\w+|[A-Z_]{4,})\\]";
+const FENCE_OR_BRACKET = "```|~~~|[{}[\\]｛]|^\\((?=[\"'(]|\\d+,)";
 
-export const TAG: string = `${HEADER.source}|${PAIRED.source}`;
+let landmark: RegExp | undefined;
+
+/** The next tag, fence or bracket. */
+export function nextLandmark(text: string, from: number): RegExpExecArray | null {
+  landmark ??= new RegExp([HEADER, ANGLED, SQUARED, FENCE_OR_BRACKET].join("|"), "gu");
+  landmark.lastIndex = from;
+  return landmark.exec(text);
+}
+
+export const isTag = (mark: RegExpExecArray): boolean => (mark[1] ?? mark[2] ?? mark[3]) !== undefined;
 
 const HOLDS_ANSWER =
   /^(final_?)?(answer|json|output|response|result|solution|box|code|pre|assistant|model|python_tag|(tool|function)_calls?)?$/;
@@ -25,7 +37,7 @@ export class Tags {
     this.#hints = hints;
   }
 
-  /** Takes the next match of `TAG`. True if it shows that all before it was inside a tag whose opening was left out. */
+  /** Takes the next tag. True if it shows that all before it was inside a tag whose opening was left out. */
   meet([, header, angled, squared]: RegExpExecArray): boolean {
     const written = (header ?? angled ?? squared ?? "").toLowerCase();
     const word = written.replace(/[/|｜]/g, "").replaceAll("▁", "_");
