@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
 import { Ajv } from "ajv";
 import { jsonrepair } from "jsonrepair";
+import { parse as parsePartial } from "partial-json";
 import { contract } from "../dist/index.js";
 import { compare, table } from "./measure.ts";
 
@@ -38,12 +39,12 @@ function accuracy(file: string | URL): string {
     .trim()
     .split("\n")
     .map((line) => JSON.parse(line));
-  const repairable = cases.filter(({ expect }) => "value" in expect).length;
+  const repairable = cases.filter(({ expect }) => expect.value !== undefined).length;
   const rows = Object.entries(REPAIRERS).map(([name, repairerFor]) => {
     const outcomes = cases.map(({ id, schema, input, expect }) => {
       const answer = repairerFor(schema)(input);
       const outcome = answer === undefined ? "refused" : isDeepStrictEqual(answer, expect.value) ? "right" : "wrong";
-      if (repairerFor === ours && outcome !== ("value" in expect ? "right" : "refused"))
+      if (repairerFor === ours && outcome !== (expect.value !== undefined ? "right" : "refused"))
         console.error(`${id}: ${outcome}`);
       return outcome;
     });
@@ -136,6 +137,38 @@ function growth(): string {
   return table(["Damage", "1 MB (ms)", "10 MB (ms)"], rows);
 }
 
+/** A partial value after every chunk, and then the result. */
+function streaming(): string {
+  const { stream } = contract(ORDER);
+  const mine = (chunks: string[]): void => {
+    const reply = stream();
+    for (const chunk of chunks) reply.push(chunk);
+    if (!reply.end().ok) throw new Error("the stream was refused");
+  };
+  const theirs = (chunks: string[]): void => {
+    let text = "";
+    for (const chunk of chunks) {
+      text += chunk;
+      parsePartial(text);
+    }
+  };
+  const time = (read: typeof mine, items: number): number => {
+    const chunks = order(items).match(/.{1,20}/g) ?? [];
+    const start = performance.now();
+    read(chunks);
+    return performance.now() - start;
+  };
+  return table(
+    ["In 20-byte chunks", "shieldlang (ms)", "partial-json (ms)"],
+    [
+      ["100 KB", time(mine, 1180), time(theirs, 1180)],
+      ["1 MB", time(mine, 11_500), ""],
+      ["10 MB", time(mine, 115_000), ""],
+    ],
+  );
+}
+
 console.log(accuracy(process.argv[2] ?? new URL("../test/repair/fixtures/corpus.jsonl", import.meta.url)));
 console.log(speed());
 console.log(growth());
+console.log(streaming());

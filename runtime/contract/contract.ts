@@ -11,7 +11,9 @@ interface ContractParts {
   readonly jsonSchema: () => Record<string, unknown>;
   readonly repair: (schema: Schema, textOrValue: unknown, options?: RepairOptions) => RepairReport;
   /** Absent in a build without repair, whose streams show nothing. */
-  readonly Preview?: new (schema: Schema) => { push(chunk: string): void; readonly value: unknown };
+  readonly Preview?: new (
+    schema: Schema,
+  ) => { push(chunk: string): void; readonly value: unknown };
 }
 
 function validate<T>(schema: Schema, value: unknown): StandardSchemaV1.Result<T> {

@@ -95,7 +95,11 @@ export class Preview {
       if (at + token.length === text.length) return at;
       const word = token.toLowerCase();
       const isKey = frame.step === undefined;
-      this.#finish(frame, isKey || !Object.hasOwn(LITERALS, word) ? token : LITERALS[word], !isKey && /^-?\d/.test(token));
+      this.#finish(
+        frame,
+        isKey || !Object.hasOwn(LITERALS, word) ? token : LITERALS[word],
+        !isKey && /^-?\d/.test(token),
+      );
     }
     return at + token.length;
   }
@@ -162,7 +166,10 @@ export class Preview {
 
   /** Takes a whole key or scalar. */
   #finish(frame: Frame, given: unknown, isNumeral = false): void {
-    if (frame.step === undefined) return this.#takeKey(frame, String(given));
+    if (frame.step === undefined) {
+      this.#takeKey(frame, String(given));
+      return;
+    }
     const schema = this.#schema;
     const value = isNumeral ? Number(given) : given;
     if (typeof value === "string" && holdsText(frame)) this.#show(frame, value);

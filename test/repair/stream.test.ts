@@ -11,7 +11,12 @@ const order = contract(object({ status: oneOf("open", "paid"), gift: bool, lines
 function shown(reply: string, target = order) {
   const [byLetter, atOnce] = [target.stream(), target.stream()];
   const { partial } = atOnce.push(reply);
-  expect(reply.split("").map((letter) => byLetter.push(letter).partial).at(-1)).toEqual(partial);
+  expect(
+    reply
+      .split("")
+      .map((letter) => byLetter.push(letter).partial)
+      .at(-1),
+  ).toEqual(partial);
   expect(byLetter.end()).toEqual(target.repair(reply));
   return partial;
 }

@@ -4,7 +4,17 @@ import { CUT_OFF, type Cursor } from "./cursor.ts";
 const UNCLEAR_END = "it is unclear where a string ends";
 const BACKSLASH = 92;
 
-export const ESCAPED: Readonly<Record<string, string>> = { b: "\b", f: "\f", n: "\n", r: "\r", t: "\t", "\\": "\\", "/": "/", '"': '"', "'": "'" };
+export const ESCAPED: Readonly<Record<string, string>> = {
+  b: "\b",
+  f: "\f",
+  n: "\n",
+  r: "\r",
+  t: "\t",
+  "\\": "\\",
+  "/": "/",
+  '"': '"',
+  "'": "'",
+};
 
 const APOSTROPHE = /(?<=\p{L})['’]\p{L}/uy;
 const INCH_MARK = /(?<=\b\d+)(?:["”](?! *["'])|"")/y;
