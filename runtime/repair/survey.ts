@@ -1,4 +1,4 @@
-import { resolveShape } from "../contract/describe.ts";
+import { alternatives } from "../contract/describe.ts";
 import type { Schema } from "../contract/types.ts";
 import type { ObjectShape, Shape } from "../shape.ts";
 import { namesTheSame } from "./names/compare.ts";
@@ -25,18 +25,18 @@ function within(shape: Shape): Shape[] {
 export function survey(schema: Schema): Survey {
   const known = surveys.get(schema);
   if (known) return known;
-  const root = resolveShape(schema, schema.root);
+  const roots = alternatives(schema, schema.root);
   const shapes = [schema.root, ...schema.definitions.values()].flatMap(within);
   const members = new Set(shapes.map((shape) => shape.kind === "literal" && fold(String(shape.value))));
   const objects = shapes.filter((shape) => shape.kind === "object");
   const names = objects.flatMap(({ fields }) => fields.map(({ name }) => fold(name)));
   const found: Survey = {
     hasOpenDefaults: objects.some(({ rest, fields }) => rest && fields.some((field) => field.default !== undefined)),
-    openRoot: root.kind === "object" && root.rest && root.fields.length > 0 ? root : undefined,
+    openRoot: roots.filter((it) => it.kind === "object").find(({ rest, fields }) => rest && fields.length > 0),
     isMember: (word) => members.has(fold(word)),
     isName: (name) => namesTheSame(name, schema.name),
     secrets: schema.secrets,
-    wantsList: root.kind === "list",
+    wantsList: roots.every(({ kind }) => kind === "list"),
     fixesPlaces: new Set(names).size === names.length && !shapes.some((it) => it.kind === "any" || "rest" in it),
   };
   surveys.set(schema, found);

@@ -5,7 +5,7 @@ import { instantiate } from "../../compiler/emit/index.ts";
 import { policyHash } from "../../compiler/ir/hash.ts";
 import type { Declaration } from "../../compiler/ir/program.ts";
 import { importDescription, importSchema, type Lowered, selfContained } from "../../compiler/schema/index.ts";
-import { type Contract, createContract, type Json, repairValue, type Schema } from "../../runtime/index.ts";
+import { type Contract, createContract, type Json, Preview, repairValue, type Schema } from "../../runtime/index.ts";
 import {
   inputJsonSchema,
   isStandardSchema,
@@ -43,6 +43,7 @@ function assemble(schema: Schema, hash: string, json: object, forRepair = schema
     policyHash: hash,
     jsonSchema: () => structuredClone({ ...json }),
     repair: (_, textOrValue, options) => repairValue(forRepair, textOrValue, options),
+    Preview,
   });
 }
 

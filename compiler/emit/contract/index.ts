@@ -101,6 +101,7 @@ export function emitContract(module: ModuleBuilder, declaration: Contract): Js {
       js`policyHash: ${policyHash(module, id)},`,
       js`jsonSchema: () => (${data(toJsonSchema(module, declaration))}),`,
       js`repair: ${module.runtime(module.options.repair ? "repairValue" : "acceptValid")},`,
+      ...(module.options.repair ? [js`Preview: ${module.runtime("Preview")},`] : []),
       js`});`,
     ]),
   );

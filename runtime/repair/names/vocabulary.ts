@@ -170,7 +170,7 @@ export const NOT_TYPOS =
   " eternal ethic except expansive expensive faction father faulty fiction field filed filing filled filling flies" +
   " form formula forth from garage hotel inert infection inflection insect later latter layer liner liter litter" +
   " loose lose losses lot lunch manger marital martial mediation metal meter money moral morality mortality naive" +
-  " neural overhead parse party patent place planed planned plant potion power price prostate prostrate quiet quite" +
+  " neural not pin plan rat overhead parse party patent place planed planned plant potion power price prostate prostrate quiet quite" +
   " radial rational realty relay remainder reminder reply reset reside resin retire retries reuse salt scraped" +
   " scrapped shot sign signer signing silver simulate simulation sing singer sliver solder sparse stain stale state" +
   " stationary stationery statue step stimulate stimulation stop story striped stripped super through tier timer" +

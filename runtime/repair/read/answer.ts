@@ -5,13 +5,16 @@ import { isPartOf, keysWithin, same } from "../objects.ts";
 import { hasMeantBackslash } from "./backslashes.ts";
 import { Cursor, type Hints } from "./cursor.ts";
 import { readValue } from "./parse.ts";
-import { isNeutral, lastSentence, objection, offers, REACH } from "./prose.ts";
+import { lastSentence, objection, offers } from "./prose.ts";
 import { type Found, type Payload, type Reply, scan } from "./scan.ts";
 import { parseStrict } from "./strict.ts";
 
 const NO_JSON = "the text holds no JSON";
 const SEVERAL = "the text holds several different JSON values; send exactly one";
 
+/** How far back the words before a payload are read. */
+const REACH = 400;
+const BETWEEN_ITEMS = /^(?:[\s\d,.:)*#-]|and|next|item|second|third)*$/i;
 const SHORT_TEXT = 2000;
 /** A quote that opens a quotation, a line without its comma, a trailing comma, or a comment. */
 const DAMAGE = /\w "|[^\s,:[{]\r?\n *"|,\s*[}\]]|[,\s]\/\/ /;
@@ -101,12 +104,12 @@ function choose({ found, prose }: Reply, cursor: Cursor): Payload | Fault {
     const isTemplate = value === undefined || isSchemaEcho(value) || isBlank;
     if (previous) {
       // After one answer, only another that is set beside it, as in a list, is offered too.
-      const isBeside = previous === found[index - 1] && isNeutral(prose.slice(previous.at, at));
+      const isBeside = previous === found[index - 1] && BETWEEN_ITEMS.test(prose.slice(previous.at, at));
       (isBeside && !isTemplate ? answers : mentions).push(payload);
       continue;
     }
     lead = prose.slice(Math.max(leadStart, at - REACH), at);
-    const isOffered = offers(lead, value, hints.isName);
+    const isOffered = offers(lead, hints.isName);
     if (isTemplate || (!isOffered && /\b(format|schema|template):\s*$/i.test(lead))) leadStart = at;
     else (isOffered ? answers : mentions).push(payload);
   }

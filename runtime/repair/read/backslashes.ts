@@ -7,9 +7,10 @@ const NOT_AN_ESCAPE =
   /b[\w([]|f[a-z]|r[a-z]{2}|(?:times|theta|text(?:[a-z]{2})?\{|tilde|tfrac|triangle|nabla|neq|notin|newline)|(?:tau|tan|top?|nu|neg?|not)(?![a-z])(?<=(?:\$[^\s\d]|\\\()[^\n$]{0,80})/;
 
 /** Before an escape's letter, the start of a Windows path: a drive, `.`, `..`, a share or a variable, then folders. */
-const PATH_SO_FAR = /(?:(?:["'\s][C-Z]|["'][c-z]):|["' ]\.\.?|["']\\{2,4}\w+|%\w+%)(?:\\{1,2}[\w ()$-]{1,80}){0,20}\\/;
-/** A whole string such as `src\test\new.txt`. */
-const RELATIVE_PATH = /(?<=["'][\w-]{1,80}\\)[\w\\-]{1,200}\.\w{1,4}["']/;
+const PATH_SO_FAR =
+  /(?:(?:["'\s][C-PR-Z]|["'][c-h]):|["' ]\.\.?|["']\\{2,4}\w+|%\w+%)(?:\\{1,2}[\w ()$-]{1,80}){0,20}\\/;
+/** A whole string such as `src\test\new.txt` or `CORP\tom`. */
+const RELATIVE_PATH = /(?<=["'][\w-]{1,80}\\)[\w\\-]{1,200}\.\w{1,4}["']|(?<=["'][A-Z]{3,15}\\)[a-z]+["']/;
 
 const MAY_BE_MEANT = /* @__PURE__ */ new RegExp(
   `\\\\(?:${NOT_AN_ESCAPE.source}|(?=[bfnrt][a-z\\d_])(?:(?<=${PATH_SO_FAR.source})|${RELATIVE_PATH.source}))`,

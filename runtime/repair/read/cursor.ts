@@ -118,7 +118,8 @@ export class Cursor {
         const isValue = next === "#" && this.sees(HASHTAG) && (this.scope.closer !== "}" || this.sees(/(?<=\w *)/y));
         if (isValue || !this.sees(COMMENT)) return next;
         const end = COMMENT.lastIndex;
-        if (changesMeaning(text, at, end, this.strict)) this.fail("a comment may change what the JSON means");
+        if (changesMeaning(text.slice(at, end), text, at, this.strict))
+          this.fail("a comment may change what the JSON means");
         this.at = end;
         this.comments++;
         this.note("comment");

@@ -8,8 +8,9 @@ import { closingQuote, readString } from "./strings.ts";
 const LEFT_OUT = "something is left out";
 const NO_COMMA = "expected a comma";
 const PLAIN_NUMBER = /-?(?:0|[1-9]\d{0,8})(?:\.\d{1,6})?(?=[\s,}\]])/y;
-const NUMBER = /[-+]?(?:(?:0|[1-9](?:_?\d)*)(?:\.(?:_?\d)*)?|\.\d+)(?:e[-+]?\d+)?(?=[\s,}\])，｝］]|\/[/*]|\\n|$)/iy;
-const LITERAL = /(?:true|false|null|True|False|Null|None|TRUE|FALSE|NULL)(?=[\s,}\])，｝］]|\/[/*]|\\n|$)/y;
+const NUMBER =
+  /[-+]?(?:(?:0|[1-9](?:_?\d)*)(?:\.(?:_?\d)*)?|\.\d+)(?:e[-+]?\d+)?(?=[\s\u200b,}\])，｝］]|\/[/*]|\\n|$)/iy;
+const LITERAL = /(?:true|false|null|True|False|Null|None|TRUE|FALSE|NULL)(?=[\s\u200b,}\])，｝］]|\/[/*]|\\n|$)/y;
 const BARE_KEY = /[\p{L}\d_$][\p{L}\d_$.-]{0,200}/uy;
 const BARE_WORDS = /\p{L}[\p{L}\d_-]{0,80}(?: \p{L}{1,80}){0,4}(?=[ \t]*[,}\]\r\n，｝]| +(?:\/\/|#))/uy;
 /** A URL, an e-mail address, a date or a UUID: text by its form. A comma ends it only if more JSON plainly follows. */

@@ -31,10 +31,12 @@ const CODE =
   /```(?:python|py|js|ts|javascript|typescript|bash|sh|shell|java|go|rust|ruby|php|sql|c|cpp|csharp)\s+[^\s{["][\s\S]*?```/iy;
 /** How JSON starts, unlike `{name}`, `${HOME}` or `[see below]`. */
 const PAYLOAD =
-  /(?<!\$)[{｛]\{?(?:\s|\\n)*(?:["'“”‘`}#]|\/[/*]|[\p{L}\d_$.-]{1,200}\s*[:：])|^\(["'(\d]|(?<![\w\]])\[\s*(?:["'“”‘{[(\]]|\/[/*]|# |https?:|(?:-?\.?\d[\d.]*(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,，\]]|\s*\n| +[/#]))/uy;
+  /(?<!\$)[{｛]\{?(?:[\s\u200b]|\\n)*(?:["'“”‘`}#]|\/[/*]|[\p{L}\d_$.-]{1,200}\s*[:：])|^\(["'(\d]|(?<![\w\]])\[\s*(?:["'“”‘{[(\]]|\/[/*]|# |https?:|(?:-?\.?\d[\d.]*(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,，\]]|\s*\n| +[/#]))/uy;
 /** An object that shows a format, such as `{"id": <number>}`, with at most one more inside it. */
 const TEMPLATE =
-  /\{\s*"?\w+"?: *\[?(?:<[^<>\n]+>|\.\.\.|true ?[|/]|(?:str|string|number|int|integer|float|bool|boolean)\b)(?:[^{}]|\{[^{}]*\}){0,2000}\}/y;
+  /\{(?:\s*"\w+": *"<[^<>"]*>",){0,50}\s*"?\w+"?: *\[?(?:<[^<>\n]+>|\.\.\.|true ?[|/]|(?:str|string|number|int|integer|float|bool|boolean)\b)(?:[^{}]|\{[^{}]*\}){0,2000}\}/y;
+/** Such a tag offers what is in it, whatever came before. */
+const OPENS_ANSWER = /^(?!.*end)[^/]*(answer|final|solution|_call)/i;
 /** `[0, 10)`. */
 const INTERVAL = /\[-?[\d.]+, ?-?[\d.]+\)/y;
 const STRAY_CLOSERS = /(?:\s*[}\]])+/y;
@@ -79,13 +81,14 @@ function readReply(cursor: Cursor): Reply | Fault {
       if (tags.meet(mark)) Object.assign(reply, { found: [], prose: "" });
       if (tags.hiddenBy !== undefined && isHeard && reply.found.length > 0) reply.prose += `\n${tags.hiddenBy}:`;
       cursor.at += sign.length;
-      reply.prose += "\n";
+      reply.prose += tags.hiddenBy === undefined && OPENS_ANSWER.test(sign) ? "\nAnswer:\n" : "\n";
       frame = "reasoning";
     } else if (tags.hiddenBy !== undefined) {
       if (isHeard) reply.prose += sign;
       cursor.at += sign.length;
     } else if (sign.length > 1) {
-      if (cursor.take(CODE)) reply.prose += "\nCode.\n";
+      const code = cursor.take(CODE);
+      if (code) reply.prose += /(#|\/\/) *(do not|don't|never|wrong|correct)/i.test(code) ? code : "\nCode.\n";
       else if (cursor.take(FENCE) && reply.prose) reply.prose += "\n";
       frame = "fence";
       openInProse = 0;

@@ -21,7 +21,7 @@ const INCH_MARK = /(?<=\b\d+)(?:["”](?! *["'])|"")/y;
 /** A quote that starts a quotation inside the string, as in `said "no"`, `href="/home"` and `他说"好"`. */
 const OPENS = /(?<=[\s=([{:：>"'“‘—-]).(?!\/[/*] )[^\s,;:}\]，]|(?<=\p{sc=Han}).\p{sc=Han}/uy;
 /** What follows a string's last quote: punctuation, a comment, a fence, or the next member with its comma missing. */
-const ENDS = /.(?:(?:\s|\\n)*(?:[,}\]，｝］]|\/[/*]|#\s|```|$)|\s+(?:["'“‘]|[\w$]+\s*:))/y;
+const ENDS = /.(?:(?:[\s\u200b]|\\n)*(?:[,}\]，｝］]|\/[/*]|#\s|```|$)|\s+(?:["'“‘]|[\w$]+\s*:))/y;
 const ENDS_TUPLE = /.\s*\)/y;
 /** Inside a quotation, these could as well be the JSON around it. */
 const UNCLEAR = /.\s*(?:[:}]|,\s*["'“‘]|$)/y;
@@ -132,15 +132,15 @@ class Quotations {
 }
 
 /** Surer than `mayBeMeant`: a command of LaTeX with its argument or in a formula, or a string that is all one path. */
-const IS_MEANT =
-  /\\[a-z]+\{|(?<=(?:\$|\\[([])[^\n]{0,80})\\[a-z]+[^\n$"]{0,80}(?:\$|\\[)\]])|(?<=["'][a-z]:[^"']{0,260})\\[^\s"']/iy;
+const IS_LATEX = /\\[a-z]+\{|(?<=(?:\$|\\[([])[^\n]{0,80})\\[a-z]+[^\n$"]{0,80}(?:\$|\\[)\]])/y;
+const IS_PATH = /(?<=["'][A-Za-z]:(?:[\w\\.$()-]| [A-Z\d(]){0,260})(?:[\w\\.$()-]| [A-Z\d(]){1,260}["']/y;
 
 /** Consumes an escape and gives its meaning, or consumes only the backslash when it is part of the text. */
 function readEscape(cursor: Cursor): string | undefined {
   const { text, at } = cursor;
   const letter = text.charAt(at + 1);
   const isMeant = mayBeMeant(text, at);
-  if (isMeant && !cursor.sees(IS_MEANT)) cursor.fail(UNCLEAR_BACKSLASH);
+  if (isMeant && !cursor.sees(IS_LATEX) && !cursor.sees(IS_PATH)) cursor.fail(UNCLEAR_BACKSLASH);
   const code = cursor.take(/\\u[\da-fA-F]{4}/y);
   if (code) return String.fromCharCode(Number.parseInt(code.slice(2), 16));
   if (cursor.sees(/\\(?:[xuU][\da-fA-F{]{2}|[0\n\r])/y)) cursor.fail("a string has an escape that JSON does not have");

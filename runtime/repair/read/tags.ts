@@ -3,7 +3,7 @@ import type { Hints } from "./cursor.ts";
 /** The start of a turn or a channel, whose name comes after the mark: `<|im_start|>user`, `<|channel|>final`. */
 const HEADER = "<(?:\\|(?:channel|start|im_start|start_header_id)\\||start_of_turn)>(\\w+)(?:[^<\\n]{0,80}(?=<\\|))?";
 /** `<seed:think>`, `<|begin_of_thought|>`, `<channel|>`, `◁think▷`, and the closer of each. */
-const ANGLED = "[<◁](\\/?[|｜]?\\/?[\\p{L}_][\\p{L}\\d:▁_-]{0,60}[|｜]?)(?:[ =][^<>\\n]{0,200})?[>▷]";
+const ANGLED = "[<◁](\\/?[|｜]?\\/?[\\p{L}_][\\p{L}\\d:▁_-]{0,60}[|｜]?)([ =][^<>\\n]{0,200})?[>▷]";
 /** `[THINK]` and `[/think]`. */
 const SQUARED = "\\[(\\/\\w+|[A-Z_]{4,})\\]";
 const FENCE_OR_BRACKET = "```|~~~|[{}[\\]｛]|^\\((?=[\"'(]|\\d+,)";
@@ -17,13 +17,13 @@ export function nextLandmark(text: string, from: number): RegExpExecArray | null
   return landmark.exec(text);
 }
 
-export const isTag = (mark: RegExpExecArray): boolean => (mark[1] ?? mark[2] ?? mark[3]) !== undefined;
+export const isTag = (mark: RegExpExecArray): boolean => (mark[1] ?? mark[2] ?? mark[4]) !== undefined;
 
 const HOLDS_ANSWER =
   /^(final_?)?(answer|json|output|response|result|solution|box|code|pre|assistant|model|python_tag|(tool|function)_calls?)?$/;
 /** These end a reply or part its pieces, and hold nothing. */
 const SEPARATES =
-  /^(s|br|eos|end|im_end|eo[tm]_id|endoftext|return|call|message|end_(of_(turn|text|sentence)|header_id))$/;
+  /^(s|br|eos|end|im_end|eo[tm]_id|endoftext|return|call|message|constrain|end_(of_(turn|text|sentence)|header_id))$/;
 const OPENING = /^(begin|start)_(of_)?/;
 const CLOSING = /^end_(of_)?/;
 
@@ -38,12 +38,12 @@ export class Tags {
   }
 
   /** Takes the next tag. True if it shows that all before it was inside a tag whose opening was left out. */
-  meet([, header, angled, squared]: RegExpExecArray): boolean {
+  meet([, header, angled, attributes, squared]: RegExpExecArray): boolean {
     const written = (header ?? angled ?? squared ?? "").toLowerCase();
     const word = written.replace(/[/|｜]/g, "").replaceAll("▁", "_");
     const name = word.replace(OPENING, "").replace(CLOSING, "");
     const closes = written.includes("/") || CLOSING.test(word) || /^\w+\|$/.test(written);
-    const holdsAnswer = HOLDS_ANSWER.test(name) || this.#hints.isName?.(name);
+    const holdsAnswer = !attributes && (HOLDS_ANSWER.test(name) || this.#hints.isName?.(name));
     if (header) this.hiddenBy = holdsAnswer ? undefined : name;
     else if (this.hiddenBy !== undefined) this.hiddenBy = closes && name === this.hiddenBy ? undefined : this.hiddenBy;
     else if (holdsAnswer || SEPARATES.test(word)) return false;
