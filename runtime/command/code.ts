@@ -1,6 +1,6 @@
+import { memoize } from "../values/memoize.ts";
 import { Names } from "./glob.ts";
 import { LimitError } from "./limits.ts";
-import { memoize } from "./memo.ts";
 import { expandHome } from "./paths.ts";
 import { quoteArgv } from "./quote.ts";
 import { UNKNOWN } from "./unknown.ts";

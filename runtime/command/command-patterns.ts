@@ -1,6 +1,7 @@
+import { memoize } from "../values/memoize.ts";
 import type { Arguments } from "./arguments.ts";
 import { isGlob, Names } from "./glob.ts";
-import { memoize, memoizeList } from "./memo.ts";
+import { memoizeList } from "./memo.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
 interface FlagPattern {

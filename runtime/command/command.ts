@@ -1,9 +1,9 @@
 import { Fault } from "../fault.ts";
+import { memoize } from "../values/memoize.ts";
 import type { Analysis } from "./analysis.ts";
 import { callsIn, commandLine, firstArguments } from "./code.ts";
 import { type ArgumentPattern, either, fitArguments, patternsByProgram } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
-import { memoize } from "./memo.ts";
 import { fitsPathPatterns, mayStartWith } from "./path-patterns.ts";
 import { expandHome, type Path, resolvePath } from "./paths.ts";
 import { NONE, union } from "./stream.ts";

@@ -1,18 +1,4 @@
-const MAX_ENTRIES = 4096;
-
-/** Remembers a function's results. Keys can come from the line, so the memory is bounded. */
-export function memoize<Result>(compute: (key: string) => Result): (key: string) => Result {
-  const results = new Map<string, Result>();
-  return (key) => {
-    let result = results.get(key);
-    if (result === undefined) {
-      if (results.size >= MAX_ENTRIES) results.clear();
-      result = compute(key);
-      if (key.length < MAX_ENTRIES) results.set(key, result);
-    }
-    return result;
-  };
-}
+import { memoize } from "../values/memoize.ts";
 
 const MAX_ALIKE = 32;
 
@@ -22,7 +8,7 @@ function isSame(a: readonly string[], b: readonly string[]): boolean {
   return same;
 }
 
-/** The same for a list of texts, which is known by its items, as the list itself may be new or have changed. */
+/** `memoize` for a list of texts, which is known by its items, as the list itself may be new or have changed. */
 export function memoizeList<Result>(
   compute: (texts: readonly string[]) => Result,
 ): (texts: readonly string[]) => Result {

@@ -1,5 +1,5 @@
+import { memoize } from "../values/memoize.ts";
 import { isGlob } from "./glob.ts";
-import { memoize } from "./memo.ts";
 import { NONE } from "./stream.ts";
 import type { DecideOptions } from "./types.ts";
 import { isUnknown, UNKNOWN } from "./unknown.ts";

@@ -1,5 +1,5 @@
+import { memoize } from "../values/memoize.ts";
 import { isGlob, Names } from "./glob.ts";
-import { memoize } from "./memo.ts";
 import { baseName } from "./paths.ts";
 import { type Effect, type Evaluate, PATH_EFFECTS, type PathEffect, type ProgramTable, type Style } from "./tables.ts";
 import { isUnknown } from "./unknown.ts";

@@ -1,8 +1,8 @@
+import { memoize } from "../values/memoize.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Command } from "./command.ts";
 import { patternsByProgram } from "./command-patterns.ts";
 import type { Invocation } from "./invocation.ts";
-import { memoize } from "./memo.ts";
 import { expandHome } from "./paths.ts";
 import { Prefix } from "./prefix.ts";
 import { ByProgram, bareName, indexPrograms, type Programs } from "./programs.ts";

@@ -1,7 +1,7 @@
 import { Fault } from "../fault.ts";
 import type { Exact } from "./fraction.ts";
+import { memoize } from "./memoize.ts";
 import { floor } from "./numbers.ts";
-import { remembered } from "./remembered.ts";
 
 export type LocalTime = Readonly<Record<"year" | "month" | "day" | "weekday" | "hour" | "minute", number>>;
 
@@ -40,7 +40,7 @@ function calendar(time: Exact, offsetAt: (instant: number) => number | undefined
 /** It needs no zone data. */
 export const localAtOffset = (time: Exact, zone: string): LocalTime | Fault => calendar(time, () => fixedOffset(zone));
 
-const offsetsIn = /* @__PURE__ */ remembered((zone): ((instant: number) => number | undefined) => {
+const offsetsIn = /* @__PURE__ */ memoize((zone): ((instant: number) => number | undefined) => {
   const fixed = fixedOffset(zone);
   // Engines also take abbreviations, but read `BST` as Bangladesh and `EST` as a zone without summer time.
   if (fixed !== undefined || !zone.includes("/")) return () => fixed;

@@ -1,7 +1,7 @@
 import type { IPv4, IPv6 } from "ipaddr.js";
 import { Fault } from "../fault.ts";
 import ipaddr from "./ipaddr.lazy.ts";
-import { remembered } from "./remembered.ts";
+import { memoize } from "./memoize.ts";
 
 interface Range {
   readonly address: IPv4 | IPv6;
@@ -27,7 +27,7 @@ function read(text: string, prefix?: number): Range | undefined {
   }
 }
 
-export const readRange = /* @__PURE__ */ remembered((text): Range | Fault => {
+export const readRange = /* @__PURE__ */ memoize((text): Range | Fault => {
   const [, address = "", prefix] = /^([^/]+)(?:\/(0|[1-9]\d{0,2}))?$/.exec(text) ?? [];
   return (
     read(address, prefix === undefined ? undefined : Number(prefix)) ??

@@ -1,7 +1,7 @@
 import { Fault } from "../fault.ts";
 import { countCodePoints } from "./counting.ts";
 import { globMatches } from "./glob.ts";
-import { remembered } from "./remembered.ts";
+import { memoize } from "./memoize.ts";
 
 /** These bound the work at each character of the text. */
 const MAX_LENGTH = 1000;
@@ -30,7 +30,7 @@ function expand(pattern: string): string[] | Fault {
   return globs;
 }
 
-const globsOf = /* @__PURE__ */ remembered(expand);
+const globsOf = /* @__PURE__ */ memoize(expand);
 
 export function glob(text: string, pattern: string): boolean | Fault {
   const globs = globsOf(pattern);

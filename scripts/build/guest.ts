@@ -9,11 +9,11 @@ import { LAZY_MODULES, lazyInline, required } from "./lazy.ts";
 import { bundledLicenses } from "./licenses.ts";
 
 const SMALL_PARTS = (Object.keys(runtime) as RuntimeName[]).filter(
-  (name) => !LARGE_PARTS.includes(name) && !(name in ledger),
+  (name) => !Object.values(LARGE_PARTS).flat().includes(name) && !(name in ledger),
 );
 
-const COMBINATIONS = LARGE_PARTS.reduce<RuntimeName[][]>(
-  (combinations, part) => combinations.flatMap((names) => [names, [...names, part]]),
+const COMBINATIONS = Object.values(LARGE_PARTS).reduce<RuntimeName[][]>(
+  (combinations, part) => combinations.flatMap((names) => [names, [...names, ...part]]),
   [SMALL_PARTS],
 );
 

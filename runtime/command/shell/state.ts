@@ -1,5 +1,5 @@
+import { memoize } from "../../values/memoize.ts";
 import type { Site } from "../invocation.ts";
-import { memoize } from "../memo.ts";
 import { union } from "../stream.ts";
 import { UNKNOWN } from "../unknown.ts";
 
