@@ -1,4 +1,4 @@
-import type { Source } from "../../runtime/agent/view.ts";
+import type { Source, ViewDefinition } from "../../runtime/agent/view.ts";
 import type { Json, Kind, Scalar } from "../../runtime/json.ts";
 import type { Pattern, Shape } from "../../runtime/shape.ts";
 import type { BuiltinName, IterationName } from "../builtins/index.ts";
@@ -28,7 +28,7 @@ export type Operation =
       readonly over: Source;
       readonly tools: readonly string[];
       readonly steps: readonly RowStep[];
-      readonly sums: boolean;
+      readonly purpose: ViewDefinition["purpose"];
     }
   | { readonly kind: "variable"; readonly name: string; readonly role: "item" | "index"; readonly key: string }
   /** Fails unless the value is there and of one of these kinds. */

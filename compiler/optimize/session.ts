@@ -1,4 +1,4 @@
-import type { Source } from "../../runtime/agent/view.ts";
+import type { Source, ViewDefinition } from "../../runtime/agent/view.ts";
 import type { Kind } from "../../runtime/json.ts";
 import { BOOL, NUMBER, PLAIN } from "../shapes.ts";
 import { certain, SESSION, UNCHECKED } from "./facts.ts";
@@ -96,15 +96,24 @@ class Quickener {
     if (node.kind === "iterate") return this.#iteration(node);
     if (node.kind === "builtin") return this.#builtin(node);
     if (node.kind !== "inList" || node.lookup.kind !== "lookup") return undefined;
-    const query = queryOf(node.lookup.of);
+    const query = this.#keyedByValue(node.lookup.of);
+    return query && this.#exists({ ...query, wanted: [...query.wanted, node.item] }, node, ">");
+  }
+
+  /** The list's query, with each value as its own key. */
+  #keyedByValue(list: Node): Query | undefined {
+    const query = queryOf(list);
     if (!query) return undefined;
-    const { item } = this.#graph.loop(node.lookup.of, { item: "an item" }, 0);
-    const steps: RowStep[] = [...query.steps, ["item", item], ["key", item]];
-    return this.#exists({ ...query, steps, wanted: [...query.wanted, node.item] }, node, ">");
+    const { item } = this.#graph.loop(list, { item: "an item" }, 0);
+    return { ...query, steps: [...query.steps, ["item", item], ["key", item]] };
   }
 
   #builtin(node: NodeOf<"builtin">): Node | undefined {
     const [list] = node.args as [Node];
+    if (node.name === "len" && list.kind === "builtin" && list.name === "distinct") {
+      const query = this.#keyedByValue(list.args[0] as Node);
+      return query?.wanted.length === 0 ? this.#count(query, node, "distinct") : undefined;
+    }
     if (node.name === "len") {
       const query = queryOf(list);
       return query && this.#count(query, node);
@@ -112,7 +121,7 @@ class Quickener {
     const query = node.name === "sum" && list.kind === "iterate" ? this.#mapped(list) : undefined;
     if (!query) return undefined;
     const graph = this.#graph;
-    const matches = this.#search(query, true);
+    const matches = this.#search(query, "sum");
     const total = this.#unlessDeclined(matches, graph.add({ kind: "nothing" }), call(graph, matches, "total", []));
     const asNumber = graph.add({ kind: "sequence", first: [], result: total }, certain(NUMBER, true));
     return this.#unlessDeclined(total, node, asNumber);
@@ -152,9 +161,9 @@ class Quickener {
     return this.#unlessDeclined(found, node, graph.expect(found, ["bool"]));
   }
 
-  #search({ session, source, tools, steps, wanted, first }: Query, sums = false): Node {
+  #search({ session, source, tools, steps, wanted, first }: Query, purpose?: ViewDefinition["purpose"]): Node {
     const graph = this.#graph;
-    const view = graph.add({ kind: "view", over: source, tools, steps, sums });
+    const view = graph.add({ kind: "view", over: source, tools, steps, purpose });
     // A scan computes a wanted value only if an item gets that far, so failing to is no error yet.
     const keys = wanted.map((of) => graph.add({ kind: "attempt", of }));
     return graph.sequence(first, call(graph, session, "search", [view, ...keys]));
@@ -185,8 +194,8 @@ class Quickener {
     return list;
   }
 
-  #count(query: Query, plain: Node): Node {
-    const matches = this.#search(query);
+  #count(query: Query, plain: Node, purpose?: "distinct"): Node {
+    const matches = this.#search(query, purpose);
     return this.#unlessDeclined(matches, plain, call(this.#graph, matches, "count", [], certain(NUMBER)));
   }
 

@@ -5,11 +5,12 @@ import { NONE, Report, resultsOf, type Step } from "../rules/report.ts";
 import type { Externs, RuleResult } from "../types.ts";
 import { prepared } from "../values/anchor.ts";
 import { length } from "../values/collections.ts";
-import { ALLOWED, agentOf, denial, type Question, type Review, type Ruling, type ToolRules } from "./engine.ts";
+import { agentOf } from "./engine.ts";
 import { bothKeeps } from "./keep.ts";
 import { fitsAny } from "./patterns.ts";
 import type { Redactor } from "./results.ts";
 import type { Session } from "./session.ts";
+import { ALLOWED, denial, type Question, type Review, type Ruling, type ToolRules } from "./tool-rules.ts";
 import type { Agent, Keeps, PastCall, ValueRead } from "./types.ts";
 import { SessionWindow } from "./window.ts";
 

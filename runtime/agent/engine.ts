@@ -1,95 +1,58 @@
-import { refused } from "../contract/report.ts";
-import { messageOf } from "../fault.ts";
-import { feedback } from "../feedback.ts";
 import { NONE } from "../rules/report.ts";
 import { UNUSABLE_STATE } from "../rules/ruleset.ts";
-import type { Externs, GuardResult } from "../types.ts";
 import { type Anchor, anchor, isAnchor } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";
-import { bothKeeps, copyOf, type Kept, keep } from "./keep.ts";
-import { MAX_KEPT_SIZE, MAX_REFUSED_SIZE, MAX_TOOL_NAME, sizeOf } from "./limits.ts";
-import { asSent, isFailure, type Redactor, redactAll } from "./results.ts";
+import { copyOf, type Kept, keep } from "./keep.ts";
+import { MAX_KEPT_SIZE, MAX_REFUSED_SIZE, MAX_TOOL_NAME, MAX_WAITING_SIZE, sizeOf } from "./limits.ts";
+import { asSent } from "./results.ts";
 import { type Session, UnknownCall } from "./session.ts";
-import type {
-  Agent,
-  AgentVerdict,
-  Answered,
-  CallEvent,
-  Ending,
-  Judging,
-  Keeps,
-  Moment,
-  PastCall,
-  SessionEvent,
-  SettleEvent,
-  Settlement,
-  ToolFacts,
-  ValueRead,
-} from "./types.ts";
+import { settle } from "./settle.ts";
+import { type AgentParts, type Draft, denial, keepsOf, type Ruling, timeOf } from "./tool-rules.ts";
+import type { Agent, AgentVerdict, Answered, CallEvent, Judging, Keeps, Moment, SessionEvent } from "./types.ts";
 
-/** One call, as it is put to a tool's rules. */
-export interface Question {
-  readonly session: Session;
-  readonly tool: string;
-  readonly input: unknown;
-  readonly state: Anchor;
-  readonly options: Judging<unknown>;
-  /** The rules that a person has said yes to. */
-  readonly approved: readonly string[];
-}
-
-export interface Ruling {
-  readonly verdict: Omit<GuardResult, "stateHash" | "policyHash" | "repair" | "value">;
-  readonly repair: GuardResult["repair"];
-  readonly policyHash?: string;
-  readonly marks?: readonly string[];
-  readonly values?: readonly ValueRead[];
-}
-
-/** What a tool's `after` blocks make of a result. */
-export interface Review {
-  readonly verdict: Pick<GuardResult, "failed" | "errors" | "warnings" | "results">;
-  readonly fails: boolean;
-  readonly trusted: readonly (string | number)[];
-}
-
-export interface ToolRules extends ToolFacts {
-  /** Every label that a call may set. They are all set if it is assumed to have run but could not be judged. */
-  readonly labels?: readonly string[];
-  /** Admits a call even if the log cannot hold all that `keeps` asks for, which is only a guess. */
-  readonly keepsWhatFits?: true;
-  readonly redactors?: readonly Redactor[];
-  judge(question: Question): Ruling;
-  review?(session: Session, call: PastCall, result: unknown, now: number): Review;
-}
-
-export interface AgentParts {
-  readonly name: string;
-  readonly policyHash: string;
-  readonly readsMessages: boolean;
-  tool(name: string): ToolRules;
-  with(options: { readonly externs: Externs }): Agent;
-}
-
-/** The ruling when no rule could run, or when something other than a rule refuses. */
-export function denial(culprit: string, errors: readonly string[], repair = refused([])): Ruling {
-  const results = [{ rule: culprit, status: "failed", messages: errors } as const];
-  const said = feedback("deny", errors);
-  return {
-    verdict: { decision: "deny", valid: false, failed: [culprit], errors, warnings: NONE, results, feedback: said },
-    repair,
+/** Holds a verdict's state out of sight. Hashing a large one costs far more than judging, and few callers look. */
+class LazilyHashed {
+  static readonly #STATE_HASH: PropertyDescriptor = {
+    enumerable: true,
+    get(this: LazilyHashed) {
+      return this.#state.hash;
+    },
   };
+  readonly #state: Anchor;
+
+  constructor(state: Anchor) {
+    this.#state = state;
+    Object.defineProperty(this, "stateHash", LazilyHashed.#STATE_HASH);
+  }
 }
 
-export const ALLOWED: Ruling["verdict"] = {
-  decision: "allow",
-  valid: true,
-  failed: NONE,
-  errors: NONE,
-  warnings: NONE,
-  results: NONE,
-  feedback: "",
-};
+function verdictOf(
+  id: string,
+  tool: string,
+  ruling: Ruling,
+  state: Anchor | undefined,
+  policyHash: string,
+): AgentVerdict {
+  const { verdict, repair, values } = ruling;
+  const isCheap = state === undefined || state === noState;
+  const answer = (isCheap ? { stateHash: state?.hash ?? "" } : new LazilyHashed(state)) as Draft<AgentVerdict>;
+  answer.decision = verdict.decision;
+  answer.valid = verdict.valid;
+  answer.failed = verdict.failed;
+  answer.errors = verdict.errors;
+  answer.warnings = verdict.warnings;
+  answer.results = verdict.results;
+  answer.feedback = verdict.feedback;
+  answer.policyHash = policyHash;
+  answer.repair = repair;
+  answer.id = id;
+  answer.tool = tool;
+  if (repair.ok && verdict.decision !== "deny") answer.value = repair.value;
+  if (verdict.details || repair.details)
+    answer.details = [...new Set([...(repair.details ?? []), ...(verdict.details ?? [])])];
+  if (values) answer.values = values;
+  return answer;
+}
 
 const cleared = (ruling: Ruling): Ruling => ({
   ...ruling,
@@ -102,17 +65,6 @@ function nullState(): Anchor {
   noState ??= anchor(null);
   return noState;
 }
-
-function timeOf({ now }: Moment): number {
-  if (Number.isFinite(now)) return now;
-  throw new TypeError("`now` must be a number of milliseconds");
-}
-
-function keepsOf(rules: ToolRules, tool: string, { readers }: Moment): Keeps {
-  return readers ? readers.reduce((all, reader) => bothKeeps(all, reader.tool(tool).keeps), rules.keeps) : rules.keeps;
-}
-
-type Draft<Event> = { -readonly [Key in keyof Event]: Event[Key] };
 
 function admission(at: number, id: string, tool: string, kept: Kept, marks: Ruling["marks"]): CallEvent {
   const event: Draft<CallEvent> = { v: 1, type: "admit", at, id, tool };
@@ -144,15 +96,6 @@ function clip(text: string): string {
   return text.slice(0, end);
 }
 
-const withheld = (outcome: Settlement["outcome"], reason: string): Settlement => ({
-  outcome,
-  result: `The result was withheld: ${reason}`,
-  withheld: true,
-  failed: NONE,
-  warnings: NONE,
-  results: NONE,
-});
-
 /** The steps of a conversation, for any way of judging a tool. */
 class Engine {
   readonly #parts: AgentParts;
@@ -183,10 +126,14 @@ class Engine {
     const keeps = keepsOf(rules, tool, options);
     let state: Anchor | undefined;
     let ruling: Ruling;
+    const answered = (final: Ruling, events: readonly SessionEvent[]): Answered<AgentVerdict> => ({
+      answer: verdictOf(id, tool, final, state, final.policyHash ?? this.#parts.policyHash),
+      events,
+    });
     try {
       const isUsed = isAnchor(options.state) || (rules.readsState && options.state !== undefined);
       state = isUsed ? anchor(options.state) : nullState();
-      if (session.isFull) return this.#answer(id, tool, denial("session", [FULL]), state, NONE);
+      if (session.isFull) return answered(denial("session", [FULL]), NONE);
       ruling =
         tool.length > MAX_TOOL_NAME
           ? denial("default", ["The tool's name is too long"])
@@ -204,48 +151,15 @@ class Engine {
       const marks = ruling.marks ?? rules.labels;
       if (kept.lost && !rules.keepsWhatFits && decision !== "deny") ruling = denial("arguments", [UNKEPT]);
       if (ruling.verdict.valid || options.assume)
-        return this.#answer(id, tool, ruling, state, [admission(at, id, tool.slice(0, MAX_TOOL_NAME), kept, marks)]);
+        return answered(ruling, [admission(at, id, tool.slice(0, MAX_TOOL_NAME), kept, marks)]);
     } else if (decision === "confirm") {
       const whole = copyOf(args);
       const shown = [...new Set([...approved, ...failed])];
-      if (whole !== undefined)
-        return this.#answer(id, tool, ruling, state, [
-          { v: 1, type: "ask", at, id, tool, arguments: whole, rules: shown },
-        ]);
+      if (whole !== undefined && sizeOf(whole) <= MAX_WAITING_SIZE)
+        return answered(ruling, [{ v: 1, type: "ask", at, id, tool, arguments: whole, rules: shown }]);
       ruling = denial("arguments", [UNKEPT]);
     }
-    return this.#answer(id, tool, ruling, state, [refusal(at, id, tool, args, keeps)]);
-  }
-
-  #answer(
-    id: string,
-    tool: string,
-    { verdict, repair, policyHash, values }: Ruling,
-    state: Anchor | undefined,
-    events: readonly SessionEvent[],
-  ): Answered<AgentVerdict> {
-    const answer: Draft<AgentVerdict> = {
-      decision: verdict.decision,
-      valid: verdict.valid,
-      failed: verdict.failed,
-      errors: verdict.errors,
-      warnings: verdict.warnings,
-      results: verdict.results,
-      feedback: verdict.feedback,
-      // Hashing a large state costs far more than judging, and few callers look.
-      get stateHash() {
-        return state?.hash ?? "";
-      },
-      policyHash: policyHash ?? this.#parts.policyHash,
-      repair,
-      id,
-      tool,
-    };
-    if (repair.ok && verdict.decision !== "deny") answer.value = repair.value;
-    if (verdict.details || repair.details)
-      answer.details = [...new Set([...(repair.details ?? []), ...(verdict.details ?? [])])];
-    if (values) answer.values = values;
-    return { answer, events };
+    return answered(ruling, [refusal(at, id, tool, args, keeps)]);
   }
 
   refuse(session: Session, call: Parameters<Agent["refuse"]>[1]): Answered<undefined> {
@@ -260,66 +174,6 @@ class Engine {
     if (!session.running(id)) throw new UnknownCall(id, "waiting or running");
     return { answer: undefined, events: [{ v: 1, type: "settle", at, id, outcome: "refused" }] };
   }
-
-  settle(session: Session, end: { readonly id: string } & Ending & Moment): Answered<Settlement> {
-    const { id } = end;
-    const call = session.running(id);
-    if (!call) throw new UnknownCall(id, "running");
-    const rules = this.#parts.tool(call.tool);
-    const event: Draft<SettleEvent> = { v: 1, type: "settle", at: timeOf(end), id, outcome: "failed" };
-    const threw = end.error !== undefined || ("error" in end && !("result" in end));
-    let answer: Settlement;
-    try {
-      answer = threw ? thrown(end.error, rules) : returned(session, call, rules, end, event);
-    } catch {
-      // The cause is not told, because it could quote the result.
-      answer = withheld("failed", "it could not be checked");
-    }
-    event.outcome = answer.outcome;
-    return { answer, events: [event] };
-  }
-}
-
-function thrown(error: unknown, { redactors }: ToolRules): Settlement {
-  const settlement = {
-    outcome: "failed",
-    error,
-    withheld: false,
-    failed: NONE,
-    warnings: NONE,
-    results: NONE,
-  } as const;
-  if (!redactors) return settlement;
-  if (!(error instanceof Error)) return { ...settlement, error: redactAll(asSent(error), redactors) };
-  const message = redactAll(messageOf(error), redactors) as string;
-  return message === error.message ? settlement : { ...settlement, error: new Error(message) };
-}
-
-/** Redacts and reviews a result, and adds to the event what the log keeps of it. */
-function returned(
-  session: Session,
-  call: PastCall,
-  rules: ToolRules,
-  end: Ending & Moment,
-  event: Draft<SettleEvent>,
-): Settlement {
-  const { redactors } = rules;
-  const reading = keepsOf(rules, call.tool, end).result;
-  const sent = redactors || rules.review || reading ? asSent(end.result) : undefined;
-  const seen = redactors ? redactAll(sent, redactors) : sent;
-  const review = rules.review?.(session, call, seen, end.now);
-  const outcome = isFailure(end.result) || review?.fails ? "failed" : "succeeded";
-  const { value, omitted, lost } = keep(seen, reading, MAX_KEPT_SIZE);
-  // Counted as a success, it would be an error in every later rule that reads it.
-  if (lost) return withheld("failed", `later rules read it, and it is larger than ${MAX_KEPT_SIZE / 1e6} MB`);
-  if (value !== undefined) event.result = value;
-  if (value === undefined || omitted) event.omitted = omitted ?? true;
-
-  const { failed, errors, warnings, results } = review?.verdict ?? ALLOWED;
-  if (failed.length > 0) return { outcome, result: errors.join("\n"), withheld: true, failed, warnings, results };
-  const trusted = outcome === "succeeded" ? review?.trusted : undefined;
-  if (trusted?.length && sizeOf(trusted) <= MAX_KEPT_SIZE) event.trusts = trusted;
-  return { outcome, result: redactors ? seen : end.result, withheld: false, failed, warnings, results };
 }
 
 const nextId = (session: Session): string => String(session.length + 1);
@@ -339,6 +193,6 @@ export function agentOf(parts: AgentParts): Agent {
       return engine.judge(session, call.id, waiting.tool, asSent(waiting.arguments), call, waiting.rules);
     },
     refuse: (session, call) => engine.refuse(session, call),
-    settle: (session, end) => engine.settle(session, end),
+    settle: (session, end) => settle(parts, session, end),
   });
 }

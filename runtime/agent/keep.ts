@@ -1,4 +1,5 @@
 import { isObject, type Json } from "../json.ts";
+import { put } from "../repair/objects.ts";
 import { snapshot } from "../values/snapshot.ts";
 import { sizeOf } from "./limits.ts";
 import type { Keeps, Reading } from "./types.ts";
@@ -64,8 +65,7 @@ export function keep(value: unknown, reading: Reading | undefined, limit: number
       continue;
     }
     room -= size;
-    if (name === "__proto__") Object.defineProperty(fields, name, { value: copy, enumerable: true });
-    else fields[name] = copy;
+    put(fields, name, copy);
   }
   return { value: fields, omitted, lost };
 }

@@ -6,6 +6,9 @@ export const MAX_KEPT_SIZE = 4_000_000;
 /** A refused call costs a model nothing to repeat, so less is kept of it. */
 export const MAX_REFUSED_SIZE = 16_000;
 
+/** A call that awaits approval is kept whole. */
+export const MAX_WAITING_SIZE = 64_000_000;
+
 /** A session that has reached either of these admits no more calls. */
 export const MAX_EVENTS = 1_000_000;
 export const MAX_SESSION_SIZE = 256_000_000;

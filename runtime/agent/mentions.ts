@@ -2,7 +2,7 @@ import { Fault } from "../fault.ts";
 import type { Exact } from "../values/fraction.ts";
 
 /** One way to write a value. */
-interface Spelling {
+export interface Spelling {
   readonly text: string;
   /** How much of its start is in lower case, and matches either case. */
   readonly caseless: number;
@@ -18,7 +18,7 @@ export const foldCase = (text: string): string =>
   /[^\0-\x7f]/.test(text) ? text.replace(/[A-Z]+/g, (letters) => letters.toLowerCase()) : text.toLowerCase();
 
 /** The form in which two ways to write one address are the same. */
-export function spellingOf(value: string): Spelling {
+function spellingOf(value: string): Spelling {
   if (EMAIL.test(value)) return { text: foldCase(value), caseless: value.length, mayHaveScheme: false };
   const [, scheme, host, rest = ""] = WEB_ADDRESS.exec(value) ?? [];
   if (host === undefined || !(scheme || DOTTED_HOST.test(host)))
@@ -26,11 +26,12 @@ export function spellingOf(value: string): Spelling {
   return { text: foldCase(host) + rest.replace(/\/$/, ""), caseless: host.length, mayHaveScheme: true };
 }
 
-/** People write 98.7 as 98.70. */
-export function writingsOf(value: string | Exact): string[] {
-  if (typeof value !== "number") return [String(value)];
-  const padded = [value.toFixed(1), value.toFixed(2)].filter((text) => Number(text) === value);
-  return [...new Set([String(value), ...padded])];
+/** The ways in which the value may be written, the plainest first. People write 98.7 as 98.70. */
+export function spellingsOf(value: string | Exact): [Spelling, ...Spelling[]] {
+  const plain = String(value);
+  if (typeof value !== "number") return [spellingOf(plain)];
+  const padded = [value.toFixed(1), value.toFixed(2)].filter((text) => text !== plain && Number(text) === value);
+  return [spellingOf(plain), ...padded.map(spellingOf)];
 }
 
 interface Edges {
@@ -71,7 +72,8 @@ function occursWhole(original: string, { text: wanted, caseless, mayHaveScheme }
   edges ??= compileEdges();
   if (!edges.word.test(wanted)) return false;
   const text = caseless > 0 ? foldCase(original) : original;
-  const [searched, exact] = caseless > 0 ? [foldCase(wanted), wanted.slice(caseless)] : [wanted, ""];
+  const [searched, exact] =
+    caseless > 0 && caseless < wanted.length ? [foldCase(wanted), wanted.slice(caseless)] : [wanted, ""];
   let work = 0;
   for (let at = text.indexOf(searched); at !== -1; at = text.indexOf(searched, at + 1)) {
     const scheme = mayHaveScheme ? ["https://", "http://"].find((each) => text.endsWith(each, at)) : undefined;
@@ -85,11 +87,13 @@ function occursWhole(original: string, { text: wanted, caseless, mayHaveScheme }
   return false;
 }
 
-/** Whether the text has the value as whole words, and not as a part of a longer word, number, address or path. */
-export function mentions(text: string, value: string | Exact): boolean | Fault {
-  for (const writing of writingsOf(value)) {
-    const found = occursWhole(text, spellingOf(writing));
+export function hasSpelling(text: string, spellings: readonly Spelling[]): boolean | Fault {
+  for (const spelling of spellings) {
+    const found = occursWhole(text, spelling);
     if (found !== false) return found;
   }
   return false;
 }
+
+/** Whether the text has the value as whole words, and not as a part of a longer word, number, address or path. */
+export const mentions = (text: string, value: string | Exact): boolean | Fault => hasSpelling(text, spellingsOf(value));

@@ -1,5 +1,4 @@
-import type { Exact } from "../values/fraction.ts";
-import { foldCase, mentions, spellingOf } from "./mentions.ts";
+import { foldCase, hasSpelling, type Spelling, spellingsOf } from "./mentions.ts";
 import type { Session } from "./session.ts";
 
 /** A process that asks once or twice, as the hook does, is better off with a scan than with an index. */
@@ -7,7 +6,7 @@ const SCANS_BEFORE_INDEX = 4;
 
 const wordsOf = (text: string): string[] => foldCase(text).match(/[a-z\d]+/g) ?? [];
 
-const keyOf = (value: string | Exact): string => spellingOf(String(value)).text;
+type Spellings = readonly [Spelling, ...Spelling[]];
 
 /** Where values came from: what the user wrote, and what results vouched for. */
 export class Provenance {
@@ -25,35 +24,35 @@ export class Provenance {
   }
 
   /** Whether a result vouched for the value after `since`. */
-  isVouched(value: string | Exact, since: number): boolean {
+  isVouched([{ text }]: Spellings, since: number): boolean {
     const { vouchings } = this.#session;
     for (; this.#vouchingsSeen < vouchings.length; this.#vouchingsSeen++) {
       const { values, at } = vouchings[this.#vouchingsSeen] as (typeof vouchings)[number];
-      for (const each of values) this.#vouched.set(keyOf(each), at);
+      for (const each of values) this.#vouched.set(spellingsOf(each)[0].text, at);
     }
-    return (this.#vouched.get(keyOf(value)) ?? -Infinity) > since;
+    return (this.#vouched.get(text) ?? -Infinity) > since;
   }
 
   /** Whether a message from position `first` on mentions the value. Nothing if a search had to give up. */
-  isMentioned(value: string | Exact, first: number): boolean | undefined {
+  isMentioned(spellings: Spellings, first: number): boolean | undefined {
     const { messages } = this.#session;
-    const candidates = this.#candidates(value);
+    const candidates = this.#candidates(spellings);
     for (let index = (candidates ?? messages).length - 1; index >= 0; index--) {
       const position = candidates ? (candidates[index] as number) : index;
       if (position < first) break;
       const text = messages[position]?.text;
-      const found = typeof text === "string" && mentions(text, value);
+      const found = typeof text === "string" && hasSpelling(text, spellings);
       if (found !== false) return found === true || undefined;
     }
     return false;
   }
 
   /** The messages that have the value's rarest word, or nothing if all must be searched. */
-  #candidates(value: string | Exact): readonly number[] | undefined {
+  #candidates(spellings: Spellings): readonly number[] | undefined {
     if (++this.#scans <= SCANS_BEFORE_INDEX) return undefined;
     this.#index();
     // A number's decimals may be written with more zeros.
-    const words = wordsOf(keyOf(value)).slice(0, typeof value === "string" ? undefined : 1);
+    const words = wordsOf(spellings[0].text).slice(0, spellings.length > 1 ? 1 : undefined);
     let fewest: readonly number[] | undefined;
     for (const word of words) {
       const positions = this.#messagesWith.get(word) ?? [];

@@ -4,8 +4,9 @@ import { NONE } from "../rules/report.ts";
 import type { Ruleset } from "../types.ts";
 import { Anchor } from "../values/anchor.ts";
 import { show } from "../values/show.ts";
-import { ALLOWED, agentOf, denial, type Question, type Ruling, type ToolRules } from "./engine.ts";
+import { agentOf } from "./engine.ts";
 import { type Session, UNRECORDED } from "./session.ts";
+import { ALLOWED, denial, type Question, type Ruling, type ToolRules } from "./tool-rules.ts";
 import type { Agent, CallOutcome, PastCall } from "./types.ts";
 
 /** A call as a ruleset sees it in `state.history`. `unknown`: it started, and has not been seen to end. */

@@ -1,3 +1,4 @@
+import { put } from "../repair/objects.ts";
 import { show } from "../values/show.ts";
 import { MAX_EVENTS, MAX_SESSION_SIZE, sizeOf } from "./limits.ts";
 import type { AskEvent, CallEvent, PastCall, SessionEvent, SettleEvent } from "./types.ts";
@@ -22,7 +23,11 @@ export class UnknownCall extends Error {
 function restore(kept: unknown, omitted: SettleEvent["omitted"]): unknown {
   if (omitted === undefined) return kept;
   if (omitted === true) return UNRECORDED;
-  return { ...(kept as object), ...Object.fromEntries(omitted.map((field) => [field, UNRECORDED])) };
+  // Several times quicker than a spread, and so are later reads of the copy.
+  const whole: Record<string, unknown> = {};
+  for (const name in kept as object) put(whole, name, (kept as typeof whole)[name]);
+  for (const name of omitted) put(whole, name, UNRECORDED);
+  return whole;
 }
 
 const isText = (value: unknown): boolean => typeof value === "string";

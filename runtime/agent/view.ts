@@ -13,8 +13,8 @@ export interface ViewDefinition {
   readonly tools: readonly string[];
   /** Adds the item's keys to `keys` and gives its value. Gives nothing if a filter leaves it out. */
   readonly row?: (item: unknown, keys: unknown[]) => unknown;
-  /** The values are to be added up. */
-  readonly sums?: true;
+  /** The values are to be added up, or else the distinct values of the one key are to be counted. */
+  readonly purpose?: "sum" | "distinct";
 }
 
 export function isSelected({ tool, outcome }: PastCall, source: Source, tools: readonly string[]): boolean {
@@ -27,6 +27,11 @@ class Bucket {
   readonly #positions: number[] = [];
   /** The total of the first so many values, as far as it has been worked out. */
   readonly #totals: (Exact | Fault)[] = [0];
+
+  /** The position of the last value. */
+  get last(): number | undefined {
+    return this.#positions[this.#positions.length - 1];
+  }
 
   /** How many values come before this position of the session. */
   before(position: number): number {
@@ -124,6 +129,8 @@ export class View {
   readonly #buckets = new Map<unknown, Bucket>();
   /** The items that could not be filed. */
   readonly #odd = new Bucket();
+  /** For counting distinct keys: the last position of each. */
+  readonly #latest = new Bucket();
   /** Each key's `typeof`, or `mixed`. */
   readonly #keyTypes: string[] = [];
   /** Where each running call is filed, since it will change. */
@@ -140,6 +147,8 @@ export class View {
   search(first: number, keys: readonly unknown[]): Matches | undefined {
     this.#catchUp();
     if (this.#odd.before(first) < this.#odd.values.length) return undefined;
+    if (this.#definition.purpose === "distinct")
+      return this.#keyTypes[0] === "mixed" ? undefined : new Matches(this.#latest, this.#latest.before(first));
     for (let slot = 0; slot < keys.length; slot++) {
       const type = typeof keys[slot];
       if (!isKey(keys[slot]) || type !== (this.#keyTypes[slot] ?? type)) return undefined;
@@ -168,17 +177,17 @@ export class View {
         if (call.outcome === "running") this.#running.set(position, bucket);
       } else {
         const old = this.#running.get(position);
-        if (old !== bucket) old?.remove(position);
+        if (old && old !== bucket) this.#unfile(position, old);
         this.#running.delete(position);
       }
     }
   }
 
   #file(position: number, item: unknown): Bucket | undefined {
-    const { row, sums } = this.#definition;
+    const { row, purpose } = this.#definition;
     const keys: unknown[] = [];
     const value = row ? row(item, keys) : item;
-    let isOdd = value instanceof Fault || (sums === true && value !== undefined && !isNumber(value));
+    let isOdd = value instanceof Fault || (purpose === "sum" && value !== undefined && !isNumber(value));
     // A scan compares the keys of an item that a later filter leaves out, too.
     for (let slot = 0; slot < keys.length; slot++) {
       const type = typeof keys[slot];
@@ -187,8 +196,25 @@ export class View {
     }
     if (value === undefined && !isOdd) return undefined;
     const bucket = isOdd ? this.#odd : this.#bucketFor(nameOf(keys));
+    const lastBefore = bucket.last;
     bucket.put(position, value);
+    this.#followLast(bucket, lastBefore);
     return bucket;
+  }
+
+  #unfile(position: number, bucket: Bucket): void {
+    const lastBefore = bucket.last;
+    bucket.remove(position);
+    this.#followLast(bucket, lastBefore);
+  }
+
+  #followLast(bucket: Bucket, before: number | undefined): void {
+    const { last } = bucket;
+    if (this.#definition.purpose !== "distinct" || bucket === this.#odd || last === before) return;
+    // A call that has moved to another key has already taken over its position.
+    if (before !== undefined && this.#latest.values[this.#latest.before(before)] === bucket)
+      this.#latest.remove(before);
+    if (last !== undefined) this.#latest.put(last, bucket);
   }
 
   #bucketFor(name: unknown): Bucket {

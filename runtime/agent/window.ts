@@ -1,6 +1,7 @@
 import { Fault } from "../fault.ts";
 import { approximate } from "../values/exact.ts";
 import { type Exact, isNumber } from "../values/fraction.ts";
+import { spellingsOf } from "./mentions.ts";
 import { Provenance } from "./provenance.ts";
 import type { Session } from "./session.ts";
 import type { PastCall } from "./types.ts";
@@ -41,7 +42,11 @@ export class SessionWindow {
 
   trusts(value: string | Exact): boolean {
     const provenance = this.#session.derived(newProvenance, newProvenance);
-    return provenance.isVouched(value, this.#since) || provenance.isMentioned(value, this.#first("messages")) === true;
+    const spellings = spellingsOf(value);
+    return (
+      provenance.isVouched(spellings, this.#since) ||
+      provenance.isMentioned(spellings, this.#first("messages")) === true
+    );
   }
 
   /** What a source means, by a plain scan. Optimised code asks a view instead. */
@@ -58,7 +63,7 @@ export class SessionWindow {
   /** `messages.any(text => text.mentions(value))`, or nothing if that could be an error. */
   mentioned(value: unknown): boolean | undefined {
     if (!(typeof value === "string" || isNumber(value)) || !this.search(TEXTS)) return undefined;
-    return this.#session.derived(newProvenance, newProvenance).isMentioned(value, this.#first("messages"));
+    return this.#session.derived(newProvenance, newProvenance).isMentioned(spellingsOf(value), this.#first("messages"));
   }
 
   /** The position at which the window starts. */

@@ -30,6 +30,8 @@ const QUESTIONS = [
   "$.count((c, i) => c.arguments.key == call.key and i > 0)",
   "$.count(a => $.any(b => b.arguments.n == a.arguments.key))",
   "len($.map(c => c.arguments.key).distinct())",
+  "len($.map(c => c.outcome).distinct())",
+  "len($.map(c => c.result).distinct())",
   "len([...$.map(c => c.arguments.key), call.key].distinct())",
   "max([0, ...$.map(c => c.arguments.n)])",
   "total($, call.key)",
@@ -106,6 +108,7 @@ test.each([
       if ("probe" in step) {
         const call = { tool: "probe", arguments: step.probe, now: talk.now };
         const expected = statuses(plain.admit(new Session(talk.log), call).answer);
+        expect(expected[0]).toMatch(/: \d+$/);
         expect(statuses(quick.admit(talk.session, call).answer)).toEqual(expected);
       }
     }
@@ -145,6 +148,7 @@ test("the index of words finds what a scan of the messages finds", () => {
 test("a rule looks at each earlier call once, however many calls follow", () => {
   const talk = new Talk(`agent a { tool pay(call) {
     rule cap { require session.recent(1h).calls("pay").map(c => c.arguments.n).sum() < 1e9 }
+    rule few { require len(session.calls("pay").map(c => c.arguments.id).distinct()) < 1000 }
     rule once { require not session.succeeded("pay").any(c => c.arguments.id == call.id) }
   } }`);
   for (let id = 0; id < 200; id++) talk.run("pay", { id, n: 1 });

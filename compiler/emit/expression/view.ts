@@ -26,7 +26,7 @@ export function emitView(frame: Frame, node: NodeOf<"view">): Js {
   let name = emitted.get(node);
   if (!name) {
     const row = node.steps.length > 0 ? emitRow(frame, node) : undefined;
-    const definition = record({ source: node.over, tools: data(node.tools), row, sums: node.sums || undefined });
+    const definition = record({ source: node.over, tools: data(node.tools), row, purpose: node.purpose });
     name = frame.module.constant("view", definition);
     emitted.set(node, name);
   }

@@ -1,5 +1,5 @@
-import { denial } from "../../../runtime/agent/engine.ts";
 import { type Session, UnknownCall } from "../../../runtime/agent/session.ts";
+import { denial } from "../../../runtime/agent/tool-rules.ts";
 import type { Agent, AgentVerdict, Answered, Ending, Proposed, Settlement } from "../../../runtime/agent/types.ts";
 import { show } from "../../../runtime/values/show.ts";
 import { type Awaitable, andThen, type Judge, type Judged, orElse } from "../pipeline/pipeline.ts";
