@@ -44,14 +44,16 @@ export const duplicateName = (name: Name, first: Span): Diagnostic =>
 export const reservedName = (name: Name, reason: string): Diagnostic =>
   diagnostic("reserved-name", `the name ${quote(name.text)} is taken`, [{ span: name.span }], reason);
 
+const one = (noun: string): string => `${/^[aeio]/.test(noun) ? "an" : "a"} ${noun}`;
+
 export const misusedName = (
   name: Pick<Name, "text" | "span">,
   is: string,
   needed: string,
   declared: Span,
 ): Diagnostic =>
-  diagnostic("misused-name", `${quote(name.text)} is a ${is}, not a ${needed}`, [
-    { span: name.span, text: `expected a ${needed}` },
+  diagnostic("misused-name", `${quote(name.text)} is ${one(is)}, not ${one(needed)}`, [
+    { span: name.span, text: `expected ${one(needed)}` },
     { span: declared, text: "declared here" },
   ]);
 

@@ -84,7 +84,7 @@ function refusal(at: number, id: string, tool: string, input: unknown, keeps: Ke
   return event;
 }
 
-const UNKEPT = `The arguments must be JSON, and what later rules read of them at most ${MAX_KEPT_SIZE / 1e6} MB`;
+const UNKEPT = "The arguments must be JSON, and small enough for the session's log";
 const UNREADABLE = "The call could not be evaluated: reading it threw an error";
 const FULL = "The session has reached its size limit, so no more calls can be made in it";
 

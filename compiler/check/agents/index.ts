@@ -73,7 +73,7 @@ const contractOf = ({ call }: Signature): Shape | undefined => (call?.shape?.kin
 /** Reports each block whose contract differs from that of an earlier one for the same tool. */
 function checkContracts(
   signatures: readonly Signature[],
-  at: (signature: Signature) => Syntax.Name,
+  placeOf: (signature: Signature) => Syntax.Name | undefined,
   scope: Scope,
 ): void {
   const typed = signatures.filter(contractOf).map((it) => ({ it, contract: JSON.stringify(contractOf(it)) }));
@@ -81,8 +81,9 @@ function checkContracts(
     for (const earlier of typed.slice(0, position).filter((each) => each.contract !== contract)) {
       const tool = it.tools?.find((a) => earlier.it.tools?.some((b) => overlap(a, b)));
       const other = earlier.it.tools?.find((b) => tool !== undefined && overlap(tool, b));
-      if (tool !== undefined && other !== undefined)
-        scope.report(conflictingContracts({ ...at(it), text: tool }, other, earlier.it.span));
+      const place = placeOf(it);
+      if (place && tool !== undefined && other !== undefined)
+        scope.report(conflictingContracts({ ...place, text: tool }, other, earlier.it.span));
     }
   }
 }
@@ -104,7 +105,10 @@ export function checkAgent(node: Syntax.Agent, declared: Declared, outer: Scope)
     return { tools: tool.names.map(({ text }) => text), ...(call && { call }), span: tool.span };
   });
   const signatures = [...inherited, ...own];
-  checkContracts(signatures, (signature) => toolNodes[own.indexOf(signature)]?.names[0] ?? node.name, outer);
+  // What one parent gives has been checked there.
+  const placeOf = (signature: Signature): Syntax.Name | undefined =>
+    toolNodes[own.indexOf(signature)]?.names[0] ?? (parents.length > 1 ? node.name : undefined);
+  checkContracts(signatures, placeOf, outer);
 
   const vocabulary: Vocabulary = {
     tools: signatures.flatMap((it) => (it.tools ?? []).map((pattern) => ({ pattern, contract: contractOf(it) }))),
