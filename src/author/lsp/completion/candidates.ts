@@ -66,7 +66,8 @@ export function candidates(view: View, { start, previous, quoted }: Draft): read
 
   // What is left did not parse, or is a name of the author's choosing.
   if (previous === "include") return declared("ruleset", "commands");
-  if (previous === "extends") return declared(file.text.startsWith("agent", nodes.at(-1)?.span.start) ? "agent" : "commands");
+  if (previous === "extends")
+    return declared(file.text.startsWith("agent", nodes.at(-1)?.span.start) ? "agent" : "commands");
   if (previous === "else") return keywords(["confirm", "warn"]);
   if (previous === ":" || previous === "|" || previous === "<") return types();
   const isNamed = previous !== undefined && NAMING_WORDS.has(previous);
