@@ -5,7 +5,7 @@ import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:f
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { transformSync } from "esbuild";
-import { asEsm, emitModule } from "../compiler/emit/index.ts";
+import { asModule, emitModule } from "../compiler/emit/index.ts";
 import { buildWasm } from "../src/build/wasm/build.ts";
 import { conformanceSuite } from "../test/conformance/suite.ts";
 import { runInChromium } from "./runtimes/chromium.ts";
@@ -26,7 +26,7 @@ function writeProject(): void {
   const fraction = "node_modules/fraction.js";
   cpSync(join(CHECKOUT, fraction), join(project, fraction), { recursive: true });
   write("package.json", JSON.stringify({ type: "module", dependencies: { shieldlang: "*" } }));
-  for (const { name, program } of parts) write(`${name}.js`, asEsm(emitModule(program)).code);
+  for (const { name, program } of parts) write(`${name}.js`, asModule(emitModule(program)).code);
   write("replay.js", transformSync(readFileSync(join(CHECKOUT, "test/conformance/replay.ts")), { loader: "ts" }).code);
   write(
     "suite.js",

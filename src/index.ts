@@ -29,5 +29,7 @@ export type {
 export { anchor, attest, computeSignature, repairJson, verifyReceipt } from "../runtime/index.ts";
 export { type CompileOptions, compile, type Policy, type TextOptions } from "./library/compile.ts";
 export { type ContractOptions, contract } from "./library/contract.ts";
+
 export { load } from "./library/load.ts";
 export { type HistoryOptions, repairHistory } from "./library/repair-history.ts";
+export { type StrictSchema, strictSchema } from "./library/strict-schema.ts";

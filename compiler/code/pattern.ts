@@ -71,7 +71,9 @@ const literal = (native: RegExp): Js => trustedCode(String(native));
 
 /** The name of a module constant whose `.test(text)` is that of `compilePattern`. */
 export function emitPattern(module: ModuleBuilder, pattern: Pattern): Js {
-  const { tree, native, fallback } = planFor(pattern);
+  const { tree, native, fallback, machine } = planFor(pattern);
+  if (machine)
+    return module.constant("pattern", js`/* @__PURE__ */ ${module.runtime("lookAroundPattern")}(${data(machine)})`);
   if (!fallback) return module.constant("pattern", emitCodeMatcher(tree, pattern.flags) ?? literal(native));
   const args = js`${data(fallback.translation)}, ${literal(native)}, ${fallback.fromLength}`;
   return module.constant("pattern", js`/* @__PURE__ */ ${module.runtime("linearPattern")}(${args})`);

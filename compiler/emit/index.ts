@@ -12,7 +12,14 @@ import { emitRuleset } from "./ruleset/index.ts";
 import type { EmittedModule } from "./wrap.ts";
 import { instantiate } from "./wrap.ts";
 
-export { asEsm, asFunctionBody, type EmittedModule, instantiate } from "./wrap.ts";
+export {
+  asFunctionBody,
+  asModule,
+  type EmittedModule,
+  instantiate,
+  MODULE_FORMATS,
+  type ModuleFormat,
+} from "./wrap.ts";
 
 /** The code for a program's exports. Its tests are left out. */
 export function emitModule(

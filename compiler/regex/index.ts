@@ -1,8 +1,10 @@
 import type { AST } from "@eslint-community/regexpp";
 import type { Pattern } from "../../runtime/shape.ts";
+import { type LookMachine, lookAroundPattern } from "../../runtime/values/look-around.ts";
 import { linearPattern, type Matcher, type Translation } from "../../runtime/values/re2.ts";
 import { unrolledSize } from "./automaton.ts";
 import { backtracksLinearly } from "./backtracking.ts";
+import { hasLookAround, lookMachine } from "./look-around.ts";
 import { parsePattern } from "./parse.ts";
 import { harmlessLength } from "./short-texts.ts";
 import { canFillStack, STACK_SAFE_LENGTH } from "./stack.ts";
@@ -17,6 +19,8 @@ interface Plan {
   readonly native: RegExp;
   /** Absent if the engine's own matcher is safe on every text. */
   readonly fallback?: { readonly translation: Translation; readonly fromLength: number };
+  /** RE2 has no look-around, so such a pattern runs on this. */
+  readonly machine?: LookMachine;
 }
 
 const plans = new Map<string, Plan>();
@@ -30,6 +34,10 @@ export function checkSize(tree: AST.Pattern): void {
 function choosePlan({ source, flags }: Pattern): Plan {
   const tree = parsePattern({ source, flags });
   const native = new RegExp(source, flags);
+  if (hasLookAround(tree)) {
+    checkSize(tree);
+    return { tree, native, machine: lookMachine(tree, flags) };
+  }
   const isLinear = backtracksLinearly(tree, flags);
   if (isLinear && !canFillStack(tree, flags)) return { tree, native };
   checkSize(tree);
@@ -58,7 +66,8 @@ export function patternProblem(pattern: Pattern): string | undefined {
 
 /** Matches as JavaScript does, in linear time. Throws a SyntaxError if the pattern has a problem. */
 export function compilePattern(pattern: Pattern): Matcher {
-  const { native, fallback } = planFor(pattern);
+  const { native, fallback, machine } = planFor(pattern);
+  if (machine) return lookAroundPattern(machine);
   return fallback ? linearPattern(fallback.translation, native, fallback.fromLength) : native;
 }
 

@@ -32,12 +32,12 @@ export function parsePattern({ source, flags }: Pattern): AST.Pattern {
     onBackreferenceEnter({ raw }) {
       throw new SyntaxError(`the back-reference \`${raw}\` cannot be matched in linear time`);
     },
-    onAssertionEnter(node) {
-      if ("alternatives" in node) throw new SyntaxError("look-ahead and look-behind cannot be matched in linear time");
-    },
   });
   return pattern;
 }
+
+/** An element as a pattern by itself. A backslash before a `c` that starts no escape stands for itself. */
+export const aloneSource = ({ raw }: AST.Element): string => (raw === "\\" ? "\\\\" : raw);
 
 export const isAnchor = (element: AST.Element | undefined, kind: "start" | "end"): boolean =>
   element?.type === "Assertion" && element.kind === kind;

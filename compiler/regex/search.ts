@@ -2,6 +2,7 @@ import type { AST } from "@eslint-community/regexpp";
 import type { Pattern } from "../../runtime/shape.ts";
 import type { Search } from "../../runtime/values/find-all.ts";
 import { checkSize, planFor } from "./index.ts";
+import { aloneSource } from "./parse.ts";
 
 /** Below this, even reading the rest of the text for each match is quick. */
 const MAX_NATIVE_LENGTH = 2000;
@@ -25,7 +26,8 @@ function stopsAtMatch(node: AST.Pattern | AST.Element, isLast: boolean): boolean
 
 /** What `findAll` is given. Throws a SyntaxError if it cannot run the pattern. */
 export function searchFor(pattern: Pattern): Search {
-  const { tree, fallback } = planFor(pattern);
+  const { tree, fallback, machine } = planFor(pattern);
+  if (machine) throw new SyntaxError("look-ahead and look-behind can only test a text, as in `matches`");
   checkSize(tree);
   const steps: Search["steps"][number][] = [[0, 0, 0]];
   let choices = 0;
@@ -50,8 +52,7 @@ export function searchFor(pattern: Pattern): Search {
 
   function build(node: AST.Pattern | AST.Element, next: number): number {
     if (node.type === "Quantifier") return repeat(node, next);
-    // A backslash before a `c` that starts no escape stands for itself.
-    if (!("alternatives" in node)) return add([node.raw === "\\" ? "\\\\" : node.raw, next]);
+    if (!("alternatives" in node)) return add([aloneSource(node), next]);
     return node.alternatives
       .map(({ elements }) => elements.reduceRight((rest, element) => build(element, rest), next))
       .reduceRight((second, first) => add([choices++, first, second]));

@@ -2,51 +2,30 @@ import type { Ajv, KeywordDefinition, Options } from "ajv";
 import type { Json } from "../../runtime/json.ts";
 import { type Js, trustedCode, trustedName } from "../code/js.ts";
 import loadAjv from "./ajv.lazy.ts";
-import type { Keywords, Subschema } from "./keywords.ts";
-
-export type Draft = "7" | "2020-12";
-
-const DRAFTS: ReadonlyMap<string, Draft> = new Map([
-  ["json-schema.org/draft-07/schema", "7"],
-  ["json-schema.org/draft/2020-12/schema", "2020-12"],
-]);
+import type { Draft } from "./drafts.ts";
+import type { Keywords } from "./keywords.ts";
 
 const OPTIONS: Options = { strict: false, strictNumbers: true, logger: false, ownProperties: true };
 
-const draftAt = (address: string): Draft | undefined => DRAFTS.get(address.replace(/^https?:\/\/|#$/g, ""));
-
-export function draftOf(schema: Subschema): Draft | undefined {
-  const { $schema } = schema as Keywords;
-  const draft = $schema === undefined ? undefined : draftAt(String($schema));
-  if ($schema === undefined || draft) return draft;
-  throw new Error(`$schema is ${JSON.stringify($schema)}, but only draft 7 and 2020-12 are supported`);
+/** A meta-schema, for a `$ref` to one. */
+export function metaSchema(draft: Draft | undefined): unknown {
+  if (draft === "2019-09" || draft === "2020-12")
+    throw new Error(`a $ref to the ${draft} meta-schema is not supported`);
+  return draft && draft !== "unnamed" ? loadAjv().metaSchemas[draft] : undefined;
 }
 
-const checkers: Partial<Record<Draft, ReturnType<Ajv["compile"]>>> = {};
+let checker: ReturnType<Ajv["getSchema"]>;
 
-function checkerOf(draft: Draft): ReturnType<Ajv["compile"]> {
-  if (!checkers[draft]) {
-    const { Ajv, Ajv2020 } = loadAjv();
-    const ajv = new (draft === "7" ? Ajv : Ajv2020)({ ...OPTIONS, validateSchema: false, code: { optimize: false } });
-    checkers[draft] = ajv.getSchema(ajv.defaultMeta() as string) as ReturnType<Ajv["compile"]>;
+/** Checks a normalized schema against the 2020-12 meta-schema. */
+export function requireWellFormed(schema: Keywords): void {
+  if (!checker) {
+    const ajv = new (loadAjv().Ajv2020)({ ...OPTIONS, validateSchema: false, code: { optimize: false } });
+    checker = ajv.getSchema(ajv.defaultMeta() as string);
   }
-  return checkers[draft];
-}
-
-export function metaSchema(address: string): unknown {
-  const draft = draftAt(address);
-  if (draft === "2020-12") throw new Error("the 2020-12 meta-schema uses $dynamicRef, which is not supported");
-  return draft && checkerOf(draft).schema;
-}
-
-export function requireWellFormed(schema: Subschema, draft: Draft): void {
-  const check = checkerOf(draft);
-  const [error] = (!check(schema) && check.errors) || [];
+  const [error] = (!checker?.(schema) && checker?.errors) || [];
   if (!error) return;
   const allowed = error.params.allowedValues ? ` (${error.params.allowedValues.join(", ")})` : "";
-  throw new Error(
-    `it is not valid in draft ${draft}: ${JSON.stringify(error.instancePath)} ${error.message}${allowed}`,
-  );
+  throw new Error(`it is not valid JSON Schema: ${JSON.stringify(error.instancePath)} ${error.message}${allowed}`);
 }
 
 /** A keyword that our own code checks. */

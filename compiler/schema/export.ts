@@ -6,6 +6,17 @@ import { mayBeOmitted } from "../shapes.ts";
 import { asKeywords, type Keywords, REF_PREFIX, type Subschema } from "./keywords.ts";
 import { normalize } from "./normalize.ts";
 
+/** Gathers the literals into one `enum`. */
+export function unionKeywords(options: readonly Shape[], keywordsOf: (option: Shape) => Keywords): Keywords {
+  const values = new Set(options.flatMap((it) => (it.kind === "literal" ? [it.value] : [])));
+  const [type, otherType] = new Set([...values].map((value) => typeof value));
+  const anyOf = [
+    ...(type ? [{ type: otherType ? undefined : type, enum: [...values] }] : []),
+    ...options.filter((it) => it.kind !== "literal").map(keywordsOf),
+  ];
+  return anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? { not: {} });
+}
+
 /** Writes only keywords that draft 7 and 2020-12 read alike, so the result needs no `$schema`. */
 class Exporter {
   readonly definitions = new Map<string, Keywords>();
@@ -45,7 +56,7 @@ class Exporter {
       case "object":
         return this.#object(shape);
       case "union":
-        return this.#union(shape.options);
+        return unionKeywords(shape.options, (option) => this.keywords(option));
       case "named":
         return this.#reference(shape.ref);
     }
@@ -63,16 +74,6 @@ class Exporter {
       required: required.length > 0 ? required : undefined,
       additionalProperties: rest ? rest.kind === "any" || this.keywords(rest) : false,
     };
-  }
-
-  #union(options: readonly Shape[]): Keywords {
-    const values = new Set(options.flatMap((it) => (it.kind === "literal" ? [it.value] : [])));
-    const [type, otherType] = new Set([...values].map((value) => typeof value));
-    const anyOf = [
-      ...(type ? [{ type: otherType ? undefined : type, enum: [...values] }] : []),
-      ...options.filter((it) => it.kind !== "literal").map((it) => this.keywords(it)),
-    ];
-    return anyOf.length > 1 ? { anyOf } : (anyOf[0] ?? { not: {} });
   }
 
   #reference(id: string): Keywords {

@@ -39,7 +39,7 @@ export function forAjv(document: Keywords): Keywords {
   }
 
   const root = restate(document) as Keywords;
-  const $defs = mapSubschemas("$defs", document.$defs, restate) as Record<string, Subschema>;
+  const $defs = mapSubschemas("$defs", document.$defs ?? {}, restate) as Record<string, Subschema>;
   for (const [schema, name] of shared) $defs[name] = restate(schema);
   return { ...root, $defs };
 }

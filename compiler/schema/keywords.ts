@@ -1,4 +1,4 @@
-import type { Json } from "../../runtime/json.ts";
+import { isObject, type Json } from "../../runtime/json.ts";
 import type { Pattern } from "../../runtime/shape.ts";
 import { patternProblem } from "../regex/index.ts";
 
@@ -61,8 +61,9 @@ const IN_PLACE = words("allOf anyOf oneOf not if then else dependentSchemas depe
 export function mapSubschemas(keyword: string, value: unknown, replace: (schema: Subschema) => Subschema): unknown {
   if (HOLDERS.has(keyword)) return Array.isArray(value) ? value.map((it) => replace(it)) : replace(value as Subschema);
   if (!NAMED_HOLDERS.has(keyword)) return undefined;
+  if (!isObject(value)) return value;
   // A list among `dependencies` holds names.
-  const entries = Object.entries(value ?? {}).map(([name, it]) => [name, Array.isArray(it) ? it : replace(it)]);
+  const entries = Object.entries(value).map(([name, it]) => [name, Array.isArray(it) ? it : replace(it as Subschema)]);
   return Object.fromEntries(entries);
 }
 

@@ -1,3 +1,6 @@
+import { isObject } from "../../runtime/json.ts";
+import { requireWellFormed } from "./ajv.ts";
+import { modernize } from "./drafts.ts";
 import { FORMATS } from "./formats.ts";
 import {
   ANNOTATIONS,
@@ -20,18 +23,11 @@ export interface NormalizeOptions {
   readonly prefix?: string;
 }
 
-/** Draft 7's tuples in the words of 2020-12, and OpenAPI's `nullable` as a type. */
-function modernize(schema: Keywords, isDraft7: boolean): Keywords {
-  const { additionalItems, $defs, definitions, ...modern }: Record<string, unknown> = schema;
-  if (isDraft7) {
-    const isTuple = Array.isArray(schema.items);
-    modern.prefixItems = isTuple ? schema.items : undefined;
-    if (isTuple) modern.items = additionalItems;
-  }
-  if (schema.nullable === true && schema.type) modern.type = [...new Set([schema.type, "null"].flat())];
-  if (!FORMATS.has(schema.format ?? "")) modern.format = undefined;
-  return modern;
-}
+const isWanted = (keyword: string, value: unknown): boolean =>
+  value !== undefined &&
+  keyword !== "$defs" &&
+  keyword !== "definitions" &&
+  (keyword !== "format" || FORMATS.has(value as string));
 
 /**
  * The same schema as one self-contained 2020-12 document with no `$id`, in which every `$ref` names an entry of the
@@ -41,12 +37,24 @@ export function normalize(
   root: unknown,
   { schemas = {}, trusted = false, prefix = "" }: NormalizeOptions = {},
 ): Keywords {
-  const references = new References(schemas, trusted);
+  const references = new References(schemas);
+  const document = references.read(root);
   const targets = new Map<Subschema, { name: string; located: Located }>();
   const names = new Set<string>();
 
   function refTo(reference: string, from: Located): string {
-    const located = references.resolve(reference, from);
+    return nameFor(references.resolve(reference, from), reference);
+  }
+
+  /** `$recursiveRef` means the outermost schema with `$recursiveAnchor`. That is known only if the root has one. */
+  function recursiveRefTo(from: Located): string {
+    const isAnchor = ({ schema }: Located): boolean => (schema as Keywords).$recursiveAnchor === true;
+    if (!isAnchor(references.resolve("#", from))) return refTo("#", from);
+    if (!isAnchor(document)) throw new Error("$recursiveRef is not supported unless the root has $recursiveAnchor");
+    return nameFor(document, "#");
+  }
+
+  function nameFor(located: Located, reference: string): string {
     let name = targets.get(located.schema)?.name;
     if (name === undefined) {
       const stem = `${prefix}${reference.split(/[/#]/).pop() || "root"}`.replace(/[^A-Za-z\d]+/g, "_");
@@ -59,13 +67,15 @@ export function normalize(
   }
 
   function rewrite(located: Located): Subschema {
-    if (typeof located.schema === "boolean") return located.schema;
+    // What is no schema is left for the meta-schema to name.
+    if (!isObject(located.schema)) return located.schema;
     const base = baseInside(located);
-    const entries = Object.entries(modernize(located.schema, located.draft === "7")).flatMap(([keyword, value]) => {
-      if (value === undefined) return [];
-      if (keyword === "$dynamicRef" || keyword === "$recursiveRef")
+    const entries = Object.entries(modernize(located.schema, located.draft)).flatMap(([keyword, value]) => {
+      if (!isWanted(keyword, value)) return [];
+      if (keyword === "$dynamicRef" || (keyword === "$recursiveRef" && "$ref" in (located.schema as Keywords)))
         throw new Error(`${keyword} is not supported; use $ref`);
-      if (keyword === "$ref") return [[keyword, refTo(value as string, located)]];
+      if (keyword === "$recursiveRef") return [["$ref", recursiveRefTo(located)]];
+      if (keyword === "$ref") return [[keyword, typeof value === "string" ? refTo(value, located) : value]];
       if (ANNOTATIONS.has(keyword) || ASSERTIONS.has(keyword)) return [[keyword, value]];
       const rewritten = mapSubschemas(keyword, value, (schema) => rewrite({ ...located, schema, base }));
       return rewritten === undefined ? [] : [[keyword, rewritten]];
@@ -73,15 +83,16 @@ export function normalize(
     return Object.fromEntries(entries);
   }
 
-  const top = asKeywords(rewrite(references.read(root)));
+  const top = asKeywords(rewrite(document));
   const $defs: Record<string, Subschema> = {};
   // Rewriting one target can add more, which this loop then reaches.
   for (const { name, located } of targets.values()) $defs[name] = rewrite(located);
-  const document = targets.size > 0 ? { ...top, $defs } : top;
+  const whole = targets.size > 0 ? { ...top, $defs } : top;
+  if (!trusted) requireWellFormed(whole);
   for (const [name, schema] of Object.entries($defs)) {
-    if (typeof schema === "object" && descendants(document, schema, true).has(schema)) {
+    if (typeof schema === "object" && descendants(whole, schema, true).has(schema)) {
       throw new Error(`${name} refers to itself without looking into the value, so checking it would never end`);
     }
   }
-  return document;
+  return whole;
 }

@@ -1,6 +1,7 @@
 import { pointerSteps } from "../../runtime/contract/path.ts";
 import { isObject, MAX_DEPTH, own } from "../../runtime/json.ts";
-import { type Draft, draftOf, metaSchema, requireWellFormed } from "./ajv.ts";
+import { metaSchema } from "./ajv.ts";
+import { type Draft, draftAt, draftOf, idOf, isBefore2019 } from "./drafts.ts";
 import { type Keywords, type Subschema, subschemas } from "./keywords.ts";
 
 /** A subschema with what is needed to read it: the address around it, and its document's draft. */
@@ -21,37 +22,35 @@ function absolute(reference: string, base: string): { address: string; fragment:
 
 /** The address that references inside the subschema are relative to. */
 export function baseInside({ schema, base, draft }: Located): string {
-  const { $id, $ref } = schema as Keywords;
-  return typeof $id !== "string" || (draft === "7" && $ref !== undefined) ? base : absolute($id, base).address;
+  const id = idOf(schema, draft);
+  const isIgnored = id === undefined || (isBefore2019(draft) && (schema as Keywords).$ref !== undefined);
+  return isIgnored ? base : absolute(id, base).address;
 }
 
 /** Finds what a `$ref` means, among the documents that it was given. It fetches nothing. */
 export class References {
   readonly #known = new Map<string, Located>();
   readonly #unread: Map<string, unknown>;
-  readonly #isTrusted: boolean;
 
-  constructor(schemas: Readonly<Record<string, unknown>>, isTrusted: boolean) {
+  constructor(schemas: Readonly<Record<string, unknown>>) {
     this.#unread = new Map(Object.entries(schemas).map(([url, schema]) => [absolute(url, UNNAMED).address, schema]));
-    this.#isTrusted = isTrusted;
   }
 
-  read(document: unknown, address = UNNAMED, fallback: Draft = "2020-12"): Located {
+  read(document: unknown, address = UNNAMED, fallback: Draft = "unnamed"): Located {
     if (typeof document !== "boolean" && !isObject(document)) {
       throw new Error("a JSON Schema is an object, true or false");
     }
     const located = { schema: document, base: address, draft: draftOf(document) ?? fallback };
     this.#index(located, 0);
     this.#known.set(`${address}#`, located);
-    if (!this.#isTrusted) requireWellFormed(document, located.draft);
     return located;
   }
 
   #index(located: Located, depth: number): void {
     if (depth > MAX_DEPTH) throw new Error(`it nests more than ${MAX_DEPTH} deep`);
-    const { $id, $anchor, $dynamicAnchor } = located.schema as Keywords;
+    const { $anchor, $dynamicAnchor } = located.schema as Keywords;
     const base = baseInside(located);
-    const anchors = [$anchor, $dynamicAnchor, typeof $id === "string" ? $id.split("#")[1] : undefined];
+    const anchors = [$anchor, $dynamicAnchor, idOf(located.schema, located.draft)?.split("#")[1]];
     if (base !== located.base) this.#known.set(`${base}#`, located);
     for (const anchor of anchors) if (anchor) this.#known.set(`${base}#${anchor}`, located);
     for (const schema of subschemas(located.schema)) this.#index({ ...located, schema, base }, depth + 1);
@@ -60,7 +59,7 @@ export class References {
   resolve(reference: string, from: Located): Located {
     const { address, fragment } = absolute(reference, baseInside(from));
     if (!this.#known.has(`${address}#`)) {
-      const document = this.#unread.get(address) ?? metaSchema(address);
+      const document = this.#unread.get(address) ?? metaSchema(draftAt(address));
       if (document === undefined) {
         throw new Error(`$ref ${JSON.stringify(reference)} is in another document, and none is ever fetched`);
       }
@@ -72,10 +71,6 @@ export class References {
         ? follow(resource, fragment)
         : this.#known.get(`${baseInside(resource)}#${fragment}`);
     if (!target) throw new Error(`$ref ${JSON.stringify(reference)} leads to no schema`);
-    // A pointer may lead to a part of the document that the meta-schema does not look at.
-    if (!this.#isTrusted && !/^(\/(\$defs|definitions)\/[^/]*)?$/.test(fragment)) {
-      requireWellFormed(target.schema, target.draft);
-    }
     return target;
   }
 }

@@ -1,4 +1,4 @@
-import type { StandardSchemaV1 } from "@standard-schema/spec";
+import type { StandardJSONSchemaV1, StandardSchemaV1 } from "@standard-schema/spec";
 import { Inspector } from "./inspector.ts";
 import { crashed } from "./report.ts";
 import type { Contract, Draft, RepairOptions, RepairReport, Schema } from "./types.ts";
@@ -8,13 +8,15 @@ interface ContractParts {
   readonly schema: Schema;
   readonly policyHash: string;
   /** Builds a new copy for each caller, because libraries edit the schemas that they are given. */
-  readonly jsonSchema: () => Record<string, unknown>;
+  readonly jsonSchema: (target?: string) => Record<string, unknown>;
   readonly repair: (schema: Schema, textOrValue: unknown, options?: RepairOptions) => RepairReport;
   /** Absent in a build without repair, whose streams show nothing. */
   readonly Preview?: new (
     schema: Schema,
   ) => { push(chunk: string): void; readonly value: unknown };
 }
+
+const TARGETS = ["draft-2020-12", "draft-07", "openapi-3.0"];
 
 function validate<T>(schema: Schema, value: unknown): StandardSchemaV1.Result<T> {
   try {
@@ -27,6 +29,10 @@ function validate<T>(schema: Schema, value: unknown): StandardSchemaV1.Result<T>
 }
 
 export function createContract<T>({ schema, policyHash, jsonSchema, repair, Preview }: ContractParts): Contract<T> {
+  function forTarget({ target }: Partial<StandardJSONSchemaV1.Options> = {}): Record<string, unknown> {
+    if (target && !TARGETS.includes(target)) throw new Error(`The target must be one of ${TARGETS.join(", ")}`);
+    return jsonSchema(target);
+  }
   return Object.freeze<Contract<T>>({
     kind: "contract",
     name: schema.name,
@@ -51,7 +57,7 @@ export function createContract<T>({ schema, policyHash, jsonSchema, repair, Prev
       version: 1,
       vendor: "shieldlang",
       validate: (value) => validate(schema, value),
-      jsonSchema: { input: jsonSchema, output: jsonSchema },
+      jsonSchema: { input: forTarget, output: forTarget },
     },
   });
 }

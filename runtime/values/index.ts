@@ -15,6 +15,7 @@ export { type Exact, Fraction, isInteger, isNumber } from "./fraction.ts";
 export { host } from "./host.ts";
 export { describe, kindOf } from "./kind.ts";
 export { entries, flat, reachable, sort, sortByKeys } from "./lists.ts";
+export { lookAroundPattern } from "./look-around.ts";
 export { lookup, thaw } from "./lookup.ts";
 export { abs, ceil, floor, max, min, round, sum } from "./numbers.ts";
 export { matchesPattern } from "./patterns.ts";

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import type { Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
-import { asEsm, emitModule } from "../../compiler/emit/index.ts";
+import { asModule, emitModule } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import { fileResolver, readSource } from "../../src/system/resolver.ts";
 import { SHIPPED } from "../../src/system/shipped.ts";
@@ -11,7 +11,7 @@ import { version } from "../../src/system/version.ts";
 
 function compileStandard(): string {
   const { program } = compileProgram(readSource("shieldlang/rulesets/commands.shield"), fileResolver);
-  return asEsm(emitModule(program)).code;
+  return asModule(emitModule(program)).code;
 }
 
 function hashSources(): string {

@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
+import type { ModuleFormat } from "../../compiler/emit/index.ts";
 import { isObject } from "../../runtime/json.ts";
 import { readJson } from "../system/read.ts";
 
-/** The package.json, if any, that makes Node read the `.js` file at `path` as CommonJS. */
-export function commonJsManifest(path: string): string | undefined {
+/** The format for a `.js` file at `path`. Where no package.json says, Node tells an ES module by its syntax. */
+export function formatAt(path: string): ModuleFormat {
   const folder = dirname(resolve(path));
   const manifest = join(folder, "package.json");
-  if (!existsSync(manifest)) return dirname(folder) === folder ? undefined : commonJsManifest(folder);
+  if (!existsSync(manifest)) return dirname(folder) === folder ? "esm" : formatAt(folder);
   const fields = readJson(manifest);
-  return isObject(fields) && fields.type === "commonjs" ? manifest : undefined;
+  return isObject(fields) && fields.type === "commonjs" ? "cjs" : "esm";
 }

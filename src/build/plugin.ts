@@ -1,23 +1,10 @@
 import { createUnplugin, type SourceMapCompact, type UnpluginInstance, type UnpluginMessage } from "unplugin";
-import { analyze } from "../../compiler/check/index.ts";
 import { Lines } from "../../compiler/diagnostics/position.ts";
 import { renderDiagnostics, type Sources } from "../../compiler/diagnostics/render.ts";
-import { asEsm, emitModule } from "../../compiler/emit/index.ts";
 import type { Diagnostic } from "../../grammar/diagnostic.ts";
-import { messageOf } from "../system/errors.ts";
-import { readSource, recordingResolver } from "../system/resolver.ts";
-import { writeFiles } from "../system/write.ts";
-import { importTypes } from "./outputs.ts";
-import { sourceMap } from "./source-map.ts";
+import { type PluginOptions, POLICY, transformPolicy } from "./transform.ts";
 
-export interface PluginOptions {
-  /** `false` leaves repair out, for a smaller bundle. */
-  readonly repair?: boolean;
-  /** `false` stops `NAME.shield.d.ts` from being written beside each policy that is imported. */
-  readonly types?: boolean;
-}
-
-const POLICY = /\.shield$/;
+export type { PluginOptions };
 
 function toMessage(diagnostic: Diagnostic, sources: Sources, bundler: string): UnpluginMessage & { frame: string } {
   const { code, message, help, labels } = diagnostic;
@@ -37,30 +24,21 @@ function toMessage(diagnostic: Diagnostic, sources: Sources, bundler: string): U
 export const shield: UnpluginInstance<PluginOptions | undefined, false> = createUnplugin<
   PluginOptions | undefined,
   false
->(({ repair = true, types = true } = {}, { framework }) => ({
+>((options = {}, { framework }) => ({
   name: "shieldlang",
   enforce: "pre",
   esbuild: { onLoadFilter: POLICY, loader: "js" },
   load: {
     filter: { id: POLICY },
     handler(path) {
-      const imports = new Set([path]);
-      const { program, diagnostics, sources } = analyze(readSource(path), recordingResolver(imports), {
-        fixtures: false,
+      const { code, map } = transformPolicy(path, options, {
+        format: "esm",
+        watch: (file) => this.addWatchFile(file),
+        warn: (message) => this.warn(message),
+        report: (diagnostic, sources) =>
+          this[diagnostic.severity === "error" ? "error" : "warn"](toMessage(diagnostic, sources, framework)),
       });
-      for (const file of imports) this.addWatchFile(file);
-      for (const diagnostic of diagnostics) {
-        this[diagnostic.severity === "error" ? "error" : "warn"](toMessage(diagnostic, sources, framework));
-      }
-      if (!program) return 'throw new Error("This policy has compile errors");';
-
-      try {
-        if (types && !path.includes("node_modules")) writeFiles(importTypes(program, path.replace(POLICY, "")));
-      } catch (error) {
-        this.warn(`types were not written: ${messageOf(error)}`);
-      }
-      const { code, origins } = asEsm(emitModule(program, { repair }));
-      return { code, map: sourceMap(origins, sources, (name) => name) as SourceMapCompact };
+      return { code, map: map as SourceMapCompact };
     },
   },
 }));

@@ -5,6 +5,8 @@ import { instantiate } from "../../compiler/emit/index.ts";
 import { policyHash } from "../../compiler/ir/hash.ts";
 import type { Declaration } from "../../compiler/ir/program.ts";
 import { importDescription, importSchema, type Lowered, selfContained } from "../../compiler/schema/index.ts";
+import type { Keywords } from "../../compiler/schema/keywords.ts";
+import { forTarget, type Target } from "../../compiler/schema/targets.ts";
 import { type Contract, createContract, type Json, Preview, repairValue, type Schema } from "../../runtime/index.ts";
 import {
   inputJsonSchema,
@@ -37,11 +39,11 @@ function build(name: string, { shape, definitions }: Lowered, json?: Json): { sc
 
 const titleOf = ({ title }: Record<string, unknown>): string => (typeof title === "string" && title) || "Contract";
 
-function assemble(schema: Schema, hash: string, json: object, forRepair = schema): Contract {
+function assemble(schema: Schema, hash: string, json: Keywords, forRepair = schema): Contract {
   return createContract({
     schema,
     policyHash: hash,
-    jsonSchema: () => structuredClone({ ...json }),
+    jsonSchema: (target) => structuredClone({ ...(target ? forTarget(json, target as Target) : json) }),
     repair: (_, textOrValue, options) => repairValue(forRepair, textOrValue, options),
     Preview,
   });
@@ -79,7 +81,7 @@ export function contract<S extends StandardSchemaV1>(
   schema: S,
   options?: ContractOptions,
 ): Contract<StandardSchemaV1.InferInput<S>>;
-/** A contract from a JSON Schema, draft 7 or 2020-12. Throws if the schema is malformed or unsupported. */
+/** A contract from a JSON Schema. Throws if the schema is malformed or unsupported. */
 export function contract<T = unknown>(schema: object | boolean, options?: ContractOptions): Contract<T>;
 export function contract(schema: unknown, options: ContractOptions = {}): Contract {
   if (isStandardSchema(schema) && schema["~standard"].vendor === "shieldlang") return schema as Contract;

@@ -144,14 +144,19 @@ test("a bundler keeps none of the runtime that is not used", async () => {
   expect(outputFiles[0]?.text.length).toBeLessThan(200);
 });
 
-test("building into a CommonJS package says how to make the output loadable", async () => {
-  const cwd = scratch({
-    "p.shield": SPENDING,
+test("a CommonJS package gets a module that it can require or import", async () => {
+  const cwd = project({
+    "p.shield": "ruleset exports(p) { rule r { require p.n < 5 } }",
     "package.json": '{"type": "commonjs"}',
-    "esm/package.json": '{"type": "module"}',
   });
-  expect((await shield(["build", "-o", "out"], { cwd })).stderr).toContain('package.json has "type": "commonjs"');
-  expect((await shield(["build", "-o", "esm"], { cwd })).stderr).toBe("");
+  expect((await shield(["build"], { cwd })).stderr).toBe("");
+  const run = (...args: string[]): string => execFileSync(process.execPath, args, { cwd, encoding: "utf8" });
+  const use = "console.log(rulesets.exports.check({ n: 1 }), rulesets.exports.check({ n: 9 }))";
+  // Without this feature Node takes the `require` condition, as Jest does.
+  expect(run("--no-experimental-require-module", "-e", `const { rulesets } = require("./p.js"); ${use}`)).toBe(
+    "true false\n",
+  );
+  expect(run("--input-type=module", "-e", `import { rulesets } from "./p.js"; ${use}`)).toBe("true false\n");
 });
 
 test("the packages that load on first use work from the built library", () => {

@@ -16,8 +16,7 @@ test.each([
   ["(", "", "unterminated group"],
   ["(a)\\1", "", "back-reference"],
   ["(?<x>a)\\k<x>", "", "back-reference"],
-  ["a(?!b)", "", "look-ahead"],
-  ["(?<=a)b", "", "look-behind"],
+  ["(?=a)".repeat(40), "", "look-arounds"],
   ["a", "g", "`g` is not supported"],
   ["a", "ii", "twice"],
   ["a".repeat(10_001), "", "longer than"],
@@ -101,6 +100,39 @@ test("RE2 matches exactly what JavaScript does", () => {
     }
   });
   fc.assert(property, { seed: 10, numRuns: 1000 });
+});
+
+test("look-around matches exactly what JavaScript does", () => {
+  const { pattern } = fc.letrec<{ pattern: string; term: string }>((tie) => ({
+    term: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(..."a b . ^ $ \\b a* b+ .* [^a]? a{2} 😀 \\n".split(" ")),
+      fc.tuple(fc.constantFrom("?=", "?!", "?<=", "?<!"), tie("pattern")).map(([kind, inner]) => `(${kind}${inner})`),
+      fc.tuple(tie("pattern"), fc.constantFrom("", "*", "{1,2}")).map(([inner, count]) => `(?:${inner})${count}`),
+    ),
+    pattern: fc
+      .array(
+        fc.array(tie("term"), { minLength: 1, maxLength: 3 }).map((terms) => terms.join("")),
+        { minLength: 1, maxLength: 2 },
+      )
+      .map((options) => options.join("|")),
+  }));
+  const texts = fc.array(fc.string({ unit: fc.constantFrom(..."aAb \n😀"), maxLength: 5 }), {
+    minLength: 20,
+    maxLength: 20,
+  });
+  const property = fc.property(pattern, fc.subarray([..."imsu"]), texts, (body, flags, samples) => {
+    // V8 would also try a match between the halves of a character.
+    const native = new RegExp(`^[^]*?(?:${body})(?=)`, flags.join(""));
+    fc.pre(!patternProblem(native));
+    const fair = samples.filter((text) => !(native.unicode && native.multiline && text.includes("😀")));
+    expect(fair.filter((text) => compilePattern(native).test(text) !== native.test(text))).toEqual([]);
+  });
+  fc.assert(property, { seed: 10, numRuns: 500 });
+});
+
+test.each([/(?=(a+)+b)/, /(?<=b(a*)*)a/, /^(?:(?!.*b).)*c/])("%s takes linear time", (pattern) => {
+  expect(compilePattern(pattern).test("a".repeat(100_000))).toBe(false);
 });
 
 test("counts above RE2's own limit are translated", () => {

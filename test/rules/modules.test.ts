@@ -2,7 +2,7 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { asEsm, emitModule } from "../../compiler/emit/index.ts";
+import { asModule, emitModule } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import { runTests } from "../../compiler/run-tests.ts";
 import { ABI, requireAbi } from "../../runtime/index.ts";
@@ -16,7 +16,7 @@ test("policy text stays data in a built module", async () => {
   const hostile = '"); process.exit(//\u2028*/ `$' + "{1}` \\ </script>\n}";
   const literal = JSON.stringify(hostile);
   const message = JSON.stringify(hostile.replace("{", "{{").replace(/\n}$/, ""));
-  const { code } = asEsm(
+  const { code } = asModule(
     emitModule(
       programOf(`
         contract class { ${literal}: string = ${literal} }

@@ -1,12 +1,13 @@
 import { patternText } from "../../../runtime/contract/describe.ts";
 import type { Shape } from "../../../runtime/shape.ts";
-import { data, type Js, js, lines } from "../../code/js.ts";
+import { data, type Js, join, js, lines } from "../../code/js.ts";
 import type { ModuleBuilder } from "../../code/module.ts";
 import { emitPattern } from "../../code/pattern.ts";
 import { policyHash } from "../../ir/hash.ts";
 import type { Contract } from "../../ir/program.ts";
 import { definition, flatten, optionsOfKind, reachable } from "../../ir/shapes.ts";
 import { toJsonSchema } from "../../schema/export.ts";
+import { forTarget, TARGETS } from "../../schema/targets.ts";
 import { emitDefaults } from "./defaults.ts";
 import { emitRefinement } from "./refinement.ts";
 import { emitFormat } from "./scalars.ts";
@@ -91,6 +92,16 @@ export function emitSchema(module: ModuleBuilder, shape: Shape, name: string): J
   });
 }
 
+/** A function of Standard Schema's target. Most schemas are the same for all. */
+function emitJsonSchema(module: ModuleBuilder, declaration: Contract): Js {
+  const schema = toJsonSchema(module, declaration);
+  const others = TARGETS.flatMap((target) => {
+    const converted = forTarget(schema, target);
+    return converted === schema ? [] : [js`target === ${target} ? ${data(converted)} : `];
+  });
+  return js`(target) => (${join(others, js``)}${data(schema)})`;
+}
+
 /** The name of the `Contract` object that a module exports. */
 export function emitContract(module: ModuleBuilder, declaration: Contract): Js {
   const { id, name } = declaration;
@@ -99,7 +110,7 @@ export function emitContract(module: ModuleBuilder, declaration: Contract): Js {
       js`const ${constant} = /* @__PURE__ */ ${module.runtime("createContract")}({`,
       js`schema: ${emitSchema(module, { kind: "named", ref: id }, name)},`,
       js`policyHash: ${policyHash(module, id)},`,
-      js`jsonSchema: () => (${data(toJsonSchema(module, declaration))}),`,
+      js`jsonSchema: ${emitJsonSchema(module, declaration)},`,
       js`repair: ${module.runtime(module.options.repair ? "repairValue" : "acceptValid")},`,
       ...(module.options.repair ? [js`Preview: ${module.runtime("Preview")},`] : []),
       js`});`,

@@ -1,9 +1,10 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { analyze } from "../../../compiler/check/index.ts";
-import { mergeFindings, printFindings, shortPath } from "../../author/findings.ts";
+import { MODULE_FORMATS } from "../../../compiler/emit/index.ts";
+import { VENDORS } from "../../../compiler/schema/strict.ts";
+import { mergeFindings, printFindings } from "../../author/findings.ts";
 import { type OutputOptions, outputsOf, TARGETS } from "../../build/outputs.ts";
-import { commonJsManifest } from "../../build/package-type.ts";
 import { EXIT } from "../../system/exit.ts";
 import { findPolicies, type PolicyFile } from "../../system/find.ts";
 import { printError, write, writeJson } from "../../system/output.ts";
@@ -24,6 +25,16 @@ export function define(command: Command): void {
     .argument("[paths...]", "files, or folders to search (default: the current folder)")
     .option("-o, --out <folder>", "where to write (default: beside each policy)")
     .addOption(new Option("--target <target>", "what to write").choices(TARGETS).default("js"))
+    .addOption(
+      new Option("--format <format>", "the kind of module (default: as package.json's type says)").choices(
+        MODULE_FORMATS,
+      ),
+    )
+    .addOption(
+      new Option("--strict <vendor>", "write schemas for this strict mode")
+        .choices(VENDORS)
+        .implies({ target: "schema" }),
+    )
     .option("--no-repair", "leave repair out, for a smaller bundle")
     .option("--source-map", "also write NAME.js.map")
     .option("--watch", "build again whenever a policy or one of its imports changes")
@@ -47,19 +58,6 @@ function byStem(files: readonly PolicyFile[], out: string | undefined): Map<stri
     stems.set(stem, path);
   }
   return stems;
-}
-
-/** `npm init` writes `"type": "commonjs"`, and the error that Node then gives does not name the cause. */
-function warnIfCommonJs(files: readonly string[]): void {
-  const manifest = files
-    .filter((path) => path.endsWith(".js"))
-    .map(commonJsManifest)
-    .find(Boolean);
-  if (!manifest) return;
-  printError(
-    `the output is an ES module, but ${shortPath(manifest)} has "type": "commonjs". ` +
-      'Change that to "module", or put a package.json with {"type": "module"} in the output folder.',
-  );
 }
 
 async function build(paths: readonly string[], options: BuildOptions, imports: Set<string>): Promise<void> {
@@ -88,7 +86,6 @@ async function build(paths: readonly string[], options: BuildOptions, imports: S
 
   const ok = compiles && stale.length === 0;
   process.exitCode = ok ? EXIT.allow : EXIT.deny;
-  if (!options.check) warnIfCommonJs(files);
   if (options.json) return writeJson({ ok, files, stale, diagnostics: locateAll(findings) });
   if (!compiles) return printError("nothing was written");
   if (stale.length > 0) {
