@@ -21,6 +21,8 @@ export class Coverage {
   readonly #alwaysFail = new Set<Span>();
 
   constructor({ declarations }: Program) {
+    // An agent shares its inherited rules with its parent, which comes before it.
+    const ofAgents = new Map<Span, RuleCoverage>();
     for (const declaration of declarations) {
       for (const block of declaration.kind === "agent" ? declaration.blocks : []) {
         for (const rule of rulesIn(block)) {
@@ -29,10 +31,12 @@ export class Coverage {
         }
       }
       const unseen = { ruleset: declaration.name, passed: false, failed: false };
-      this.#rules.set(
-        declaration.name,
-        ownRules(declaration).map(({ name, span }) => ({ ...unseen, rule: name, span })),
-      );
+      const entries = ownRules(declaration).map(({ name, span }) => {
+        const entry = ofAgents.get(span) ?? { ...unseen, rule: name, span };
+        if (declaration.kind === "agent") ofAgents.set(span, entry);
+        return entry;
+      });
+      this.#rules.set(declaration.name, entries);
     }
   }
 
@@ -63,7 +67,7 @@ export class Coverage {
   }
 
   rules(): RuleCoverage[] {
-    return [...this.#rules.values()].flat();
+    return [...new Set([...this.#rules.values()].flat())];
   }
 }
 

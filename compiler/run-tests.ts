@@ -98,7 +98,11 @@ export function runTests(program: Program, { externs = {}, onRun }: TestOptions 
     }
     if (target.kind === "agent") {
       const verdict = converse(target.with({ externs }), input, context, coverage);
-      told = [...verdict.errors, ...(verdict.values ?? []).map(({ label, text }) => `${label} is ${text}`)];
+      told = [
+        ...verdict.errors,
+        ...(verdict.details ?? []),
+        ...(verdict.values ?? []).map(({ label, text }) => `${label} is ${text}`),
+      ];
       return verdict;
     }
     if (target.kind === "ruleset") {

@@ -5,17 +5,26 @@ import { NONE, Report, resultsOf, type Step } from "../rules/report.ts";
 import type { Externs, RuleResult } from "../types.ts";
 import { prepared } from "../values/anchor.ts";
 import { length } from "../values/collections.ts";
+import { factsOf } from "../values/snapshot.ts";
 import { agentOf } from "./engine.ts";
 import { bothKeeps } from "./keep.ts";
 import { fitsAny } from "./patterns.ts";
 import type { Redactor } from "./results.ts";
-import type { Session } from "./session.ts";
+import { type Session, UNRECORDED } from "./session.ts";
 import { ALLOWED, denial, type Question, type Review, type Ruling, type ToolRules } from "./tool-rules.ts";
 import type { Agent, Keeps, PastCall, ValueRead } from "./types.ts";
 import { SessionWindow } from "./window.ts";
 
 /** A rule with a `for` reads some for each item that fails. */
 const MAX_VALUES = 100;
+
+/** The first levels of a value, without the fields that the log left out. */
+function recorded(value: unknown, depth = 3): unknown {
+  if (depth === 0 || typeof value !== "object" || value === null || factsOf(value)) return value;
+  if (Array.isArray(value)) return value.slice(0, MAX_VALUES).map((item) => recorded(item, depth - 1));
+  const fields = isObject(value) && Object.entries(value).filter(([, field]) => field !== UNRECORDED);
+  return fields ? Object.fromEntries(fields.map(([name, field]) => [name, recorded(field, depth - 1)])) : value;
+}
 
 /** What generated code tells of an agent's rules and clauses. */
 class AgentReport extends Report {
@@ -36,7 +45,7 @@ class AgentReport extends Report {
 
   /** The start of a large list or object tells a reader nothing. */
   summarise(value: unknown, secrets?: readonly string[]): string {
-    const text = this.show(value, secrets);
+    const text = this.show(recorded(value), secrets);
     if (!text.endsWith("…")) return text;
     if (Array.isArray(value)) return `a list of ${value.length} items`;
     return isObject(value) ? `an object with ${length(value)} keys` : text;

@@ -1,6 +1,7 @@
 import { Fault } from "../fault.ts";
 import { add, subtract } from "../values/exact.ts";
 import { type Exact, isNumber } from "../values/fraction.ts";
+import { KeyKinds, nameOf, UNSEEN } from "./keys.ts";
 import { fitsAny } from "./patterns.ts";
 import type { Session } from "./session.ts";
 import type { PastCall } from "./types.ts";
@@ -114,11 +115,6 @@ export class Matches {
 
 const EMPTY = /* @__PURE__ */ new Bucket();
 
-const isKey = (value: unknown): boolean =>
-  typeof value === "string" || typeof value === "boolean" || Number.isFinite(value);
-
-const nameOf = (keys: readonly unknown[]): unknown => (keys.length > 1 ? JSON.stringify(keys) : keys[0]);
-
 /**
  * A definition applied to one session, and kept up as events arrive. It answers only where a scan would meet no
  * error. Anywhere else it declines, and generated code runs the scan, which so decides every error.
@@ -131,8 +127,7 @@ export class View {
   readonly #odd = new Bucket();
   /** For counting distinct keys: the last position of each. */
   readonly #latest = new Bucket();
-  /** Each key's `typeof`, or `mixed`. */
-  readonly #keyTypes: string[] = [];
+  readonly #keyKinds: KeyKinds[] = [];
   /** Where each running call is filed, since it will change. */
   readonly #running = new Map<number, Bucket | undefined>();
   #changesSeen = 0;
@@ -148,10 +143,9 @@ export class View {
     this.#catchUp();
     if (this.#odd.before(first) < this.#odd.values.length) return undefined;
     if (this.#definition.purpose === "distinct")
-      return this.#keyTypes[0] === "mixed" ? undefined : new Matches(this.#latest, this.#latest.before(first));
+      return this.#keyKinds[0]?.isMixed ? undefined : new Matches(this.#latest, this.#latest.before(first));
     for (let slot = 0; slot < keys.length; slot++) {
-      const type = typeof keys[slot];
-      if (!isKey(keys[slot]) || type !== (this.#keyTypes[slot] ?? type)) return undefined;
+      if (!(this.#keyKinds[slot] ?? UNSEEN).admits(keys[slot])) return undefined;
     }
     const bucket = this.#buckets.get(nameOf(keys)) ?? EMPTY;
     return new Matches(bucket, bucket.before(first));
@@ -190,9 +184,8 @@ export class View {
     let isOdd = value instanceof Fault || (purpose === "sum" && value !== undefined && !isNumber(value));
     // A scan compares the keys of an item that a later filter leaves out, too.
     for (let slot = 0; slot < keys.length; slot++) {
-      const type = typeof keys[slot];
-      if (isKey(keys[slot])) this.#keyTypes[slot] = (this.#keyTypes[slot] ?? type) === type ? type : "mixed";
-      else isOdd = true;
+      this.#keyKinds[slot] ??= new KeyKinds();
+      if (!this.#keyKinds[slot]?.add(keys[slot])) isOdd = true;
     }
     if (value === undefined && !isOdd) return undefined;
     const bucket = isOdd ? this.#odd : this.#bucketFor(nameOf(keys));

@@ -24,6 +24,9 @@ const QUESTIONS = [
   "$.any(c => c.arguments.key == call.key and c.arguments.n > call.n)",
   "$.all(c => c.arguments.key != call.key)",
   "$.all(c => c.arguments.n < 5)",
+  "$.count(c => c.arguments == call)",
+  "$.count(c => [c.arguments.key, c.arguments.n / 3] == [call.key, call.n / 3])",
+  "len($.map(c => c.arguments).distinct())",
   "$.find(c => c.arguments.key == call.key).at ?? -1",
   "call.key in $.map(c => c.arguments.key)",
   "$.filter(c => c.arguments.key == call.key)[-1].arguments.n ?? -1",
@@ -68,7 +71,7 @@ const build = (optimize: boolean) => instantiate(emitModule(program, { optimize 
 const [quick, plain] = [build(true), build(false)];
 
 const clean = { key: fc.constantFrom("a", "b", "c d"), n: fc.constantFrom(0.1, 0.2, 1, 3, 7, 19.99, 1e21) };
-const odd = fc.constantFrom(undefined, null, 1, "1", true, [1], { a: 1 });
+const odd = fc.constantFrom(undefined, null, 1, "1", true, [1], ["1"], "[[1]]", { a: 1 }, { a: null }, { b: 1 });
 const sometimesOdd = <T>(usual: fc.Arbitrary<T>) => fc.oneof({ arbitrary: usual, weight: 8 }, odd);
 
 function steps({ key, n }: Record<"key" | "n", fc.Arbitrary<unknown>>) {
@@ -149,6 +152,7 @@ test("a rule looks at each earlier call once, however many calls follow", () => 
   const talk = new Talk(`agent a { tool pay(call) {
     rule cap { require session.recent(1h).calls("pay").map(c => c.arguments.n).sum() < 1e9 }
     rule few { require len(session.calls("pay").map(c => c.arguments.id).distinct()) < 1000 }
+    rule fresh { require not session.calls("pay").any(c => c.arguments == call) }
     rule once { require not session.succeeded("pay").any(c => c.arguments.id == call.id) }
   } }`);
   for (let id = 0; id < 200; id++) talk.run("pay", { id, n: 1 });

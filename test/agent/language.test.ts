@@ -112,6 +112,14 @@ describe("the support desk", () => {
     ]);
   });
 
+  test("it shows only what the log kept of earlier calls", () => {
+    const { values } = loggedIn().admit("refund", refund(1, "B2"), { explain: true });
+    expect(values?.map(({ text }) => text)).toEqual([
+      '[{"tool": "find_user", "outcome": "succeeded", "at": 1000000, "result": "ann"}]',
+      "bob",
+    ]);
+  });
+
   test("the file is formatted, and its test passes", () => {
     expect(format("support.shield", SUPPORT).formatted).toBe(SUPPORT);
     expect(testsOf(SUPPORT).tests.map(({ failures }) => failures)).toEqual([[]]);
@@ -294,6 +302,12 @@ describe("tests", () => {
       ["short", true, false],
     ]);
   });
+});
+
+test("an inherited rule is covered once, by any agent that has it", () => {
+  const { coverage } = testsOf(`agent base { tool t(call) { rule ok { require call.ok } } }  agent a extends base {}
+    test "t" { expect a([{ tool: "t", arguments: { ok: true } }, { tool: "t", arguments: { ok: false } }]).failed == ["ok"] }`);
+  expect(coverage).toMatchObject([{ ruleset: "base", rule: "ok", passed: true, failed: true }]);
 });
 
 describe("existing policies", () => {
