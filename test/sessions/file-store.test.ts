@@ -63,6 +63,12 @@ test("a log that is cut at any byte opens, with every whole event", async () => 
   }
 });
 
+test("reading a session that has no log writes nothing", async () => {
+  const folder = scratch();
+  expect(await fileStore(join(folder, "new")).open("s").read()).toEqual({ events: [], restarted: false });
+  expect(readdirSync(folder)).toEqual([]);
+});
+
 test("the log is private, and holds only what rules read", async () => {
   const { folder, path, log } = await marked();
   expect([statSync(folder).mode & 0o777, statSync(path).mode & 0o777]).toEqual([0o700, 0o600]);

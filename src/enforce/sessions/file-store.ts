@@ -50,7 +50,8 @@ class FileLog implements SessionLog {
 
   async read(): Promise<News> {
     try {
-      if (this.#offset === 0) mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
+      if (this.#offset === 0 && !statSync(this.#path, { throwIfNoEntry: false }))
+        return { events: [], restarted: false };
       return await withLog(this.#path, this.#expiry, (fd, file) => this.#readOn(fd, file));
     } catch (error) {
       throw fileError("read the session in", this.#path, error);
@@ -59,6 +60,7 @@ class FileLog implements SessionLog {
 
   async append(events: readonly SessionEvent[]): Promise<boolean> {
     try {
+      if (this.#offset === 0) mkdirSync(dirname(this.#path), { recursive: true, mode: 0o700 });
       if (this.#offset === 0 && this.#expiry.isTimeToSweep()) await sweep(dirname(this.#path), this.#expiry);
       return await withLog(this.#path, this.#expiry, (fd, file) => this.#appendTo(fd, file, events));
     } catch (error) {
