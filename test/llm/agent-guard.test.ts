@@ -97,7 +97,7 @@ describe("wrap", () => {
 
   test("one oversized call does not break the next", async () => {
     const note = (await setUp()).guard.wrap("note", () => "noted");
-    expect(await note({ text: "x".repeat(70_000_000) })).toEqual(refused("4 MB"));
+    expect(await note({ text: "x".repeat(70_000_000) })).toEqual(refused("small enough"));
     expect([await note({ text: "a" }), await note({ text: "a" })]).toEqual(["noted", refused("REJECTED")]);
   });
 });
