@@ -113,6 +113,8 @@ export class Matches {
   }
 }
 
+const MAX_EVENTS_FILED_AT_FIRST = 200;
+
 const EMPTY = /* @__PURE__ */ new Bucket();
 
 /**
@@ -130,6 +132,7 @@ export class View {
   readonly #keyKinds: KeyKinds[] = [];
   /** Where each running call is filed, since it will change. */
   readonly #running = new Map<number, Bucket | undefined>();
+  #searches = 0;
   #changesSeen = 0;
   #itemsSeen = 0;
 
@@ -140,6 +143,9 @@ export class View {
 
   /** `first` is the position in the session at which the window starts. */
   search(first: number, keys: readonly unknown[]): Matches | undefined {
+    // A process that opens a long log to ask once, as the hook does, is better off with a scan.
+    const isFirst = this.#searches++ === 0;
+    if (isFirst && this.#session.length > MAX_EVENTS_FILED_AT_FIRST) return undefined;
     this.#catchUp();
     if (this.#odd.before(first) < this.#odd.values.length) return undefined;
     if (this.#definition.purpose === "distinct")
