@@ -22,8 +22,8 @@ export function originOf(root: Node): ReadonlySet<Input> {
   return origin;
 }
 
-/** Only a part of the state may have keys that its contract does not name. */
+/** Only a part of the state, or of the session, may have keys that its contract does not name. */
 export function isOfState(node: Node): boolean {
   const origin = originOf(node);
-  return origin.has("state") && !origin.has("proposal");
+  return (origin.has("state") || origin.has("session")) && !origin.has("proposal");
 }

@@ -9,4 +9,4 @@ export const fits = (name: string, pattern: string): boolean =>
 
 /** No pattern at all stands for every tool. */
 export const fitsAny = (name: string, patterns: readonly string[]): boolean =>
-  patterns.length === 0 || patterns.some((pattern) => fits(name, pattern));
+  patterns.length === 0 || patterns.includes(name) || patterns.some((pattern) => fits(name, pattern));

@@ -148,6 +148,15 @@ test("the index of words finds what a scan of the messages finds", () => {
   fc.assert(property, { seed: 14, numRuns: 300 });
 });
 
+test("a long log that is opened anew gives one answer to the scan and to the views that follow it", () => {
+  const talk = new Talk(quick);
+  for (let n = 0; n < 150; n++) talk.run("pay", { key: `k${n % 7}`, n }, `k${n % 3}`);
+  const call = { tool: "probe", arguments: { key: "k1", n: 8 }, now: talk.now };
+  const session = new Session(talk.log);
+  const expected = statuses(plain.admit(session, call).answer);
+  for (const _ of ["scan", "views"]) expect(statuses(quick.admit(session, call).answer)).toEqual(expected);
+});
+
 test("a rule looks at each earlier call once, however many calls follow", () => {
   const talk = new Talk(`agent a { tool pay(call) {
     rule cap { require session.recent(1h).calls("pay").map(c => c.arguments.n).sum() < 1e9 }

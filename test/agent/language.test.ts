@@ -188,6 +188,18 @@ describe("blocks", () => {
     expect([{ command: "ls" }, { command: "git push -f" }, {}].map(after)).toEqual(["allow", "deny", "deny"]);
   });
 
+  test("a ruleset or a function can be given a part of the session", () => {
+    const talk = new Talk(`const PAYMENTS = ["pay", "wire"]
+      fn said(s, text) = s.messages.any(m => m.mentions(text))
+      ruleset cap(call, earlier: { arguments: { n: int } }[]) {
+        rule total { require earlier.map(c => c.arguments.n).sum() + call.n <= 3 }
+      }
+      agent a { tool pay, wire(call) { include cap(call, session.calls(PAYMENTS))  rule asked { require said(session, call.n) } } }`);
+    talk.user("Pay 2");
+    talk.run("wire", { n: 2, note: "x" });
+    expect([1, 2].map((n) => talk.admit("pay", { n }).failed)).toEqual([["asked"], ["cap.total"]]);
+  });
+
   test("windows apply to marks, trust and messages", () => {
     const talk = new Talk(`agent a {
       tool read { marks seen after { trusts result } }
