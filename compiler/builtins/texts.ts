@@ -160,7 +160,9 @@ export const TEXTS = {
     code: "glob",
     fallible: true,
     model([subject, pattern], opaque) {
-      const fits = simpleGlob(subject.text(), (pattern as Value).text());
+      const glob = (pattern as Value).text();
+      if (glob.constant === undefined) return opaque({ likeliest: () => ["a", "b", "a*", "*"], rows: 36 });
+      const fits = simpleGlob(subject.text(), glob);
       return fits ? test(fits) : opaque({ likely: (texts) => texts.map(filledIn) });
     },
   },

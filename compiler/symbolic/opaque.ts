@@ -18,6 +18,8 @@ export interface Opaque extends OpaqueTraits {
 }
 
 export interface OpaqueTraits extends SampleHints {
+  /** How many calls to tell the solver of, if fewer than usual will do. */
+  readonly rows?: number;
   /** Applied to its own result, it changes nothing. */
   readonly isIdempotent?: boolean;
   /** Tells the solver more about one call. True if an example then needs no argument from the samples. */
@@ -33,9 +35,9 @@ function resultFor({ compute }: Opaque, args: readonly Term[]): Value | undefine
 }
 
 /** For each argument, the constants that it is tried with. */
-function columnsFor(query: Query, hints: SampleHints, args: readonly Term[]): Term[][] {
+function columnsFor(query: Query, hints: OpaqueTraits, args: readonly Term[]): Term[][] {
   const { texts, numbers } = samples(query, hints);
-  const width = Math.floor(MAX_ROWS ** (1 / args.filter((arg) => arg.constant === undefined).length));
+  const width = Math.floor((hints.rows ?? MAX_ROWS) ** (1 / args.filter((arg) => arg.constant === undefined).length));
   return args.map((arg) => {
     if (arg.constant !== undefined) return [arg];
     return arg.sort === "Text" ? texts.slice(0, width).map(text) : numbers.slice(0, width).map(real);
@@ -70,7 +72,9 @@ export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
     if (args.some((arg) => arg.sort === "Json")) return;
     const columns = columnsFor(query, opaque, args);
     const table = `${name} ${args.map((arg) => (arg.constant === undefined ? "" : arg.key))}`;
-    if (query.join(table, args).length === 0) tabulate(query, columns);
+    // A table over two unknowns is too sparse to prove anything, and slows the solver down.
+    const helps = query.bounds !== undefined || args.filter((arg) => arg.constant === undefined).length < 2;
+    if (helps && query.join(table, args).length === 0) tabulate(query, columns);
     if (opaque.isIdempotent) query.know(equal(unknown(symbol("Json", name, [result.text()])).text(), result.text()));
     if (opaque.describe?.(query, result)) return;
     query.assume(allOf(args.map((arg, at) => anyOf((columns[at] as Term[]).map((sample) => equal(arg, sample))))));
