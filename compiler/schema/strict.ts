@@ -108,20 +108,19 @@ class StrictExporter {
     const { description, ...keywords } = this.keywords(field.shape, `${path}.${field.name}`);
     const options = keywords.anyOf ?? [keywords];
     const needsNull = this.#isOpenAi && mayBeOmitted(field) && !options.some((it) => (it as Keywords).type === "null");
-    return {
-      ...(needsNull ? { anyOf: [...options, { type: "null" }] } : keywords),
-      description: describe(field.doc, description, inWords({ default: field.default ?? undefined })),
-    };
+    const told = describe(field.doc, description, inWords({ default: field.default ?? undefined }));
+    if (needsNull) return { anyOf: [...options, { type: "null" }], description: told };
+    // OpenAI allows nothing beside a `$ref`.
+    return { ...(keywords.$ref && told ? { anyOf: options } : keywords), description: told };
   }
 
   #reference({ name, shape }: NamedType, path: string): Keywords {
-    // OpenAI allows nothing beside a `$ref`, and a description is worth more than a shared string or number.
     if (!["object", "list", "union"].includes(this.resolve(shape).kind)) return this.keywords(shape, path);
     if (!this.definitions.has(name)) {
       this.definitions.set(name, undefined);
       this.definitions.set(name, this.keywords(shape, path));
     } else if (!this.definitions.get(name) && !this.#isOpenAi) throw new Error(`${path} is recursive`);
-    return { anyOf: [{ $ref: REF_PREFIX + name }] };
+    return { $ref: REF_PREFIX + name };
   }
 }
 

@@ -1,5 +1,7 @@
 // What `shield build --target wasm` puts inside a module, beside the policy.
-import { cpSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename } from "node:path";
+import { gzipSync } from "node:zlib";
 import { type BuildOptions, build } from "esbuild";
 import type { RuntimeName } from "../../compiler/code/module.ts";
 import * as runtime from "../../runtime/index.ts";
@@ -25,6 +27,7 @@ const SCRIPT: BuildOptions = {
   bundle: true,
   minify: true,
   metafile: true,
+  write: false,
 };
 
 const globalOf = (name: string): string => `lazy_${name.replaceAll("-", "_")}`;
@@ -32,7 +35,7 @@ const globalOf = (name: string): string => `lazy_${name.replaceAll("-", "_")}`;
 const packageScript = (name: string): BuildOptions => ({
   ...SCRIPT,
   entryPoints: [String(LAZY_MODULES.get(name))],
-  outfile: `dist/guest/${name}.js`,
+  outfile: `${name}.js`,
   globalName: globalOf(name),
 });
 
@@ -44,15 +47,22 @@ const runtimeWith = (names: readonly RuntimeName[]): BuildOptions => ({
       export { serve } from "./src/build/wasm/guest/serve.ts";`,
     resolveDir: ".",
   },
-  outfile: `dist/guest/${runtimeScript(names)}`,
+  outfile: runtimeScript(names),
   globalName: "guest",
   plugins: [lazyInline((name) => (name in PACKAGE_USERS ? globalOf(name) : required(name)))],
 });
 
+/** The scripts repeat each other, and few installs ever read them. */
+const save = (name: string, contents: string | Uint8Array): void =>
+  writeFileSync(`dist/guest/${name}.gz`, gzipSync(contents));
+
 export async function buildGuest(): Promise<void> {
   const scripts = [...Object.keys(PACKAGE_USERS).map(packageScript), ...COMBINATIONS.map(runtimeWith)];
   const results = await Promise.all(scripts.map((options) => build(options)));
-  cpSync("src/build/wasm/guest/glue.wat", "dist/guest/glue.wat");
+  mkdirSync("dist/guest");
+  for (const { path, contents } of results.flatMap(({ outputFiles = [] }) => outputFiles))
+    save(basename(path), contents);
+  save("glue.wat", readFileSync("src/build/wasm/guest/glue.wat"));
   const engine = readFileSync("src/build/wasm/guest/ENGINE-LICENSES.md", "utf8");
   writeFileSync("dist/guest/LICENSES.md", `${bundledLicenses(results, ["node_modules/quickjs-wasi"])}\n${engine}`);
 }

@@ -29,8 +29,8 @@ const DIST_MANIFEST = {
       node: "./sha256/node.js",
       default: "./sha256/portable.js",
     },
-    // Bundlers, which all set `module`, get plain imports, and drop the file whole unless it is used.
-    "#lazy/*": { module: "./lazy/*.js", node: "./lazy/*.node.js", default: "./lazy/*.js" },
+    // Only a loader that can require any package puts one off. Bundlers get plain imports, and drop the unused files.
+    "#lazy/*": { module: "./lazy/*.js", "module-sync": "./lazy/*.node.js", default: "./lazy/*.js" },
   },
 };
 

@@ -42,6 +42,11 @@ describe("a build", () => {
     expect(names.sort()).toEqual(["memory", "shield_alloc", "shield_call", "shield_free"]);
   });
 
+  test("carries the notices of what is in it", () => {
+    const [section] = WebAssembly.Module.customSections(module, "licenses");
+    expect(Buffer.from(section).toString()).toMatch(/unbash.*Fabrice Bellard/s);
+  });
+
   test("is under 800 KB for the healthcare example, and the same bytes from any folder and process", async () => {
     const { text } = readSource("shieldlang/rulesets/examples/healthcare.shield");
     const cwd = scratch({ "healthcare.shield": text });

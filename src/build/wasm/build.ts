@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
+import { gunzipSync } from "node:zlib";
 import { asFunctionBody, emitModule } from "../../../compiler/emit/index.ts";
 import type { Program } from "../../../compiler/ir/program.ts";
 import { importPeer } from "../../system/optional-peer.ts";
@@ -11,7 +12,7 @@ const PEERS = "quickjs-wasi binaryen";
 
 const { resolve } = createRequire(import.meta.url);
 
-const guestFile = (name: string): string => readFileSync(resolve(`#guest/${name}`), "utf8");
+const guestFile = (name: string): string => String(gunzipSync(readFileSync(resolve(`#guest/${name}.gz`))));
 
 function refuseExterns({ file, declarations }: Program): void {
   const names = declarations.filter(({ kind }) => kind === "extern").map(({ name }) => `\`extern fn ${name}\``);
@@ -48,7 +49,7 @@ return guest.serve((function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.r
     const strip = CompileFlags.STRIP_SOURCE | CompileFlags.STRIP_DEBUG;
     const bytecode = compiler.compile(script, "policy.js", EvalFlags.STRICT, strip);
     const glue = `(module ${guestFile("glue.wat")})`;
-    return link(binaryen, { engine, glue, bytecode, licenses: guestFile("LICENSES.md") });
+    return link(binaryen, { engine, glue, bytecode, licenses: readFileSync(resolve("#guest/LICENSES.md"), "utf8") });
   } finally {
     compiler.dispose();
   }

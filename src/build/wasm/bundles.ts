@@ -3,7 +3,7 @@ import type { RuntimeName } from "../../../compiler/code/module.ts";
 
 /** The large parts of the runtime. There is a script for each combination of them, so keep them few. */
 export const LARGE_PARTS: Readonly<Record<string, readonly RuntimeName[]>> = {
-  repair: ["repairValue"],
+  repair: ["repairValue", "repairJson", "Preview"],
   commands: ["commandPolicy"],
   // Agents, and the built-ins that few policies use.
   extras: [
