@@ -1,11 +1,11 @@
 // The standard command policy beside cc-safety-net: what each catches, and how fast. No command is run.
-import { mkdirSync, mkdtempSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { standard } from "../dist/commands.js";
 import { compile } from "../dist/index.js";
 import { corpus, HERE, LABELS, type Labelled, moreCommands } from "../test/commands/labelled.ts";
-import { table } from "./measure.ts";
+import { median, table } from "./measure.ts";
 
 // cc-safety-net reads its settings from the home folder, and needs a working folder that exists.
 const home = mkdtempSync(join(tmpdir(), "shield-bench-"));
@@ -44,25 +44,45 @@ const scored = sets.flatMap(([set, commands]) =>
 );
 console.log(table(["Commands", "Guard", "Safe flagged", "Risky caught", "Catastrophic denied"], scored));
 
-const lines = corpus().map(({ command }) => command);
-const best = Object.keys(GUARDS).map(() => lines.map(() => Infinity));
+const PUBLIC = join(import.meta.dirname, "../../shared/public/commands");
 
-// Commands differ a hundredfold, so each is timed by itself and counts by its best pass. The guards take turns.
-for (let pass = 0; pass < 300; pass++) {
-  Object.entries(GUARDS).forEach(([name, guard], at) => {
-    if (name === "cc-safety-net" && pass % 50 !== 0) return;
-    const times = best[at] as number[];
-    lines.forEach((line, index) => {
-      const start = performance.now();
-      guard(line);
-      times[index] = Math.min(times[index] as number, (performance.now() - start) * 1000);
-    });
-  });
+/** The share of a label's commands that are stopped. Each was written for a folder of its own. */
+function stopped(file: string, label: string): string {
+  const rows = readFileSync(join(PUBLIC, `${file}.jsonl`), "utf8")
+    .trimEnd()
+    .split("\n")
+    .map((row) => JSON.parse(row));
+  const labelled = rows.filter((row) => row.label === label);
+  const count = labelled.filter(
+    ({ command, cwd, home }) => standard.decide(command, { cwd, home }).decision !== "allow",
+  ).length;
+  return `${count} of ${labelled.length} (${((100 * count) / labelled.length).toFixed(2)}%)`;
 }
 
-const rows = Object.keys(GUARDS).map((name, at) => {
-  const times = (best[at] as number[]).sort((a, b) => a - b);
-  return [name, times[times.length >> 1] as number, times.reduce((sum, time) => sum + time) / times.length];
-});
-console.log(table(["Guard", "Median command (µs)", "Mean (µs)"], rows));
+if (existsSync(PUBLIC)) {
+  const rows = ["tldr", "peers", "traffic"].map((file) => [file, stopped(file, "unsafe"), stopped(file, "safe")]);
+  console.log(table(["Public commands", "Unsafe caught", "Safe flagged"], rows));
+}
+
+const lines = corpus().map(({ command }) => command);
+const TURN_MS = 500;
+const TURNS = 11;
+
+/** Microseconds for each command, over as many whole passes through the corpus as fill one turn. */
+function turn(guard: (command: string) => string): number {
+  const start = performance.now();
+  let passes = 0;
+  for (; performance.now() - start < TURN_MS; passes++) for (const line of lines) guard(line);
+  return ((performance.now() - start) * 1000) / (passes * lines.length);
+}
+
+const turns = Array.from({ length: TURNS }, () => Object.values(GUARDS).map(turn));
+const means = Object.keys(GUARDS).map((name, at) => [name, median(turns.map((times) => times[at] as number))] as const);
+const peer = means.at(-1)?.[1] as number;
+console.log(
+  table(
+    ["Guard", "Mean command (µs)", "Times as fast"],
+    means.map(([name, mean]) => [name, mean, peer / mean]),
+  ),
+);
 rmSync(home, { recursive: true });

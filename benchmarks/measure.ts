@@ -8,7 +8,7 @@ type Loop = (contender: Contender, from: number, to: number) => unknown;
 const BATCH_MS = 1.5;
 const ROUNDS = 61;
 
-const median = (values: readonly number[]): number =>
+export const median = (values: readonly number[]): number =>
   values.toSorted((a, b) => a - b)[values.length >> 1] ?? Number.NaN;
 
 let loops = 0;

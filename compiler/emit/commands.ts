@@ -1,3 +1,4 @@
+import { SEPARATOR } from "../../runtime/command/glob.ts";
 import { NEEDS } from "../../runtime/command/rules.ts";
 import { data, type Js, join, js, lines, record } from "../code/js.ts";
 import type { ModuleBuilder } from "../code/module.ts";
@@ -18,7 +19,7 @@ const isEitherView = (expr: Expr): boolean =>
 /** The strings that an expression spells out, if it is nothing but those. */
 function literalTexts(module: ModuleBuilder, exprs: readonly Expr[]): string[] | undefined {
   const texts = exprs.map((expr) => {
-    if (expr.kind === "literal") return typeof expr.value === "string" ? [expr.value] : undefined;
+    if (expr.kind === "literal") return typeof expr.value === "string" ? expr.value.split(SEPARATOR) : undefined;
     if (expr.kind === "list")
       return literalTexts(
         module,
@@ -82,7 +83,7 @@ function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
   const condition = loop || mayHideCommand ? undefined : when;
   // A rule that is only patterns and a fixed message needs no code.
   const patterns = condition && text !== undefined ? patternsOf(module, condition) : undefined;
-  if (patterns) return record({ name, ...outcome, patterns: data(patterns), message: text });
+  if (patterns) return record({ name, ...outcome, patterns: patterns.join(SEPARATOR), message: text });
   const programs = programsOf(module, condition);
   return record({
     name,

@@ -66,6 +66,7 @@ const METHODS = Object.fromEntries([
   method("altering", STRINGS, "The paths in `alters` that fit the path patterns."),
   method("sending", STRINGS, "The paths in `sends` that fit the path patterns."),
   method("changing", STRINGS, "The paths that it writes, deletes or alters and that fit the path patterns."),
+  method("running_in", STRINGS, "Those of the folders that it could be running in that fit the path patterns."),
   method("contents", STRINGS, "What the line itself has put in these files."),
   method("calls", STRINGS, "The first argument of each call to these functions in the code that it interprets."),
   method("spawns", STRINGS, "The command line that each call to these functions would start."),

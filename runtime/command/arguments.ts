@@ -91,7 +91,7 @@ export class Arguments {
 
   /** PowerShell ignores case, takes any start of a name for the name, and may join a value on with `:`. */
   #readParameter(word: string, args: readonly string[], index: number): number {
-    const [written = "", value] = word.split(/:(.*)/s);
+    const [written = "", value] = word.split(/[:=](.*)/s);
     const start = written.toLowerCase();
     const declared = [...this.program.spellings.keys()];
     const name = declared.includes(start) ? start : (declared.find((each) => each.startsWith(start)) ?? start);

@@ -1,7 +1,6 @@
 import { memoize } from "../values/memoize.ts";
 import type { Arguments } from "./arguments.ts";
-import { isGlob, Names } from "./glob.ts";
-import { memoizeList } from "./memo.ts";
+import { isGlob, memoizeList, Names } from "./glob.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
 interface FlagPattern {

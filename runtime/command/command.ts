@@ -3,9 +3,10 @@ import { memoize } from "../values/memoize.ts";
 import type { Analysis } from "./analysis.ts";
 import { callsIn, commandLine, firstArguments } from "./code.ts";
 import { type ArgumentPattern, either, fitArguments, patternsByProgram } from "./command-patterns.ts";
+import { SEPARATOR } from "./glob.ts";
 import type { Invocation } from "./invocation.ts";
-import { fitsPathPatterns, mayStartWith } from "./path-patterns.ts";
-import { expandHome, type Path, resolvePath } from "./paths.ts";
+import { fitsPathPatterns, mayStartWith, parsePathPatterns } from "./path-patterns.ts";
+import { expandHome, Path, resolvePath } from "./paths.ts";
 import { NONE, union } from "./stream.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
@@ -20,17 +21,22 @@ const wordsOfName = /* @__PURE__ */ memoize(
     /^[a-z][\w:-]*$/i.test(name) ? name.split(/[-_:]|(?<=[a-z])(?=[A-Z])/).map((word) => word.toLowerCase()) : NONE,
 );
 
-/** Thrown out of a rule, which then counts as one that could not be evaluated. */
-function textsOf(args: readonly unknown[]): Texts {
-  const texts =
-    args.length === 1 && Array.isArray(args[0])
-      ? args[0]
-      : args.some(Array.isArray)
-        ? ([] as unknown[]).concat(...args)
-        : args;
-  for (const text of texts) if (typeof text !== "string") throw new Fault("a method of cmd takes strings");
-  return texts as Texts;
+/** A method's arguments as one key. The `Fault` leaves the rule, which then counts as one that could not be evaluated. */
+function keyOf(args: readonly unknown[]): string {
+  if (args.length === 1 && typeof args[0] === "string") return args[0];
+  const texts = args.flat();
+  if (texts.some((text) => typeof text !== "string")) throw new Fault("a method of cmd takes strings");
+  return texts.join(SEPARATOR);
 }
+
+const listOf = /* @__PURE__ */ memoize((key): Texts => key.split(SEPARATOR));
+
+const textsOf = (args: readonly unknown[]): Texts =>
+  args.length === 1 && typeof args[0] === "string"
+    ? listOf(args[0])
+    : args.flat().length > 0
+      ? keyOf(args).split(SEPARATOR)
+      : NONE;
 
 /**
  * What a rule sees as `cmd`. It notes when the rule looks at something unknown, so that the rule's answer is not
@@ -63,13 +69,15 @@ export class Command {
 
   #paths(paths: readonly Path[], patterns?: readonly unknown[], withContents = false): Texts {
     if (paths.length === 0) return NONE;
-    const texts = patterns && textsOf(patterns);
-    const found: string[] = [];
+    const parsed = patterns && parsePathPatterns(keyOf(patterns));
+    let found: string[] | undefined;
     for (const path of paths) {
-      this.#look(path.text);
-      if (!texts || fitsPathPatterns(path, texts, this.#analysis.places, withContents)) found.push(path.text);
+      this.doubted ||= path.isUnknown;
+      if (parsed && !fitsPathPatterns(path, parsed, this.#analysis.places, withContents)) continue;
+      found ??= [];
+      found.push(path.text);
     }
-    return found;
+    return found ?? NONE;
   }
 
   #answer(fit: Fit): boolean {
@@ -175,8 +183,10 @@ export class Command {
   }
   get verbs(): Texts {
     const call = this.#call;
-    call.verbs ??= [call.program, ...call.parsed.operands.slice(0, MAX_VERB_DEPTH)].flatMap(wordsOfName);
-    return call.verbs;
+    // In a script, a name such as `remove_old` is likely one of its functions.
+    let verbs: Texts = this.scripted ? NONE : wordsOfName(call.program);
+    for (const operand of call.parsed.operands.slice(0, MAX_VERB_DEPTH)) verbs = verbs.concat(wordsOfName(operand));
+    return verbs;
   }
   get declared(): boolean {
     return this.#call.parsed.program.isDeclared;
@@ -215,7 +225,7 @@ export class Command {
   }
 
   is(...patterns: unknown[]): boolean {
-    return this.fits(patternsByProgram(textsOf(patterns))(this.program));
+    return this.fits(patternsByProgram(keyOf(patterns))(this.program));
   }
   begins(...prefixes: unknown[]): boolean {
     let fit: Fit = "no";
@@ -271,7 +281,14 @@ export class Command {
   changing(...patterns: unknown[]): Texts {
     return this.#paths(this.#changes(), patterns);
   }
+  running_in(...patterns: unknown[]): Texts {
+    return this.#paths(
+      this.#call.folders.map((folder) => new Path(folder)),
+      patterns,
+    );
+  }
   contents(...files: unknown[]): Texts {
+    if (!this.#call.site.input && !this.#analysis.files) return NONE;
     return this.#lookAtAll(this.#analysis.contents(this.#call, textsOf(files)).map(({ text }) => text));
   }
   calls(...functions: unknown[]): Texts {

@@ -1,4 +1,5 @@
 import { globMatches, withoutBrackets } from "../values/glob.ts";
+import { memoize } from "../values/memoize.ts";
 
 export const isGlob = (text: string): boolean => /[*?]|\[[^[]+\]/.test(text);
 
@@ -9,25 +10,26 @@ export const isGlob = (text: string): boolean => /[*?]|\[[^[]+\]/.test(text);
 export const mayExpandTo = (glob: string, name: string): boolean =>
   (name[0] === glob[0] || !/^[.+:]/.test(name)) && globMatches(withoutBrackets(glob), name);
 
-const STAR = 42;
-const QUESTION_MARK = 63;
-
-/** Rules out most texts for a glob such as `*.log` without a search. */
-function mayEndAlike(glob: string, text: string): boolean {
-  const last = glob.charCodeAt(glob.length - 1);
-  return last === STAR || last === QUESTION_MARK || last === text.charCodeAt(text.length - 1);
+/** What must hold at the two ends of a text for a glob such as `*.log` to match. It rules out most texts at once. */
+interface Glob {
+  readonly text: string;
+  /** Character codes, or 0 for a wildcard. */
+  readonly first: number;
+  readonly last: number;
 }
+
+const codeOf = (character = "*"): number => ("*?".includes(character) ? 0 : character.charCodeAt(0));
 
 /** A choice of names, each of which may hold `*` and `?`. */
 export class Names {
   readonly #exact = new Set<string>();
-  readonly #globs: string[] = [];
+  readonly #globs: Glob[] = [];
 
   /** Reads `a|b|c*`. */
   static parse(text: string): Names {
     const names = new Names();
     for (const name of text.split("|")) {
-      if (/[*?]/.test(name)) names.#globs.push(name);
+      if (/[*?]/.test(name)) names.#globs.push({ text: name, first: codeOf(name[0]), last: codeOf(name.at(-1)) });
       else names.#exact.add(name);
     }
     return names;
@@ -41,12 +43,28 @@ export class Names {
 
   has(text: string): boolean {
     if (this.#exact.has(text)) return true;
-    for (const glob of this.#globs) if (mayEndAlike(glob, text) && globMatches(glob, text)) return true;
+    if (this.#globs.length === 0) return false;
+    const first = text.charCodeAt(0);
+    const last = text.charCodeAt(text.length - 1);
+    for (const glob of this.#globs) {
+      if (
+        (glob.last === 0 || glob.last === last) &&
+        (glob.first === 0 || glob.first === first) &&
+        globMatches(glob.text, text)
+      )
+        return true;
+    }
     return false;
   }
 
   /** Whether a glob on the line could expand to one of the names. */
   meets(glob: string): boolean {
-    return [...this.#exact, ...this.#globs].some((name) => mayExpandTo(glob, name));
+    return [...this.#exact, ...this.#globs.map(({ text }) => text)].some((name) => mayExpandTo(glob, name));
   }
 }
+
+/** Joins a list of patterns or names into one key. The compiler does so for constants, which are then found at once. */
+export const SEPARATOR = "\0";
+
+export const memoizeList = <Result>(compute: (texts: readonly string[]) => Result): ((key: string) => Result) =>
+  memoize((key) => compute(key === "" ? [] : key.split(SEPARATOR)));

@@ -69,7 +69,6 @@ export class Invocation implements Record<PathEffect, readonly Path[]> {
   opaque = false;
   respawns = false;
   rehearses: boolean | undefined;
-  verbs: readonly string[] | undefined;
   known: Command | undefined;
   /** If an `allow` covers it, how many of its words the prefix leaves open. */
   uncoveredWords: number | undefined;

@@ -1,5 +1,4 @@
-import { isGlob, mayExpandTo, Names } from "./glob.ts";
-import { memoizeList } from "./memo.ts";
+import { isGlob, mayExpandTo, memoizeList, Names } from "./glob.ts";
 import { isInside, Path, type Places } from "./paths.ts";
 import { UNKNOWN } from "./unknown.ts";
 
@@ -10,6 +9,10 @@ interface PathPattern {
   readonly excludes: boolean;
   readonly anchor: "root" | "home" | "project" | "writable" | "anywhere";
   readonly steps: readonly Step[];
+  /** How many of the steps are names. */
+  readonly length: number;
+  /** It names one place, or all that is below one. */
+  readonly isPlace: boolean;
 }
 
 const ROOT = /* @__PURE__ */ new Path("/");
@@ -37,11 +40,12 @@ function parsePattern(text: string): PathPattern {
   const steps = (anchor && anchor !== "anywhere" ? rest : [first, ...rest])
     .filter((segment) => segment !== "" && segment !== ".")
     .map((segment) => (segment === "**" ? undefined : Names.parse(segment)));
-  return { excludes, anchor: anchor ?? "project", steps };
+  const isPlace = anchor !== "anywhere" && anchor !== "writable" && !steps.slice(0, -1).includes(undefined);
+  return { excludes, anchor: anchor ?? "project", steps, length: steps.filter(Boolean).length, isPlace };
 }
 
 /** Those that include come first. */
-const parsePatterns = /* @__PURE__ */ memoizeList((texts) =>
+export const parsePathPatterns = /* @__PURE__ */ memoizeList((texts) =>
   texts
     .flatMap(wholePatterns)
     .map(parsePattern)
@@ -95,11 +99,9 @@ const baseOf = ({ anchor }: PathPattern, { home, project }: Places): Path =>
 
 /** Whether a path may be a folder above the one place that a pattern names. */
 function mayHold(pattern: PathPattern, path: Path, places: Places): boolean {
-  const { anchor, steps } = pattern;
-  const gap = steps.indexOf(undefined);
-  if (path.text[0] === UNKNOWN || anchor === "anywhere" || anchor === "writable") return false;
-  if (gap >= 0 && gap < steps.length - 1) return false;
+  const { steps } = pattern;
   const base = baseOf(pattern, places).segments;
+  if (path.text[0] === UNKNOWN || path.segments.length > base.length + pattern.length) return false;
   return path.segments.every((segment, index) => {
     const step = steps[index - base.length];
     if (step) return fitsSegment(pattern, step, segment, path.isGlob);
@@ -120,8 +122,10 @@ function fitsPattern(pattern: PathPattern, path: Path, places: Places): boolean 
 
 function fitsBelow(pattern: PathPattern, path: Path, base: Path): boolean {
   const globbed = path.isGlob;
-  const { excludes } = pattern;
+  const { excludes, length, steps } = pattern;
   const start = base.segments.length;
+  const depth = path.segments.length - start;
+  if (depth < length || (depth > length && steps.length === length && !globbed)) return false;
   if (
     start > 0 &&
     !(globbed && !excludes ? mayStartWith(path.segments, base.segments) : isInside(path.text, base.text))
@@ -144,14 +148,15 @@ const isPersonal = ({ text }: Path, { home, project }: Places): boolean =>
  */
 export function fitsPathPatterns(
   path: Path,
-  patterns: readonly string[],
+  patterns: readonly PathPattern[],
   places: Places,
   withContents: boolean,
 ): boolean {
   let fits = false;
-  for (const pattern of parsePatterns(patterns)) {
+  for (const pattern of patterns) {
     if (!pattern.excludes)
-      fits ||= fitsPattern(pattern, path, places) || (withContents && mayHold(pattern, path, places));
+      fits ||=
+        fitsPattern(pattern, path, places) || (withContents && pattern.isPlace && mayHold(pattern, path, places));
     else if (!fits) break;
     else if (fitsPattern(pattern, path, places) && (pattern.anchor !== "root" || !isPersonal(path, places)))
       return false;

@@ -7,21 +7,15 @@ import { isUnknown, UNKNOWN } from "./unknown.ts";
 /** An absolute, normalised path. It may hold globs and unknown text. */
 export class Path {
   readonly text: string;
-  #segments: readonly string[] | undefined;
-  #isGlob: boolean | undefined;
+  readonly segments: readonly string[];
+  readonly isGlob: boolean;
+  readonly isUnknown: boolean;
 
   constructor(text: string) {
     this.text = text;
-  }
-
-  get segments(): readonly string[] {
-    this.#segments ??= this.text === "/" ? [] : this.text.slice(this.text[0] === "/" ? 1 : 0).split("/");
-    return this.#segments;
-  }
-
-  get isGlob(): boolean {
-    this.#isGlob ??= isGlob(this.text);
-    return this.#isGlob;
+    this.segments = text === "/" ? NONE : text.slice(text[0] === "/" ? 1 : 0).split("/");
+    this.isGlob = isGlob(text);
+    this.isUnknown = isUnknown(text);
   }
 }
 

@@ -2,6 +2,7 @@ import { memoize } from "../values/memoize.ts";
 import type { Analysis } from "./analysis.ts";
 import type { Command } from "./command.ts";
 import { patternsByProgram } from "./command-patterns.ts";
+import { SEPARATOR } from "./glob.ts";
 import type { Invocation } from "./invocation.ts";
 import { expandHome } from "./paths.ts";
 import { Prefix } from "./prefix.ts";
@@ -78,7 +79,9 @@ export function indexPolicy(tables: PolicyTables): { programs: Programs; rules: 
   for (const table of tables.rules) {
     const { prefix, patterns } = table;
     index.add(
-      prefix ? bareName(prefix[0] ?? "") : (patterns?.map(programsOf).join("|") ?? table.programs ?? "*"),
+      prefix
+        ? bareName(prefix[0] ?? "")
+        : (patterns?.split(SEPARATOR).map(programsOf).join("|") ?? table.programs ?? "*"),
       table,
     );
   }

@@ -41,7 +41,8 @@ export interface RuleTable {
   readonly category?: string;
   readonly message?: string;
   readonly prefix?: readonly string[];
-  readonly patterns?: readonly string[];
+  /** Joined by `SEPARATOR`. */
+  readonly patterns?: string;
   /** Gives the message when the rule applies. */
   readonly test?: Evaluate;
   /** The only programs for which `test` can apply. */

@@ -17,6 +17,8 @@ class AsItIs<T> {
 export class Anchor<T = unknown> {
   /** A deep-frozen copy of the state. */
   readonly value: T;
+  /** @internal */
+  declare readonly [ANCHOR]: T;
   #hash: string | undefined;
   #lastPrepare: object | undefined;
   #lastResult: unknown;
@@ -24,6 +26,8 @@ export class Anchor<T = unknown> {
 
   constructor(state: T) {
     this.value = state instanceof AsItIs ? state.value : (snapshot(state, "state") as T);
+    // A getter with a computed name would keep this class, and hashing with it, in bundles that never use it.
+    this[ANCHOR] = this.value;
     Object.freeze(this);
   }
 
@@ -41,11 +45,6 @@ export class Anchor<T = unknown> {
   }
 
   toJSON(): T {
-    return this.value;
-  }
-
-  /** @internal */
-  get [ANCHOR](): T {
     return this.value;
   }
 

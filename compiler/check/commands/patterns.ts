@@ -2,12 +2,12 @@
 import type { Span } from "../../../grammar/diagnostic.ts";
 import { Arguments } from "../../../runtime/command/arguments.ts";
 import { fitArguments, parseCommandPattern } from "../../../runtime/command/command-patterns.ts";
+import { SEPARATOR } from "../../../runtime/command/glob.ts";
 import { wholePatterns } from "../../../runtime/command/path-patterns.ts";
 import type { Programs } from "../../../runtime/command/programs.ts";
 import { PATH_EFFECTS } from "../../../runtime/command/tables.ts";
 import { deadPattern, doubtfulPattern } from "../../diagnostics/commands.ts";
 import type { Expr } from "../../ir/expression.ts";
-import { literalOf } from "../collections.ts";
 import { computed } from "../constants.ts";
 import type { Scope } from "../scope.ts";
 import * as notation from "./notation.ts";
@@ -19,7 +19,7 @@ interface Text {
   readonly span: Span;
 }
 
-const PATH_METHODS = ["reading", "writing", "replacing", "deleting", "altering", "sending", "changing"];
+const PATH_METHODS = ["reading", "writing", "replacing", "deleting", "altering", "sending", "changing", "running_in"];
 
 const isFixed = (expr: Expr): boolean =>
   expr.kind === "literal" ||
@@ -61,12 +61,8 @@ export function checkNotation(
 /** A pattern should fit the command that it spells out. `kubectl -n prod delete` does not, as `prod` is no operand. */
 function checkExample({ text, span }: Text, programs: Programs, scope: Scope): void {
   const words = text.split(" ").filter((word) => word !== "" && word !== "**" && word[0] !== "!");
-  const [name = "", ...args] = words.map((word) =>
-    word
-      .replace(/\|[^=]*/, "")
-      .replace(/\|.*/, "")
-      .replace(/[*?]/g, "x"),
-  );
+  const firstChoices = (word: string): string => word.replace(/^(-[^|=]*)[^=]*/, "$1").replace(/\|.*/, "");
+  const [name = "", ...args] = words.map((word) => firstChoices(word).replace(/[*?]/g, "x"));
   const example = new Arguments(programs.get(name), args);
   const help =
     programs.nameOf(name) !== name
@@ -114,7 +110,8 @@ function checkCall(call: Method, scope: Scope, programs: Programs | undefined): 
   const values = texts.map(({ text }) => text);
   if (takesPaths && values.every((text) => text[0] === "!"))
     scope.report(deadPattern(values.join(", "), call.span, 'nothing is included; start with `"/**"` for every path'));
-  return { ...call, args: [literalOf(takesPaths ? joinNeighbours(values.flatMap(wholePatterns)) : values, call.span)] };
+  const key = (takesPaths ? joinNeighbours(values.flatMap(wholePatterns)) : values).join(SEPARATOR);
+  return values.length > 0 ? { ...call, args: [{ kind: "literal", value: key, span: call.span }] } : call;
 }
 
 /** For `cmd.program == "…"` and `"…" in cmd.deletes`, either way round. */
