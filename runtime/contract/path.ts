@@ -9,7 +9,8 @@ const PLAIN_KEY = /^[A-Za-z_$][\w$]{0,79}$/;
 /** Such as `items[2]["first name"]`, after `base`. Keys come from the model, so odd ones are escaped and clipped. */
 export function pathText(path: Path, base = ""): string {
   return path.reduce<string>((text, step) => {
-    if (typeof step === "number" || !PLAIN_KEY.test(step)) return `${text}[${quoted(step)}]`;
+    if (typeof step === "number") return `${text}[${step}]`;
+    if (!PLAIN_KEY.test(step)) return `${text}[${quoted(step)}]`;
     return text ? `${text}.${step}` : step;
   }, base);
 }

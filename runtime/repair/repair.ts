@@ -11,8 +11,10 @@ import { isSchemaEcho, readAnswer } from "./read/answer.ts";
 import { type Job, type Log, Site } from "./site.ts";
 import { survey } from "./survey.ts";
 
+const NO_OPTIONS: RepairOptions = {};
+
 /** Makes model output, or a value, fit a schema, or says why it will not. It never throws or changes its input. */
-export function repairValue(schema: Schema, textOrValue: unknown, options: RepairOptions = {}): RepairReport {
+export function repairValue(schema: Schema, textOrValue: unknown, options = NO_OPTIONS): RepairReport {
   try {
     const report =
       typeof textOrValue === "string"

@@ -4,6 +4,7 @@ import type { ObjectShape, Shape } from "../shape.ts";
 import { namesTheSame } from "./names/compare.ts";
 import { fold } from "./names/words.ts";
 import type { Hints } from "./read/cursor.ts";
+import { layoutOf } from "./read/layout.ts";
 
 interface Survey extends Hints {
   /** In such a schema `{ dryRun: true }` is valid, and yet filling in `dry_run: false` would be wrong. */
@@ -35,6 +36,7 @@ export function survey(schema: Schema): Survey {
     openRoot: roots.filter((it) => it.kind === "object").find(({ rest, fields }) => rest && fields.length > 0),
     isMember: (word) => members.has(fold(word)),
     isName: (name) => namesTheSame(name, schema.name),
+    layout: layoutOf(schema),
     secrets: schema.secrets,
     wantsList: roots.every(({ kind }) => kind === "list"),
     fixesPlaces: new Set(names).size === names.length && !shapes.some((it) => it.kind === "any" || "rest" in it),

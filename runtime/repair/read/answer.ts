@@ -4,6 +4,7 @@ import { isObject, type Json } from "../../json.ts";
 import { isPartOf, keysWithin, same } from "../objects.ts";
 import { hasMeantBackslash } from "./backslashes.ts";
 import { Cursor, type Hints } from "./cursor.ts";
+import { readLaidOut } from "./layout.ts";
 import { readValue } from "./parse.ts";
 import { lastSentence, objection, offers } from "./prose.ts";
 import { type Found, type Payload, type Reply, scan } from "./scan.ts";
@@ -26,12 +27,14 @@ const PLACEHOLDER = /^(<[^<>]*>|\.\.\.|…|(str|string|int|integer|number|float|
 
 /** The one answer in model output. With `strict`, no words may follow it. */
 export function readAnswer(text: string, hints: Hints = {}, strict = false): Payload | Fault {
+  const laidOut = readLaidOut(hints.layout, text, 0);
+  if (laidOut !== undefined && hints.layout?.lastIndex === text.length) return { value: laidOut, repairs: [] };
   const valid = mayBeValid(text) ? parseStrict(text) : undefined;
   if (valid !== undefined && !(valid instanceof Fault) && !hasMeantBackslash(text))
     return { value: valid, repairs: [] };
-  if (ESCAPED_WHOLE.test(text)) return readEscaped(text, hints, strict);
+  if (text.includes("\\") && ESCAPED_WHOLE.test(text)) return readEscaped(text, hints, strict);
   // A string may have JSON inside it, so this comes before the search for brackets.
-  const whole = readScalar(text, hints);
+  const whole = text[0] === "{" ? undefined : readScalar(text, hints);
   const cursor = new Cursor(text, hints, strict);
   const reply = whole ?? scan(cursor);
   if (!("found" in reply)) return reply;

@@ -12,6 +12,7 @@ export interface Hints {
   readonly isMember?: (word: string) => boolean;
   /** Whether a tag or a heading names the contract. */
   readonly isName?: (name: string) => boolean;
+  readonly layout?: RegExp;
   readonly secrets?: readonly string[];
   readonly wantsList?: boolean;
   /** Each key is valid in one object only, so the contract would notice a `}` put back in the wrong place. */

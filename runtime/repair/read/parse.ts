@@ -7,7 +7,8 @@ import { closingQuote, readString } from "./strings.ts";
 
 const LEFT_OUT = "something is left out";
 const NO_COMMA = "expected a comma";
-const PLAIN_NUMBER = /-?(?:0|[1-9]\d{0,8})(?:\.\d{1,6})?(?=[\s,}\]])/y;
+const ZERO = 48;
+const LAST_CAPITAL = 90;
 const NUMBER =
   /[-+]?(?:(?:0|[1-9](?:_?\d)*)(?:\.(?:_?\d)*)?|\.\d+)(?:e[-+]?\d+)?(?=[\s\u200b,}\])，｝］]|\/[/*]|\\n|$)/iy;
 const LITERAL = /(?:true|false|null|True|False|Null|None|TRUE|FALSE|NULL)(?=[\s\u200b,}\])，｝］]|\/[/*]|\\n|$)/y;
@@ -75,6 +76,17 @@ function readKey(cursor: Cursor, first: string): string {
   if (cursor.peek() === ":") cursor.at++;
   else if (cursor.take(/=>/y)) cursor.note("punctuation");
   else cursor.fail("expected a colon");
+  return reuse(key);
+}
+
+const recentKeys: string[] = [];
+
+/** The same key as last time, if it is one: an engine must look a new string up before it can name a property. */
+function reuse(key: string): string {
+  const slot = (key.length * 7 + key.charCodeAt(0)) & 63;
+  const recent = recentKeys[slot];
+  if (recent === key) return recent;
+  recentKeys[slot] = key;
   return key;
 }
 
@@ -110,12 +122,15 @@ function nextMember(cursor: Cursor, last: Json): string {
     if (closer !== "}" && isLone) cursor.fail(LEFT_OUT);
     cursor.note("trailing_comma");
   } else if (next !== closer) {
-    if ((next !== "" && next === cursor.scope.outer?.closer) || (closer === "}" && cursor.sees(CLOSING_FENCE, end))) {
+    if (
+      (next !== "" && next === cursor.scope.outer?.closer) ||
+      (closer === "}" && next === "`" && cursor.sees(CLOSING_FENCE, end))
+    ) {
       return supplyCloser(cursor, last, end);
     }
     // A bare word straight after an item may be its unit, or more of the same text.
-    const goesOn = typeof last === "string" && cursor.sees(ONE_TEXT);
-    if (closer !== "}" && (goesOn || (cursor.sees(BARE_WORDS) && !cursor.sees(LITERAL)))) cursor.fail(NO_COMMA);
+    const goesOn = closer !== "}" && typeof last === "string" && cursor.sees(ONE_TEXT);
+    if (goesOn || (closer !== "}" && cursor.sees(BARE_WORDS) && !cursor.sees(LITERAL))) cursor.fail(NO_COMMA);
     cursor.note("missing_comma");
     return next;
   }
@@ -134,13 +149,12 @@ function supplyCloser(cursor: Cursor, last: Json, end: number): string {
 }
 
 function readScalar(cursor: Cursor, first: string, step?: string | number): Json {
-  const plain = first <= "9" && cursor.take(PLAIN_NUMBER);
-  if (plain) return Number(plain);
-  const literal = cursor.take(LITERAL);
-  if (literal) {
-    const word = literal.toLowerCase();
-    if (word !== literal) cursor.note("python_literal");
-    return word === "true" || (word === "false" ? false : null);
+  const plain = readPlainNumber(cursor);
+  if (plain !== undefined) return plain;
+  if (cursor.sees(LITERAL)) {
+    if (cursor.text.charCodeAt(cursor.at) <= LAST_CAPITAL) cursor.note("python_literal");
+    cursor.at = LITERAL.lastIndex;
+    return first === "n" || first === "N" ? null : first === "t" || first === "T";
   }
   if (closingQuote(first)) return readString(cursor, first, cursor.scope.closer);
   const start = cursor.at;
@@ -157,6 +171,28 @@ function readScalar(cursor: Cursor, first: string, step?: string | number): Json
   }
   cursor.at = start;
   return cursor.fail(numeral ? INEXACT_NUMBER : cursor.sees(/\.\.\.|…/y) ? LEFT_OUT : "expected a JSON value");
+}
+
+/** Most numbers are short and unsigned. Both sides of the division are exact, so it rounds as `Number` would. */
+function readPlainNumber(cursor: Cursor): number | undefined {
+  const { text, at: start } = cursor;
+  let digits = 0;
+  let scale = 0;
+  let at = start;
+  for (; at < text.length; at++) {
+    const digit = text.charCodeAt(at) - ZERO;
+    if (digit >= 0 && digit <= 9) {
+      digits = digits * 10 + digit;
+      scale *= 10;
+    } else if (scale === 0 && at > start && text[at] === ".") scale = 1;
+    else break;
+  }
+  const next = text[at];
+  const isPadded = text[start] === "0" && at > start + 1 && text[start + 1] !== ".";
+  const isWhole = next === "," || next === "}" || next === "]" || next === "\n";
+  if (!isWhole || at === start || at > start + 15 || scale === 1 || isPadded) return undefined;
+  cursor.at = at;
+  return scale === 0 ? digits : digits / scale;
 }
 
 function readWords(cursor: Cursor, step?: string | number): string | undefined {

@@ -4,7 +4,7 @@
 import { isObject } from "../../json.ts";
 import { singular, wordsOf } from "../names/words.ts";
 
-const anyOf = (...phrases: string[]): RegExp => new RegExp(`(?<!\\w)(?:${phrases.join("|")})(?!\\w)`, "i");
+const anyOf = (...phrases: string[]): RegExp => new RegExp(`\\b(?=\\w)(?:${phrases.join("|")})(?!\\w)`, "i");
 
 /** Words that say nothing but "this is the answer". A sentence made only of these passes in any place. */
 const NEUTRAL = /* @__PURE__ */ new RegExp(
@@ -55,13 +55,13 @@ const RETRACTS = /* @__PURE__ */ anyOf(
   "(I|we)(['’]m| am)? (can['’]t|cannot|unable)",
 );
 const EXPLAINS = /* @__PURE__ */ anyOf(
-  "^\\W*(explanation|reasoning|justification|rationale|assessment|usage|stats)",
-  "^\\W*here(['’]s| is) (why|(the|my) (reasoning|breakdown))|^\\W*(you can |to )?(use|parse|load) (it|this)",
-  "^\\W*(this|the above|the) (json |object |output |response |call |query |list )?" +
+  "(?<=^\\W{0,20})(explanation|reasoning|justification|rationale|assessment|usage|stats)",
+  "(?<=^\\W{0,20})here(['’]s| is) (why|(the|my) (reasoning|breakdown))|(?<=^\\W{0,20})(you can |to )?(use|parse|load) (it|this)",
+  "(?<=^\\W{0,20})(this|the above|the) (json |object |output |response |call |query |list )?" +
     "(contains|includes|represents|returns|follows|matches|shows|uses|lists)",
 );
 const GIVES_REASON = /* @__PURE__ */ anyOf(
-  "^\\W*note|because|since|as it|therefore|based on|which (\\w+ )?(means|makes|answers)|making it|this (suggests|helps)|I (used|chose|set|assumed)",
+  "(?<=^\\W{0,20})note|because|since|as it|therefore|based on|which (\\w+ )?(means|makes|answers)|making it|this (suggests|helps)|I (used|chose|set|assumed)",
 );
 const COURTESY =
   /^\W*(let me know(?! if I)|that['’]s all|(I )?hope (this|that|it) helps|(is there )?anything else|feel free)/i;

@@ -1,6 +1,7 @@
 import type { Repair } from "../../contract/types.ts";
 import { Fault } from "../../fault.ts";
 import { CUT_OFF, type Cursor } from "./cursor.ts";
+import { readLaidOut } from "./layout.ts";
 import { readValue } from "./parse.ts";
 import { isTag, nextLandmark, Tags } from "./tags.ts";
 
@@ -92,9 +93,9 @@ function readReply(cursor: Cursor): Reply | Fault {
       else if (cursor.take(FENCE) && reply.prose) reply.prose += "\n";
       frame = "fence";
       openInProse = 0;
-    } else if (cursor.take(TEMPLATE)) {
+    } else if (sign === "{" && cursor.take(TEMPLATE)) {
       reply.found.push({ value: undefined, repairs: [], at: reply.prose.length, frame });
-    } else if (cursor.sees(PAYLOAD) && !cursor.sees(INTERVAL)) {
+    } else if (cursor.sees(PAYLOAD) && (sign === "{" || !cursor.sees(INTERVAL))) {
       if (openInProse !== 0) cursor.fail("JSON starts inside other brackets");
       reply.found.push(readPayload(cursor, reply.prose.length, frame));
     } else {
@@ -110,7 +111,11 @@ function readReply(cursor: Cursor): Reply | Fault {
 
 function readPayload(cursor: Cursor, at: number, frame: string): Found {
   cursor.start(cursor.at);
-  const value = readValue(cursor);
+  const { layout } = cursor.hints;
+  // At the start of the text, this has been tried.
+  const laidOut = cursor.at > 0 ? readLaidOut(layout, cursor.text, cursor.at) : undefined;
+  if (layout && laidOut !== undefined) cursor.at = layout.lastIndex;
+  const value = laidOut ?? readValue(cursor);
   if (cursor.at < cursor.text.length) {
     if (cursor.take(STRAY_CLOSERS)) cursor.note("extra_bracket");
     if (cursor.sees(MORE_MEMBERS)) cursor.fail("the JSON goes on after its closing bracket");

@@ -5,8 +5,10 @@ export const INEXACT_NUMBER = "a number is too large or too precise to be held e
 
 const QUOTE = 34;
 const SPACE = 32;
-/** A double holds any numeral of 15 digits, unless its exponent is extreme. */
-const LONG_NUMERAL = /[\d.]{16}|[eE][-+]?\d\d\d/;
+/** A double holds any numeral of 15 digits, unless its exponent is extreme. Written out, the search can skip ahead. */
+const LONG_NUMERAL = /* @__PURE__ */ new RegExp(/* @__PURE__ */ "[\\d.]".repeat(16));
+const LONG_EXPONENT = /[eE][-+\d]\d\d/;
+const mayLoseDigits = (text: string): boolean => LONG_NUMERAL.test(text) || LONG_EXPONENT.test(text);
 const LONG_NUMERALS = /(?<![\d.])(?:[\d.]{16,}(?:e[-+]?\d+)?|[\d.]+e[-+]?\d{3,})/gi;
 
 const significantDigits = (numeral: string): string =>
@@ -14,7 +16,7 @@ const significantDigits = (numeral: string): string =>
 
 /** True when reading a numeral as a double keeps every digit that was written. */
 export function keepsDigits(numeral: string): boolean {
-  if (!LONG_NUMERAL.test(numeral)) return true;
+  if (!mayLoseDigits(numeral)) return true;
   const value = Number(numeral);
   const digits = significantDigits(numeral);
   if (!Number.isFinite(value)) return false;
@@ -37,7 +39,7 @@ export function parseStrict(text: string): unknown {
   }
   const keys = countKeys([value], -1);
   if (keys === Infinity) return new Fault(TOO_DEEP);
-  if (LONG_NUMERAL.test(text) && !keepsAllDigits(text)) return new Fault(INEXACT_NUMBER);
+  if (mayLoseDigits(text) && !keepsAllDigits(text)) return new Fault(INEXACT_NUMBER);
   const hasAllKeys = keys === mostKeysIn(text) || keys === outsideStrings(text).split(":").length - 1;
   return hasAllKeys ? value : new Fault("an object repeats a key");
 }

@@ -45,7 +45,8 @@ export function readString(cursor: Cursor, opener: string, closer?: string): str
     const code = text.charCodeAt(at);
     if (code === BACKSLASH || code < 32) break;
     if (code !== quote) continue;
-    if (closer !== undefined && text[at + 1] !== "," && text[at + 1] !== closer) break;
+    const next = text[at + 1];
+    if (closer !== undefined && next !== "," && next !== closer && !(next === "\n" && text[at + 2] === '"')) break;
     cursor.at = at + 1;
     return text.slice(start, at);
   }
