@@ -2,10 +2,10 @@ import { alternatives } from "../contract/describe.ts";
 import { quoted } from "../contract/path.ts";
 import { fits } from "../contract/violations.ts";
 import { isObject, MAX_DEPTH } from "../json.ts";
-import type { Shape } from "../shape.ts";
+import type { ObjectShape, Shape } from "../shape.ts";
 import { fieldNamed, unknownKeys } from "./names/fields.ts";
 import { fold } from "./names/words.ts";
-import { mapChildren, same } from "./objects.ts";
+import { type Members, same } from "./objects.ts";
 import { type Attempt, type Log, Site, type Strategy } from "./site.ts";
 import { dropNulls, fillDefaults, renameKeys, settleUnknownKeys } from "./strategies/keys.ts";
 import { coerce, respell } from "./strategies/scalars.ts";
@@ -42,15 +42,36 @@ export function mend(given: unknown, site: Site): unknown {
   if (shape.kind === "any" || site.depth > MAX_DEPTH) return given;
   if (shape.kind === "union") return mendUnion(given, site);
   const value = needsNoStrategy(given, site) ? given : applyStrategies(given, site);
-  if (shape.kind === "list" && Array.isArray(value)) {
-    return mapChildren(value, (item, index) => mendChild(item, shape.item, site, index));
-  }
+  if (shape.kind === "list" && Array.isArray(value)) return mendItems(value, shape.item, site);
   if (shape.kind !== "object" || !isObject(value)) return value;
-  return mapChildren(fillDefaults(dropNulls(value, shape, site), shape, site), (child, key) => {
+  return mendMembers(fillDefaults(dropNulls(value, shape, site), shape, site), shape, site);
+}
+
+// A list or object is copied only if something in it changes.
+
+function mendItems(list: unknown[], shape: Shape, site: Site): unknown[] {
+  let mended = list;
+  for (let index = 0; index < list.length; index++) {
+    const item = mendChild(list[index], shape, site, index);
+    if (Object.is(item, list[index])) continue;
+    if (mended === list) mended = list.slice();
+    mended[index] = item;
+  }
+  return mended;
+}
+
+function mendMembers(object: Members, shape: ObjectShape, site: Site): Members {
+  let mended = object;
+  for (const key of Object.keys(object)) {
     const field = fieldNamed(shape, key);
     const wanted = field?.shape ?? shape.rest;
-    return !wanted || field?.exact ? child : mendChild(child, wanted, site, key);
-  });
+    const given = object[key];
+    const member = !wanted || field?.exact ? given : mendChild(given, wanted, site, key);
+    if (Object.is(member, given)) continue;
+    if (mended === object) mended = { ...object };
+    mended[key] = member;
+  }
+  return mended;
 }
 
 /** Most of a damaged value is sound, and is only passed through on the way to the damage. */

@@ -32,19 +32,6 @@ export function same(a: unknown, b: unknown): boolean {
 export const isPartOf = (part: Members, whole: Members): boolean =>
   Object.keys(part).every((key) => Object.hasOwn(whole, key) && same(part[key], whole[key]));
 
-/** Maps the items of a list or the values of an object. It is copied only if one of them changes. */
-export function mapChildren<T extends object>(parent: T, change: (child: unknown, key: string | number) => unknown): T {
-  const members = parent as Members;
-  let copy: Members | undefined;
-  for (const key of Array.isArray(parent) ? parent.keys() : Object.keys(parent)) {
-    const changed = change(members[key], key);
-    if (Object.is(changed, members[key])) continue;
-    copy ??= (Array.isArray(parent) ? [...parent] : { ...parent }) as Members;
-    copy[key] = changed;
-  }
-  return (copy as T | undefined) ?? parent;
-}
-
 /** The keys at every depth, without their case and separators. */
 export function keysWithin(value: unknown): string[] {
   if (Array.isArray(value)) return value.flatMap(keysWithin);

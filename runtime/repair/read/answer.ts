@@ -103,8 +103,9 @@ function choose({ found, prose }: Reply, cursor: Cursor): Payload | Fault {
     const { value, at } = payload;
     const previous = answers.at(-1);
     // An object may be one line of a list, where to pass over it would lose an item.
-    const isBlank = !previous && !(hints.wantsList && isObject(value)) && isAllPlaceholders(value);
-    const isTemplate = value === undefined || isSchemaEcho(value) || isBlank;
+    const mayBeItem = hints.wantsList && isObject(value);
+    const isEcho = found.length > 1 && isSchemaEcho(value);
+    const isTemplate = value === undefined || (!mayBeItem && (isEcho || (!previous && isAllPlaceholders(value))));
     if (previous) {
       // After one answer, only another that is set beside it, as in a list, is offered too.
       const isBeside = previous === found[index - 1] && BETWEEN_ITEMS.test(prose.slice(previous.at, at));

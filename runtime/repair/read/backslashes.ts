@@ -2,18 +2,24 @@
 
 export const UNCLEAR_BACKSLASH = "a backslash may be an escape or part of the text; write a backslash as two";
 
-/** What follows a backslash where an escape would make no sense: a word, a regex's `\b`, or a command of LaTeX. */
-const NOT_AN_ESCAPE =
-  /b[\w([]|f[a-z]|r[a-z]{2}|(?:times|theta|text(?:[a-z]{2})?\{|tilde|tfrac|triangle|nabla|neq|notin|newline)|(?:tau|tan|top?|nu|neg?|not)(?![a-z])(?<=(?:\$[^\s\d]|\\\()[^\n$]{0,80})/;
+// These are the parts of one pattern, which starts after the backslash.
 
-/** Before an escape's letter, the start of a Windows path: a drive, `.`, `..`, a share or a variable, then folders. */
-const PATH_SO_FAR =
-  /(?:(?:["'\s][C-PR-Z]|["'][c-h]):|["' ]\.\.?|["']\\{2,4}\w+|%\w+%)(?:\\{1,2}[\w ()$-]{1,80}){0,20}\\/;
-/** A whole string such as `src\test\new.txt` or `CORP\tom`. */
-const RELATIVE_PATH = /(?<=["'][\w-]{1,80}\\)[\w\\-]{1,200}\.\w{1,4}["']|(?<=["'][A-Z]{3,15}\\)[a-z]+["']/;
+/** A control character that text does not have before a word, or a command of LaTeX. */
+const NOT_AN_ESCAPE =
+  'b[^\\\\"]|(?<=\\w.)b|[fr][a-z]|times|theta|text[a-z]*\\{|tilde|tfrac|triangle|nabla|neq|notin|newline|noindent';
+/** Commands that could as well start a line, so they count only inside a formula. */
+const IN_FORMULA = '(?:tau|tanh?|top?|nu|neg?|n[io]t?|nmid)(?![a-z])(?=[^\\n$"]{0,80}(?:(?<! )\\$(?![\\w{(])|\\\\\\)))';
+/** In a string that starts as a Windows path does: with a drive, `.`, `..`, a share or a variable. */
+const IN_PATH =
+  "(?<=[\"'](?:[C-PR-Zc-h]:|\\.\\.?|\\\\{2,4}\\w+|%\\w+%)(?:\\\\{1,2}[\\w ()$-]{1,80}){0,20}.)[nt][a-z\\d_]";
+/** After a drive within a sentence, where `in C:\nint main` has a real line break. */
+const AFTER_DRIVE = "(?<=\\s[C-Z]:(?:\\\\[\\w-]{1,80}){0,20}.)(?:t[a-z]|new\\b|n[\\w-]{1,80}[\\\\.][a-z])";
+/** In a string that is all one name, such as `src\test\new.txt` or `CORP\tom`. */
+const IN_NAME =
+  "(?<=[\"'][\\w-]{1,80}.)[nt][a-z][\\w\\\\-]{0,200}\\.\\w{1,4}[\"']|(?<=[\"'][A-Z]{3,15}.)[nt][a-z]+[\"']";
 
 const MAY_BE_MEANT = /* @__PURE__ */ new RegExp(
-  `\\\\(?:${NOT_AN_ESCAPE.source}|(?=[bfnrt][a-z\\d_])(?:(?<=${PATH_SO_FAR.source})|${RELATIVE_PATH.source}))`,
+  `\\\\(?:${NOT_AN_ESCAPE}|${IN_FORMULA}|${IN_PATH}|${AFTER_DRIVE}|${IN_NAME})`,
   "y",
 );
 

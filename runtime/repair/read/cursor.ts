@@ -126,6 +126,8 @@ export class Cursor {
         this.note("comment");
       } else if (next === " " || next === "\n") {
         this.at++;
+      } else if (next === '"') {
+        return next;
       } else if (this.take(ODD_SPACE) === undefined) {
         const ascii = next && ASCII[FULL_WIDTH.indexOf(next)];
         if (ascii) this.note("punctuation");

@@ -46,7 +46,8 @@ export function readLaidOut(layout: RegExp | undefined, text: string, at: number
   if (!layout || text.length > MAX_LENGTH) return undefined;
   layout.lastIndex = at;
   if (!layout.test(text)) return undefined;
-  const json = text.slice(at, layout.lastIndex);
+  const end = layout.lastIndex;
+  const json = end - at === text.length ? text : text.slice(at, end);
   try {
     return hasMeantBackslash(json) ? undefined : JSON.parse(json);
   } catch {

@@ -8,7 +8,7 @@ const anyOf = (...phrases: string[]): RegExp => new RegExp(`\\b(?=\\w)(?:${phras
 
 /** Words that say nothing but "this is the answer". A sentence made only of these passes in any place. */
 const NEUTRAL = /* @__PURE__ */ new RegExp(
-  "(?<!\\p{L})(?:sure|ok|okay|certainly|absolutely|of course|great|done|thanks|here|s|is|are|it|the|my|your|you go|" +
+  "(?<!\\p{L})(?:sure|ok|okay|certainly|absolutely|of course|great|done|thanks|here|s|is|are|it|the|my|you go|" +
     "final|answer|results?|output|response|json|object|data|code|setting|for the request +I got|extracted|parsed|" +
     "requested|you asked|below|so|and|as|item|const|" +
     "bien sûr|voici|voilà|l[ae]|résultat|réponse|demandée?|" +
@@ -25,7 +25,7 @@ const OFFERS = /* @__PURE__ */ anyOf(
   "(let me|I['’]ll|I (will|can|would))( now| only)? (use|call|send|check|look|search|get|fetch|find|create|book|set|" +
     "make|add|update|run|return|provide|generate|extract|format|rate|score|suggest|assess|evaluate|help)",
   "I(['’]ve| have)? (fill|extract|creat|generat|convert|pars|formatt|updat|correct|replac|prepar)ed",
-  "(answer|result|output|response|json|data) (is|would be)(?=:)|based on(?=.*:)|as follows",
+  "(answer|result|output|response|json|data) (is|would be)(?=:)|based on.* (is|are|be)(?=:)|as follows",
   "^the user (wants|needs|asks|is asking)|^(therefore|thus|hence)|(so|then)( \\w+)?(?=:)",
 );
 /** In the sentence that leads up to the payload, these make it something other than the speaker's answer. */

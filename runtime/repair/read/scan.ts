@@ -22,7 +22,7 @@ export interface Found extends Payload {
 export interface Reply {
   /** One that shows a format, and is not JSON, has no value. */
   found: Found[];
-  /** Without tags, fences, or reasoning that came before any JSON. A block of code is the one word `Code.` */
+  /** Without tags, fences, or reasoning that came before any JSON. A block of code after it is the one word `Code.` */
   prose: string;
 }
 
@@ -89,8 +89,9 @@ function readReply(cursor: Cursor): Reply | Fault {
       cursor.at += sign.length;
     } else if (sign.length > 1) {
       const code = cursor.take(CODE);
-      if (code) reply.prose += /(#|\/\/) *(do not|don't|never|wrong|correct)/i.test(code) ? code : "\nCode.\n";
-      else if (cursor.take(FENCE) && reply.prose) reply.prose += "\n";
+      if (code && reply.found.length > 0)
+        reply.prose += /(#|\/\/) *(do not|don't|never|wrong|correct)/i.test(code) ? code : "\nCode.\n";
+      else if ((code || cursor.take(FENCE)) && reply.prose) reply.prose += "\n";
       frame = "fence";
       openInProse = 0;
     } else if (sign === "{" && cursor.take(TEMPLATE)) {

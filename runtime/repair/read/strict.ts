@@ -16,7 +16,7 @@ const significantDigits = (numeral: string): string =>
 
 /** True when reading a numeral as a double keeps every digit that was written. */
 export function keepsDigits(numeral: string): boolean {
-  if (!mayLoseDigits(numeral)) return true;
+  if (numeral.length < 5 || !mayLoseDigits(numeral)) return true;
   const value = Number(numeral);
   const digits = significantDigits(numeral);
   if (!Number.isFinite(value)) return false;

@@ -133,7 +133,7 @@ class Quotations {
 }
 
 /** Surer than `mayBeMeant`: a command of LaTeX with its argument or in a formula, or a string that is all one path. */
-const IS_LATEX = /\\[a-z]+\{|(?<=(?:\$|\\[([])[^\n]{0,80})\\[a-z]+[^\n$"]{0,80}(?:\$|\\[)\]])/y;
+const IS_LATEX = /\\[a-z]+\{|(?<=(?:\$|\\[([])[^\n"]{0,80})\\[a-z]+[^\n$"]{0,80}(?:(?<! )\$(?![\w{(])|\\[)\]])/y;
 const IS_PATH = /(?<=["'][A-Za-z]:(?:[\w\\.$()-]| [A-Z\d(]){0,260})(?:[\w\\.$()-]| [A-Z\d(]){1,260}["']/y;
 
 /** Consumes an escape and gives its meaning, or consumes only the backslash when it is part of the text. */

@@ -11,8 +11,8 @@ function convert(value: unknown, kind: string, site: Site): unknown {
     return Number.isSafeInteger(value) && !site.job.wasRespelt(value as number) ? String(value) : undefined;
   }
   if (typeof value !== "string") return undefined;
+  if (kind === "number") return NUMERAL.test(value.trim()) && keepsDigits(value.trim()) ? Number(value) : undefined;
   const text = value.trim().toLowerCase();
-  if (kind === "number") return NUMERAL.test(text) && keepsDigits(text) ? Number(text) : undefined;
   if (kind === "null") return text === "null" ? null : undefined;
   return /^bool/.test(kind) && /^(true|false)$/.test(text) ? text === "true" : undefined;
 }

@@ -6,7 +6,7 @@ import { hasOnlyWordsAmong, meansTheSame, namesTheSame } from "../names/compare.
 import { factsAbout, isRemark } from "../names/fields.ts";
 import { ENVELOPES } from "../names/vocabulary.ts";
 import { singular } from "../names/words.ts";
-import type { Members } from "../objects.ts";
+import { type Members, same } from "../objects.ts";
 import { readAnswer } from "../read/answer.ts";
 import type { Site, Strategy } from "../site.ts";
 import { isIdleRemark } from "./keys.ts";
@@ -84,7 +84,12 @@ const ONE_ITEM =
 export const wrapInList: Strategy = (value, site) => {
   const { shape, job } = site;
   if (shape.kind !== "list" || Array.isArray(value) || typeof site.step === "number" || !value) return value;
-  if (isObject(value) && Object.keys(value).length === 0) return value;
+  // An open item would take any object, even an error or a list under a name.
+  const isOtherObject =
+    isObject(value) &&
+    resolveShape(job.schema, shape.item).kind === "object" &&
+    !isAttemptAtShape(value, undefined, site);
+  if (isOtherObject || same(value, {})) return value;
   if (typeof value === "string") {
     // Where only an enum's member or a format will do, the contract itself shows that the text is one item.
     const isChecked = (it: Shape): boolean =>
