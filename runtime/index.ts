@@ -2,7 +2,7 @@ export * from "./agent/index.ts";
 export * from "./command/index.ts";
 export * from "./contract/index.ts";
 export { Fault } from "./fault.ts";
-export { isObject, isTooDeep, type Json, own } from "./json.ts";
+export { isObject, isTooDeep, type Json, own, readsProto } from "./json.ts";
 export * from "./ledger/index.ts";
 export * from "./repair/index.ts";
 export * from "./rules/index.ts";

@@ -73,9 +73,21 @@ export function hasTooManyParts(text: string): boolean {
   return parts > MAX_PARTS;
 }
 
-/** Reads a field. Inherited properties do not exist. */
+/** Reading `__proto__` is quicker than `Object.getPrototypeOf`, but Deno and hardened Node remove or forbid it. */
+export const readsProto: boolean = /* @__PURE__ */ (() => {
+  try {
+    return Reflect.get({}, "__proto__") === Object.prototype;
+  } catch {
+    return false;
+  }
+})();
+
+/** Reads a field. Inherited properties do not exist. It throws for a proxy that gives a field which it does not have. */
 export function own(object: object, key: string): unknown {
-  return Object.hasOwn(object, key) ? (object as Record<string, unknown>)[key] : undefined;
+  const fields = object as Record<string, unknown>;
+  if (Object.hasOwn(object, key)) return fields[key];
+  if (key === "__proto__" || fields[key] === undefined || key in object) return undefined;
+  throw new TypeError("A Proxy is not plain data: copy the fields that matter into a plain object");
 }
 
 /** Marks an anchor in a way that a second installed copy of the package can recognise. */

@@ -172,11 +172,24 @@ export function operands(operation: Operation): readonly Node[] {
 
 export const readsOnly = (node: Node, input: Input): boolean => [...node.reads].every((read) => read === input);
 
+/** Whether the value is settled by the state alone, and so lasts as long as its anchor. */
+export const readsOnlyState = ({ reads, free }: Node): boolean =>
+  free.size === 0 && reads.size === 1 && reads.has("state");
+
+/** Whether it only reads fields of a parameter, and checks them. */
+export function isPath(node: Node): boolean {
+  const isStep = node.kind === "field" || node.kind === "expect" || node.kind === "typed" || node.kind === "conforms";
+  return isStep ? isPath(node.of) : node.kind === "input";
+}
+
 const COSTLY = new Set(["iterate", "lookup", "conforms", "typed", "matches", "extern", "run", "list", "object"]);
 
 /** Whether the work grows with the input, so that it is worth a test to avoid doing it twice. */
-export const isCostly = (node: Node): boolean =>
-  node.kind === "builtin" ? node.args.some((arg) => arg.shape.kind !== "number") : COSTLY.has(node.kind);
+export function isCostly(node: Node): boolean {
+  if (node.kind !== "builtin") return COSTLY.has(node.kind);
+  const isAtHand = node.name === "len" ? "list" : "number";
+  return node.args.some((arg) => arg.shape.kind !== isAtHand);
+}
 
 export function countUse(node: Node): void {
   if (node.uses === 2) return;

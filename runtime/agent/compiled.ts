@@ -157,7 +157,7 @@ function rulesFor(definition: Definition, externs: Externs | undefined, tool: st
     const window = new SessionWindow(session, options.now, tool);
     const memo = prepared(state, newMemo);
     for (const evaluate of judges) evaluate(repair.value, state.value, memo, externs, report, window);
-    const verdict = report.isClean ? allowed : report.verdict(passed, "", "");
+    const verdict = report.isClean ? allowed : report.judgement(passed);
     return { verdict, repair, marks: report.marks ?? NONE, values: report.values };
   }
 
@@ -165,7 +165,7 @@ function rulesFor(definition: Definition, externs: Externs | undefined, tool: st
     const report = new AgentReport(steps);
     const window = new SessionWindow(session, now, tool);
     for (const evaluate of reviews) evaluate(call.arguments, undefined, newMemo(), externs, report, window, result);
-    const verdict = report.isClean ? shown : report.verdict(passedAfter, "", "");
+    const verdict = report.isClean ? shown : report.judgement(passedAfter);
     return { verdict, fails: report.fails, trusted: report.trusted ?? NONE };
   }
 

@@ -1,5 +1,6 @@
 import { NONE } from "../rules/report.ts";
 import { UNUSABLE_STATE } from "../rules/ruleset.ts";
+import { stamp, type Writable } from "../rules/stamp.ts";
 import { type Anchor, anchor, isAnchor } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";
 import { copyOf, type Kept, keep } from "./keep.ts";
@@ -7,24 +8,8 @@ import { MAX_KEPT_SIZE, MAX_REFUSED_SIZE, MAX_TOOL_NAME, MAX_WAITING_SIZE, sizeO
 import { asSent } from "./results.ts";
 import { type Session, UnknownCall } from "./session.ts";
 import { settle } from "./settle.ts";
-import { type AgentParts, type Draft, denial, keepsOf, type Ruling, timeOf } from "./tool-rules.ts";
+import { type AgentParts, denial, keepsOf, type Ruling, timeOf } from "./tool-rules.ts";
 import type { Agent, AgentVerdict, Answered, CallEvent, Judging, Keeps, Moment, SessionEvent } from "./types.ts";
-
-/** Holds a verdict's state out of sight. Hashing a large one costs far more than judging, and few callers look. */
-class LazilyHashed {
-  static readonly #STATE_HASH: PropertyDescriptor = {
-    enumerable: true,
-    get(this: LazilyHashed) {
-      return this.#state.hash;
-    },
-  };
-  readonly #state: Anchor;
-
-  constructor(state: Anchor) {
-    this.#state = state;
-    Object.defineProperty(this, "stateHash", LazilyHashed.#STATE_HASH);
-  }
-}
 
 function verdictOf(
   id: string,
@@ -34,16 +19,7 @@ function verdictOf(
   policyHash: string,
 ): AgentVerdict {
   const { verdict, repair, values } = ruling;
-  const isCheap = state === undefined || state === noState;
-  const answer = (isCheap ? { stateHash: state?.hash ?? "" } : new LazilyHashed(state)) as Draft<AgentVerdict>;
-  answer.decision = verdict.decision;
-  answer.valid = verdict.valid;
-  answer.failed = verdict.failed;
-  answer.errors = verdict.errors;
-  answer.warnings = verdict.warnings;
-  answer.results = verdict.results;
-  answer.feedback = verdict.feedback;
-  answer.policyHash = policyHash;
+  const answer = stamp(verdict, state, policyHash) as Writable<AgentVerdict>;
   answer.repair = repair;
   answer.id = id;
   answer.tool = tool;
@@ -67,7 +43,7 @@ function nullState(): Anchor {
 }
 
 function admission(at: number, id: string, tool: string, kept: Kept, marks: Ruling["marks"]): CallEvent {
-  const event: Draft<CallEvent> = { v: 1, type: "admit", at, id, tool };
+  const event: Writable<CallEvent> = { v: 1, type: "admit", at, id, tool };
   const omitted = Array.isArray(kept.lost) ? [...(kept.omitted ?? []), ...kept.lost] : kept.omitted;
   if (kept.value !== undefined) event.arguments = kept.value;
   if (omitted) event.omitted = omitted;
@@ -77,7 +53,7 @@ function admission(at: number, id: string, tool: string, kept: Kept, marks: Ruli
 
 /** What the log cannot hold of a refused call reads as absent, so that it cannot break the rules for later ones. */
 function refusal(at: number, id: string, tool: string, input: unknown, keeps: Keeps): CallEvent {
-  const event: Draft<CallEvent> = { v: 1, type: "refuse", at, id, tool: tool.slice(0, MAX_TOOL_NAME) };
+  const event: Writable<CallEvent> = { v: 1, type: "refuse", at, id, tool: tool.slice(0, MAX_TOOL_NAME) };
   const { value, omitted, lost } = keep(input, keeps.refused, MAX_REFUSED_SIZE);
   if (value !== undefined || lost) event.arguments = value === undefined ? {} : value;
   if (omitted) event.omitted = omitted;

@@ -1,10 +1,11 @@
 import { messageOf } from "../fault.ts";
 import { NONE } from "../rules/report.ts";
+import type { Writable } from "../rules/stamp.ts";
 import { keep } from "./keep.ts";
 import { MAX_KEPT_SIZE, sizeOf } from "./limits.ts";
 import { asSent, isFailure, redactAll } from "./results.ts";
 import { type Session, UNRECORDED, UnknownCall } from "./session.ts";
-import { type AgentParts, ALLOWED, type Draft, keepsOf, type ToolRules, timeOf } from "./tool-rules.ts";
+import { type AgentParts, ALLOWED, keepsOf, type ToolRules, timeOf } from "./tool-rules.ts";
 import type { Answered, Ending, Moment, PastCall, SettleEvent, Settlement } from "./types.ts";
 
 const withheld = (outcome: Settlement["outcome"], reason: string): Settlement => ({
@@ -46,7 +47,7 @@ function returned(
   call: PastCall,
   rules: ToolRules,
   end: Ending & Moment,
-  event: Draft<SettleEvent>,
+  event: Writable<SettleEvent>,
 ): Settlement {
   const { redactors } = rules;
   const reading = keepsOf(rules, call.tool, end).result;
@@ -77,7 +78,7 @@ export function settle(
   const call = session.running(id);
   if (!call) throw new UnknownCall(id, "running");
   const rules = parts.tool(call.tool);
-  const event: Draft<SettleEvent> = { v: 1, type: "settle", at: timeOf(end), id, outcome: "failed" };
+  const event: Writable<SettleEvent> = { v: 1, type: "settle", at: timeOf(end), id, outcome: "failed" };
   const threw = end.error !== undefined || ("error" in end && !("result" in end));
   let answer: Settlement;
   try {

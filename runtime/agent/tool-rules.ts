@@ -53,8 +53,6 @@ export interface AgentParts {
   with(options: { readonly externs: Externs }): Agent;
 }
 
-export type Draft<Event> = { -readonly [Key in keyof Event]: Event[Key] };
-
 /** The ruling when no rule could run, or when something other than a rule refuses. */
 export function denial(culprit: string, errors: readonly string[], repair = refused([])): Ruling {
   const results = [{ rule: culprit, status: "failed", messages: errors } as const];

@@ -9,15 +9,6 @@ export function hasLength(text: string, min: number, max: number): boolean {
   return points >= min && points <= max;
 }
 
-/** Reading `__proto__` is quicker than `Object.getPrototypeOf`, but Deno and hardened Node remove or forbid it. */
-export const readsProto: boolean = /* @__PURE__ */ (() => {
-  try {
-    return Reflect.get({}, "__proto__") === Object.prototype;
-  } catch {
-    return false;
-  }
-})();
-
 type Check<Result> = (value: unknown, depth: number) => Result;
 
 let results: Map<Check<unknown>, Map<unknown, unknown>[]> | undefined;

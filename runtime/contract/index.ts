@@ -1,5 +1,5 @@
 export { ignoresExtraKeys, isAmong, isDistinct, isMultipleOf, refineWithAjv, withoutRetries } from "./ajv.ts";
-export { checkOnce, hasLength, readsProto } from "./checks.ts";
+export { checkOnce, hasLength } from "./checks.ts";
 export { closestOption } from "./closest.ts";
 export { createContract } from "./contract.ts";
 export { fillEntries, fillItems } from "./fill.ts";

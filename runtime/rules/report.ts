@@ -1,7 +1,8 @@
 import type { Decision } from "../command/types.ts";
 import { feedback } from "../feedback.ts";
-import type { Outcome, RuleResult, Verdict } from "../types.ts";
+import type { Outcome, RuleResult } from "../types.ts";
 import { type KeyLists, show } from "../values/show.ts";
+import type { Judgement } from "./stamp.ts";
 
 type Range = readonly [from: number, to: number];
 
@@ -102,7 +103,7 @@ export class Report {
   }
 
   /** `passed` holds the result that each rule has when it passes, or nothing for a rule that does not apply. */
-  verdict(passed: readonly (RuleResult | undefined)[], stateHash: string, policyHash: string): Verdict {
+  judgement(passed: readonly (RuleResult | undefined)[]): Judgement {
     let decision: Outcome = "allow";
     const failed: string[] = [];
     const errors: string[] = [];
@@ -110,20 +111,18 @@ export class Report {
     for (const { kind, result } of this.#failures) {
       for (const message of result.messages) (kind === "warn" ? warnings : errors).push(message);
       if (kind === "warn") continue;
-      if (!failed.includes(result.rule)) failed.push(result.rule);
+      failed.push(result.rule);
       if (decision !== "deny") decision = kind === "confirm" && result.status === "failed" ? "confirm" : "deny";
     }
     const results = this.#results(passed);
     const verdict = {
       decision,
       valid: decision === "allow",
-      failed,
+      failed: failed.length > 1 ? [...new Set(failed)] : failed,
       errors,
       warnings,
       results,
       feedback: feedback(decision, errors),
-      stateHash,
-      policyHash,
     };
     if (this.#details) for (const message of errors) this.#details.delete(message);
     return this.#details?.size ? { ...verdict, details: [...this.#details] } : verdict;

@@ -5,6 +5,7 @@ import type { Externs, GuardResult, RuleResult, Ruleset, Verdict } from "../type
 import { type Anchor, anchor, prepared } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";
 import { NONE, Report, resultsOf, type Step } from "./report.ts";
+import { type Judgement, stamp, type Writable } from "./stamp.ts";
 
 /** What a ruleset has worked out from one anchored state. Generated code keeps its own properties here too. */
 interface Memo {
@@ -30,7 +31,7 @@ interface Definition {
   readonly callsHost?: true;
   /** Even a verdict that allows has something of its own to report. */
   readonly hasAlternatives?: true;
-  readonly newMemo: () => Memo;
+  readonly newMemo: (state: unknown) => Memo;
   /** Undefined, in place of false, where the state may not be what it seems. */
   readonly allows: Evaluator<boolean | undefined>;
   /** Whether no `warn` rule fails, given that the proposal is allowed. */
@@ -57,105 +58,86 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
   const { name, policyHash, steps, schema, newMemo, allows, quiet, explain } = definition;
   const alwaysExplains = definition.callsHost ?? definition.hasAlternatives;
   const passed = resultsOf(steps, "passed");
-  // The list that passing verdicts share is a frozen copy, since a frozen list is slow to read.
-  const allPassed = Object.freeze([...passed]);
+  const allowed: Judgement = {
+    decision: "allow",
+    valid: true,
+    failed: NONE,
+    errors: NONE,
+    warnings: NONE,
+    // A copy, since a frozen list is slow to read.
+    results: Object.freeze([...passed]),
+    feedback: "",
+  };
   let skipped: readonly RuleResult[] | undefined;
 
-  function allowance(stateHash: string): Verdict {
-    return Object.freeze({
-      decision: "allow",
-      valid: true,
-      failed: NONE,
-      errors: NONE,
-      warnings: NONE,
-      results: allPassed,
-      feedback: "",
-      stateHash,
-      policyHash,
-    });
-  }
-
-  /** The verdict when no rule could run. */
-  function refusal(culprit: string, errors: readonly string[], stateHash: string): Verdict {
+  /** The judgement when no rule could run. */
+  function refusal(culprit: string, errors: readonly string[]): Judgement {
     skipped ??= resultsOf(steps, "skipped");
     const results = [{ rule: culprit, status: "failed", messages: errors } as const, ...skipped];
+    const failed = [culprit];
     return {
       decision: "deny",
       valid: false,
-      failed: [culprit],
+      failed,
       errors,
       warnings: NONE,
       results,
       feedback: feedback("deny", errors),
-      stateHash,
-      policyHash,
     };
   }
 
-  function judge(proposal: unknown, state: Anchor): Verdict {
-    if (schema.unbounded && isTooDeep(proposal))
-      return refusal(name, [`The proposal cannot be read: ${TOO_DEEP}`], state.hash);
-    const memo = prepared(state, newMemo);
-    const { value } = state;
+  /** The state may not be plain data, and a proposal's getter may throw. */
+  function crash(error: unknown, state: Anchor | undefined): Judgement {
+    const judgement = state
+      ? refusal(name, ["The proposal could not be evaluated: reading it threw an error"])
+      : refusal("state", [UNUSABLE_STATE]);
+    return { ...judgement, details: [showThrown(error)] };
+  }
+
+  function judge(proposal: unknown, value: unknown, memo: Memo): Judgement {
     // Most proposals pass, and need no messages. But the host's functions are not called twice to find that out.
-    if (
-      alwaysExplains ||
-      !allows(proposal, value, memo, externs) ||
-      (quiet && !quiet(proposal, value, memo, externs))
-    ) {
-      const report = new Report(steps);
-      explain(proposal, value, memo, externs, report);
-      if (!report.isClean) return report.verdict(passed, state.hash, policyHash);
+    const isAllowed = !alwaysExplains && allows(proposal, value, memo, externs);
+    if (isAllowed && (!quiet || quiet(proposal, value, memo, externs))) return allowed;
+    if (!isAllowed && schema.unbounded && isTooDeep(proposal))
+      return refusal(name, [`The proposal cannot be read: ${TOO_DEEP}`]);
+    const report = new Report(steps);
+    explain(proposal, value, memo, externs, report);
+    return report.isClean ? allowed : report.judgement(passed);
+  }
+
+  function validate(proposal: unknown, state?: unknown): Verdict {
+    let anchored: Anchor | undefined;
+    try {
+      anchored = anchorOf(state);
+      const memo = prepared(anchored, newMemo);
+      const judgement = judge(proposal, anchored.value, memo);
+      if (judgement !== allowed) return stamp(judgement, anchored, policyHash);
+      memo.verdict ??= Object.freeze(stamp(allowed, anchored, policyHash));
+      return memo.verdict;
+    } catch (error) {
+      return stamp(crash(error, anchored), anchored, policyHash);
     }
-    memo.verdict ??= allowance(state.hash);
-    return memo.verdict;
   }
-
-  /** Gives a verdict whatever happens: state may not be JSON, and a proposal's getter may throw. */
-  function failingClosed<Input>(decide: (input: Input, state: Anchor) => Verdict) {
-    return (input: Input, state?: unknown): Verdict => {
-      let anchored: Anchor | undefined;
-      try {
-        anchored = anchorOf(state);
-        return decide(input, anchored);
-      } catch (error) {
-        const verdict = anchored
-          ? refusal(name, ["The proposal could not be evaluated: reading it threw an error"], anchored.hash)
-          : refusal("state", [UNUSABLE_STATE], "");
-        return { ...verdict, details: [showThrown(error)] };
-      }
-    };
-  }
-
-  const validate = failingClosed(judge);
-  const refuseRepair = failingClosed(({ violations }: RepairReport, state) =>
-    refusal(
-      schema.name,
-      violations.map(({ message }) => message),
-      state.hash,
-    ),
-  );
 
   function guard(input: unknown, state?: unknown, options?: RepairOptions): GuardResult {
     const repair = definition.repair(schema, input, options ? { ...options, strict: options.strict ?? true } : STRICT);
-    const { decision, valid, failed, errors, warnings, results, feedback, stateHash, details } = repair.ok
-      ? validate(repair.value, state)
-      : refuseRepair(repair, state);
-    // Spreading a frozen verdict is many times slower than naming its fields.
-    const result: { -readonly [Key in keyof GuardResult]: GuardResult[Key] } = {
-      decision,
-      valid,
-      failed,
-      errors,
-      warnings,
-      results,
-      feedback,
-      stateHash,
-      policyHash,
-      repair,
-    };
-    if (details || repair.details) result.details = [...(repair.details ?? []), ...(details ?? [])];
-    if (repair.ok && decision !== "deny") result.value = repair.value;
+    let anchored: Anchor | undefined;
+    let judgement: Judgement;
+    try {
+      anchored = anchorOf(state);
+      judgement = repair.ok
+        ? judge(repair.value, anchored.value, prepared(anchored, newMemo))
+        : refusal(
+            schema.name,
+            repair.violations.map(({ message }) => message),
+          );
+    } catch (error) {
+      judgement = crash(error, anchored);
+    }
+    const result = stamp(judgement, anchored, policyHash) as Writable<GuardResult>;
+    result.repair = repair;
+    if (repair.details) result.details = [...repair.details, ...(judgement.details ?? [])];
+    if (repair.ok && result.decision !== "deny") result.value = repair.value;
     return result;
   }
 

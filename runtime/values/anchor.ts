@@ -1,9 +1,12 @@
 import { sha256 } from "#sha256";
 import { ANCHOR, type Json } from "../json.ts";
 import { writeCanonical } from "./canonical.ts";
-import { snapshot } from "./snapshot.ts";
+import { factsOf, snapshot } from "./snapshot.ts";
 
 type Prepare<T, Result> = (value: T) => Result;
+
+/** Putting off the hash in one verdict takes about as long as hashing this much of a state. */
+const SIZE_PER_VERDICT = 50;
 
 class AsItIs<T> {
   readonly value: T;
@@ -20,6 +23,7 @@ export class Anchor<T = unknown> {
   /** @internal */
   declare readonly [ANCHOR]: T;
   #hash: string | undefined;
+  #verdicts = 0;
   #lastPrepare: object | undefined;
   #lastResult: unknown;
   #results: WeakMap<object, unknown> | undefined;
@@ -42,6 +46,14 @@ export class Anchor<T = unknown> {
   get hash(): string {
     this.#hash ??= sha256(writeCanonical(this.value as Json));
     return this.#hash;
+  }
+
+  /** @internal Whether the hash is at hand, or has been put off in so many verdicts that it would have been cheaper. */
+  static isWorthHashing(state: Anchor): boolean {
+    if (state.#hash !== undefined) return true;
+    const { value } = state;
+    const size = typeof value === "object" && value !== null ? factsOf(value)?.size : undefined;
+    return state.#verdicts++ * SIZE_PER_VERDICT > (size ?? 0);
   }
 
   toJSON(): T {

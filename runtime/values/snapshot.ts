@@ -1,3 +1,4 @@
+import { isProxy } from "#proxy";
 import { Fault } from "../fault.ts";
 import { isObject, type Json, MAX_DEPTH, MAX_PARTS, MAX_SIZE, unanchored, VALUE_SIZE } from "../json.ts";
 import { Fraction } from "./fraction.ts";
@@ -42,6 +43,12 @@ export const factsOf = (part: object): Facts | undefined => Mark.read(part);
 const REMEMBERED_SIZE = 65_536;
 const MAX_PATH_SHOWN = 12;
 
+// An engine describes each new list of keys in a few hundred bytes a key, unless it is wide enough for a hash table.
+const MAX_LAYOUT_KEYS = 250_000;
+const MAX_LAYOUT_WIDTH = 128;
+/** Counting takes time, and so few parts cannot fill the memory. */
+const UNCOUNTED_PARTS = 50_000;
+
 const workDone = /* @__PURE__ */ new WeakMap<object, WeakMap<object, unknown>>();
 
 export const isLargePart = (value: unknown): value is object =>
@@ -74,6 +81,8 @@ class Copier {
   #size = 0;
   #parts = 0;
   #deepest = 0;
+  #layouts: Set<string> | undefined;
+  #layoutKeys = 0;
 
   constructor(name: string) {
     this.#name = name;
@@ -104,6 +113,8 @@ class Copier {
       return reusable;
     }
     if (++this.#parts > MAX_PARTS) this.#refuse(`takes it past the limit of ${MAX_PARTS} lists and objects`, depth);
+    // What a proxy lists need not be all that it gives.
+    if (isProxy(source)) this.#refuse(`is a Proxy, which is not plain data: ${conversion(source)}`, depth);
     const sizeBefore = this.#size;
     this.#deepest = bottom;
     const part = Array.isArray(source) ? this.#copyList(source, depth) : this.#copyObject(source, depth);
@@ -139,8 +150,21 @@ class Copier {
       if (key === "__proto__") Object.defineProperty(object, key, { value, enumerable: true });
       else object[key] = value;
     }
-    if (Object.getOwnPropertyNames(source).length <= listed) return object;
+    const names = Object.getOwnPropertyNames(source);
+    if (this.#parts > UNCOUNTED_PARTS && names.length <= MAX_LAYOUT_WIDTH) this.#countLayout(names, depth);
+    if (names.length <= listed) return object;
     return { ...object, ...this.#copyObject(hiddenFields(source), depth) };
+  }
+
+  #countLayout(names: readonly string[], depth: number): void {
+    this.#layouts ??= new Set();
+    const known = this.#layouts.size;
+    if (this.#layouts.add(names.join()).size > known) this.#layoutKeys += names.length;
+    if (this.#layoutKeys > MAX_LAYOUT_KEYS)
+      this.#refuse(
+        `takes it past the limit of ${MAX_LAYOUT_KEYS} keys in objects that are each unlike any other`,
+        depth,
+      );
   }
 
   #refuseKind(value: unknown, depth: number): never {

@@ -29,6 +29,7 @@ const DIST_MANIFEST = {
       node: "./sha256/node.js",
       default: "./sha256/portable.js",
     },
+    "#proxy": { node: "./proxy/node.js", default: "./proxy/portable.js" },
     // Only a loader that can require any package puts one off. Bundlers get plain imports, and drop the unused files.
     "#lazy/*": { module: "./lazy/*.js", "module-sync": "./lazy/*.node.js", default: "./lazy/*.js" },
   },
@@ -38,7 +39,7 @@ const DIST_MANIFEST = {
 const portableRuntime: Plugin = {
   name: "portable-runtime",
   setup(build) {
-    build.onResolve({ filter: /^#sha256$/ }, ({ path }) => ({ path, external: true, sideEffects: false }));
+    build.onResolve({ filter: /^#(sha256|proxy)$/ }, ({ path }) => ({ path, external: true, sideEffects: false }));
     // Bundled, `import * as runtime` becomes an object that holds every export, and then none can be dropped.
     build.onResolve({ filter: /\/runtime\/index\.ts$/ }, ({ kind, path, resolveDir }) =>
       kind !== "entry-point" && resolve(resolveDir, path) === resolve("runtime/index.ts")
@@ -75,6 +76,8 @@ const buildModules = (): Promise<BuildResult> =>
       ...LAZY_ENTRIES,
       "sha256/node": "./runtime/values/sha256.node.ts",
       "sha256/portable": "./runtime/values/sha256.ts",
+      "proxy/node": "./runtime/values/proxy.node.ts",
+      "proxy/portable": "./runtime/values/proxy.ts",
     },
     format: "esm",
     splitting: true,

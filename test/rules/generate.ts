@@ -1,5 +1,15 @@
 import fc from "fast-check";
 
+export const RUNS = Number(process.env.PROPERTY_RUNS ?? 60);
+
+export const chooser = fc.integer({ min: 1, max: 2 ** 31 - 2 }).map((seed) => {
+  let state = seed;
+  return (choices: number) => {
+    state = (state * 48271) % 2147483647;
+    return (state >> 7) % choices;
+  };
+});
+
 export const CONTRACTS = `
   contract Row { id: int  price: number  tag?: string }
   contract Data { a: number  b: number = 0.2  s: string  o?: number  n: string | null  xs: number[]  words: string[]  rows: Row[] }

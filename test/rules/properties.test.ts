@@ -6,17 +6,7 @@ import { emitModule, instantiate } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
 import { anchor, compile } from "../../src/index.ts";
 import { shippedResolver } from "../../src/system/resolver.ts";
-import { data, ruleset } from "./generate.ts";
-
-const RUNS = Number(process.env.PROPERTY_RUNS ?? 60);
-
-const chooser = fc.integer({ min: 1, max: 2 ** 31 - 2 }).map((seed) => {
-  let state = seed;
-  return (choices: number) => {
-    state = (state * 48271) % 2147483647;
-    return (state >> 7) % choices;
-  };
-});
+import { chooser, data, RUNS, ruleset } from "./generate.ts";
 
 test.each([true, false])("optimised and unoptimised code agree, and check with validate (contracts: %s)", (typed) => {
   const inputs = fc.sample(data(!typed), { seed: 1, numRuns: 24 });

@@ -36,7 +36,6 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
     const absent = field.default === undefined ? fallback : js`${fill}(${fallback})`;
     return js`${name} === undefined ? ${absent} : ${options.open ? onStateField(module, fill, local) : js`${fill}(${name})`}`;
   };
-  // A literal is several times quicker than a spread, but needs every key to be known.
   const hasKnownKeys = !shape.rest && !options.open;
   const isCertain = ({ field }: Local): boolean => !field.optional || field.default !== undefined;
   const entry = (local: Local): Js => js`${propertyKey(local.field.name)}: ${filled(local)}`;
@@ -56,7 +55,9 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
       changing.map((local) => js`${filled(local)} === ${local.name}`),
       js` && `,
     )}) return value;`,
-    js`const copy = { ${join([...(hasKnownKeys ? [] : [js`...value`]), ...locals.filter(isCertain).map(entry)])} };`,
+    // The spread comes last, since V8 is twenty times slower to add a key after one.
+    js`const copy = { ${join([...locals.filter(isCertain).map(entry), ...(hasKnownKeys ? [] : [js`...value`])])} };`,
+    ...(hasKnownKeys ? [] : changing.filter(isCertain).map(assign)),
     ...locals
       .filter((local) => !isCertain(local))
       .map((local) => js`if (${local.name} !== undefined) ${assign(local)}`),

@@ -3,7 +3,8 @@ import type { ModuleBuilder } from "../../code/module.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import { TooComplex } from "../../optimize/graph.ts";
 import { label } from "../../optimize/label.ts";
-import type { Node } from "../../optimize/node.ts";
+import { isPath, type Node } from "../../optimize/node.ts";
+import type { StateRecord } from "./state.ts";
 
 const MAX_STATEMENTS = 100_000;
 
@@ -16,10 +17,14 @@ export class Frame {
   readonly graph: Graph;
   /** The code for each of the declaration's parameters. */
   readonly inputs: readonly Js[];
-  /** Gives a property of the object that lasts as long as the anchored state, if there is such an object. */
-  readonly stateSlot: ((key: string, hint: string) => Js) | undefined;
-  /** Prefers short code to the quickest. Engines seldom optimise code whose branches are rarely taken. */
-  compact = false;
+  /** What lasts as long as the anchored state, if there is such a state. */
+  readonly record: StateRecord | undefined;
+  /** `check` gives only a yes or a no, `explain` reports every failure, and `state` fills in the record. */
+  purpose: "check" | "explain" | "state" | "value" = "value";
+  /** Some rule of it does, so the host could tell in which order they run. */
+  callsHost = false;
+  /** Values that are left without their defaults, which are supplied where a field is read. */
+  unfilled: ReadonlySet<Node> | undefined;
   statements = 0;
   /** How many places can fail so far. */
   failures = 0;
@@ -27,11 +32,16 @@ export class Frame {
   /** Gives the name of a command policy's object, outside tests. */
   commandPolicy: ((ref: string) => Js) | undefined;
 
-  constructor(module: ModuleBuilder, graph: Graph, inputs: readonly Js[], stateSlot?: Frame["stateSlot"]) {
+  constructor(module: ModuleBuilder, graph: Graph, inputs: readonly Js[], record?: StateRecord) {
     this.module = module;
     this.graph = graph;
     this.inputs = inputs;
-    this.stateSlot = stateSlot;
+    this.record = record;
+  }
+
+  /** Prefers short code to the quickest. Engines seldom optimise code whose branches are rarely taken. */
+  get isCompact(): boolean {
+    return this.purpose === "explain" || !this.graph.optimize;
   }
 
   get externs(): Js {
@@ -75,6 +85,11 @@ export class Block {
     this.#statements.push(statement);
   }
 
+  /** Adds a line that is no statement. */
+  annotate(line: Js): void {
+    this.#statements.push(line);
+  }
+
   /** Adds `head { … }`. */
   nest(head: Js, body: Block): void {
     this.add(js`${head} {\n${body.code()}\n}`);
@@ -99,6 +114,11 @@ export class Block {
   failIf(condition: Js, cause: () => Js, detail?: Js): void {
     this.frame.failures++;
     this.add(js`if (${condition}) ${this.#failure(cause, detail)}`);
+  }
+
+  /** Gives up where a value would never be used, which is no failure of that value. */
+  leaveIf(condition: Js): void {
+    this.add(js`if (${condition}) ${this.#failure(() => js`""`)}`);
   }
 
   /** Keeps the result of a runtime call that may give a `Fault`. */
@@ -143,20 +163,38 @@ export class Block {
   /** Computes a form of the node, unless code that must have run by now already did. */
   once<T>(node: Node, form: string, compute: () => T): T {
     if (!this.frame.graph.optimize) return compute();
-    // The same variable may be bound by several loops, so the key names the bindings.
-    const key =
-      node.free.size === 0 ? form + node.id : `${form}${node.id} ${[...node.free].map((each) => this.valueOf(each))}`;
-    for (let block: Block | undefined = this; block; block = block.#parent) {
-      if (block.#known.has(key)) return block.#known.get(key) as T;
-    }
+    const key = this.#key(node, form);
+    const known = this.#find(key);
+    if (known !== undefined) return known as T;
     const result = compute();
     this.#known.set(key, result);
     return result;
   }
 
+  /** An expression that gives `code`, which runs once in the function if several rules read this path. */
+  lazily(node: Node, form: string, code: Js): Js {
+    if (!this.frame.graph.optimize || node.uses < 2 || !isPath(node)) return code;
+    return js`(${this.home(node).slot(form + node.id, "shared")} ??= ${code})`;
+  }
+
+  /** What `once` has been given for this form of the node, if anything. */
+  recall<T>(node: Node, form: string): T | undefined {
+    return this.#find(this.#key(node, form)) as T | undefined;
+  }
+
   code(): Js {
     const code = lines(this.#statements);
     return this.#slots ? js`let ${join([...this.#slots.values()])};\n${code}` : code;
+  }
+
+  /** The same variable may be bound by several loops, so the key names the bindings. */
+  #key(node: Node, form: string): string {
+    if (node.free.size === 0) return form + node.id;
+    return `${form}${node.id} ${[...node.free].map((each) => this.valueOf(each))}`;
+  }
+
+  #find(key: string): unknown {
+    return this.#known.get(key) ?? (this.#parent ? this.#parent.#find(key) : undefined);
   }
 
   /** The innermost block that passes, or else the outermost. */

@@ -1,7 +1,7 @@
 import { bare, type Js, js } from "../../code/js.ts";
 import type { Level, Node } from "../../optimize/node.ts";
 import type { Block } from "./block.ts";
-import { emitLoop } from "./loops.ts";
+import { emitPasses } from "./loops.ts";
 import { emitNegation, emitValue } from "./value.ts";
 
 /** Runs `leave` unless the condition holds. The parts of an `and` go one by one, so what follows can reuse them. */
@@ -37,6 +37,6 @@ export function emitLevels(
 ): void {
   const rest: Fill = (body) => emitWhen(body, level?.when, (applies) => emitLevels(applies, inner, fill, around));
   if (!level) fill(block);
-  else if (level.loop) emitLoop(block, level.loop, (body) => around(body, rest));
+  else if (level.loop) emitPasses(block, [{ loop: level.loop, fill: (body) => around(body, rest) }]);
   else rest(block);
 }

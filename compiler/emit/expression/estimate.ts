@@ -3,7 +3,7 @@ import { type Js, join, js, member } from "../../code/js.ts";
 import type { Node, NodeOf } from "../../optimize/node.ts";
 import type { Block } from "./block.ts";
 import { emitChoice } from "./branches.ts";
-import { emitLoop } from "./loops.ts";
+import { type Accumulator, emitPasses } from "./loops.ts";
 import { memoize } from "./memo.ts";
 import { emitValue } from "./value.ts";
 
@@ -83,20 +83,24 @@ function estimateArithmetic(block: Block, node: NodeOf<"arithmetic">): Estimate 
 }
 
 /** The number of additions is not known beforehand, so each adds what it may lose to the scale. */
-function estimateSum(block: Block, addends: NodeOf<"iterate">): Estimate {
+export function estimatedSum(block: Block, addends: NodeOf<"iterate">): Accumulator<Estimate> {
   const [total, scale] = [block.variable("total", js`0`), block.variable("scale", js`0`)];
-  emitLoop(block, addends, (body) => {
+  const fill = (body: Block): void => {
     const [addend, addendScale] = emitEstimate(body, addends.body);
     body.add(js`${total} += ${addend};`);
     body.add(js`${scale} += ${addendScale} + Math.abs(${total});`);
-  });
-  return [total, scale];
+  };
+  return { loop: addends, fill, result: [total, scale] };
 }
 
 function estimateBuiltin(block: Block, node: NodeOf<"builtin">): Estimate | undefined {
   const [first] = node.args as [Node];
   const { shortcut, params } = BUILTINS[node.name];
-  if (shortcut?.kind === "total" && first.kind === "iterate") return estimateSum(block, first);
+  if (shortcut?.kind === "total" && first.kind === "iterate") {
+    const sum = estimatedSum(block, first);
+    emitPasses(block, [sum]);
+    return sum.result;
+  }
   // With fewer arguments, the first may be a list.
   if (shortcut?.kind !== "estimate" || node.args.length < params.length) return undefined;
   const args = node.args.map((arg) => emitEstimate(block, arg));
@@ -133,7 +137,8 @@ export function emitEstimate(block: Block, node: Node): Estimate {
   const estimate = (inner: Block): Estimate =>
     estimateOperation(inner, node) ??
     withOwnScale(inner.constant("nearest", js`${inner.module.runtime("approximate")}(${emitValue(inner, node)})`));
-  return block.once(node, "~", () => memoize(block, node, "~", estimate));
+  const { record } = block.frame;
+  return block.once(node, "~", () => record?.read(block, node, "~", estimate) ?? memoize(block, node, "~", estimate));
 }
 
 /** Evaluates a node whose value may never be needed, in the cheapest way that finds its errors. */

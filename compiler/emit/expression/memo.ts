@@ -1,6 +1,6 @@
 import { type Js, js } from "../../code/js.ts";
+import { hasDefaults } from "../../ir/shapes.ts";
 import { isCostly, type Node, operands, readsOnly } from "../../optimize/node.ts";
-import { emitDefaults } from "../contract/index.ts";
 import type { Block } from "./block.ts";
 
 /** A shared node with more operations than this is written once, as a function, and not at each of its uses. */
@@ -22,7 +22,8 @@ export const isOutlined = (node: Node): boolean =>
 
 function isWorthKeeping(block: Block, node: Node, lasts: boolean): boolean {
   if (isOutlined(node)) return true;
-  if (!isCostly(node) || (node.kind === "typed" && !emitDefaults(block.module, node.to, node))) return false;
+  const isAsGiven = node.kind === "typed" && (block.frame.unfilled?.has(node) || !hasDefaults(block.module, node.to));
+  if (!isCostly(node) || isAsGiven) return false;
   return lasts || node.uses > 1 || block.repeats(node);
 }
 
@@ -36,13 +37,13 @@ export function memoize<Parts extends readonly Js[]>(
   form: string,
   compute: (block: Block) => Parts,
 ): Parts {
-  const { graph, stateSlot } = block.frame;
-  const lasts = stateSlot !== undefined && node.free.size === 0 && readsOnly(node, "state");
-  if (!graph.optimize || !isWorthKeeping(block, node, lasts)) return compute(block);
+  const { graph, record, purpose } = block.frame;
+  const lasts = record !== undefined && node.free.size === 0 && readsOnly(node, "state");
+  if (!graph.optimize || purpose === "state" || !isWorthKeeping(block, node, lasts)) return compute(block);
 
   const home = block.home(node);
   const slot = (part: number | string, hint: string): Js =>
-    lasts ? stateSlot(`${form}${node.id} ${part}`, hint) : home.slot(`${form}${node.id} ${part}`, hint);
+    lasts ? record.slot(`${form}${node.id} ${part}`, hint) : home.slot(`${form}${node.id} ${part}`, hint);
   const fillSlots = (body: Block): { slots: Js[]; sign: Js } => {
     const slots = compute(body).map((part, position) => {
       const kept = slot(position, node.kind);

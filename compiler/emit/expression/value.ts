@@ -3,14 +3,15 @@ import { data, type Js, join, js, member, propertyKey } from "../../code/js.ts";
 import type { RuntimeName } from "../../code/module.ts";
 import { emitPattern } from "../../code/pattern.ts";
 import type { Operator } from "../../ir/expression.ts";
-import { isCostly, type Node, type NodeOf } from "../../optimize/node.ts";
+import { isCostly, type Node, type NodeOf, readsOnlyState } from "../../optimize/node.ts";
 import { isOfState } from "../../optimize/origin.ts";
+import { contractOf } from "../../optimize/unfilled.ts";
 import { emitDefaults, emitValidator } from "../contract/index.ts";
 import type { Block } from "./block.ts";
 import { emitChoice, emitIfPossible, emitLogic } from "./branches.ts";
 import { emitCompare } from "./compare.ts";
 import { emitForErrors, emitRounding } from "./estimate.ts";
-import { emitExpect, kindTest } from "./kinds.ts";
+import { emitExpect, emitIsLiteral, kindTest, knownKind } from "./kinds.ts";
 import { emitIteration } from "./loops.ts";
 import { isOutlined, memoize } from "./memo.ts";
 import { emitView } from "./view.ts";
@@ -32,11 +33,12 @@ const MAX_CHAIN = 8;
  */
 export function emitValue(block: Block, node: Node): Js {
   if (node.kind === "literal" || node.kind === "input") return compute(block, node);
-  return block.once(node, "", () =>
-    isCostly(node) || isOutlined(node)
-      ? memoize(block, node, "", (inner): [Js] => [compute(inner, node)])[0]
-      : compute(block, node),
-  );
+  return block.once(node, "", () => {
+    const exact = (inner: Block): [Js] => [compute(inner, node)];
+    // The exact form of a computed number is slow to work out, and seldom needed.
+    const ahead = node.optional || node.fractional ? undefined : block.frame.record?.read(block, node, "", exact);
+    return (ahead ?? (isCostly(node) || isOutlined(node) ? memoize(block, node, "", exact) : exact(block)))[0];
+  });
 }
 
 export function emitNegation(block: Block, condition: Node): Js {
@@ -48,22 +50,64 @@ export function emitNegation(block: Block, condition: Node): Js {
 }
 
 function emitField(block: Block, node: NodeOf<"field">): Js {
-  const object = emitValue(block, node.of);
-  const { compact } = block.frame;
-  if (!node.optional) return compact ? member(object, node.name) : block.constant(node.name, member(object, node.name));
-  if (compact) return block.constant(node.name, js`${block.module.runtime("own")}(${object}, ${node.name})`);
-  // Asking the prototype after the read costs nothing once optimised, where `Object.hasOwn` is always a call.
-  const value = block.variable(node.name, member(object, node.name));
-  const mayBeInherited = js`${value} !== undefined && ${node.name} in (Object.getPrototypeOf(${object}) ?? {})`;
-  block.add(js`if (${mayBeInherited}) ${value} = ${block.module.runtime("own")}(${object}, ${node.name});`);
-  return value;
+  const { of, name } = node;
+  const object = emitValue(block, of);
+  const { isCompact, unfilled, graph } = block.frame;
+  const fields = unfilled?.has(of) ? contractOf(graph, of)?.fields : undefined;
+  const fallback = fields?.find((field) => field.name === name)?.default;
+  if (!node.optional && fallback === undefined)
+    return isCompact ? member(object, name) : block.constant(name, member(object, name));
+  const ownField = js`${block.module.runtime("own")}(${object}, ${name})`;
+  if (isCompact) return block.constant(name, block.lazily(node, "own", ownField));
+  // This test costs nothing once optimised, where `Object.hasOwn` is always a call.
+  const cannotInherit = js`${emitIsLiteral(block, of, object)} && !(${name} in Object.prototype)`;
+  const given = block.constant(name, js`${cannotInherit} ? ${member(object, name)} : ${ownField}`);
+  if (fallback === undefined) return given;
+  return block.constant(name, js`${given} === undefined ? ${emitValue(block, graph.literal(fallback))} : ${given}`);
+}
+
+/** Two strings or two doubles need no call. */
+function emitEquals(block: Block, node: NodeOf<"equals">): Js {
+  const [left, right] = [emitValue(block, node.left), emitValue(block, node.right)];
+  const deeply = (inner: Block): [Js] => [
+    inner.attempt("equal", js`${inner.module.runtime("equals")}(${left}, ${right}, ${join(node.nullable)})`, node),
+  ];
+  const kinds = [knownKind(block, node.left), knownKind(block, node.right)];
+  const kind = kinds[0] ?? kinds[1] ?? "string";
+  if (block.frame.isCompact || (kind !== "string" && kind !== "number")) return deeply(block)[0];
+  const test = (value: Js): Js =>
+    kind === "string" ? js`typeof ${value} === "string"` : js`Number.isFinite(${value})`;
+  const identical = js`(${left} === ${right})`;
+  if (kinds[0] === kinds[1] && kinds[0] && !node.left.fractional && !node.right.fractional) return identical;
+  return emitChoice(block, js`${test(left)} && ${test(right)}`, (): [Js] => [identical], deeply)[0];
+}
+
+/** A list's length is at hand, and a `filter` that is only measured need not be built. */
+function emitLength(block: Block, list: Node): Js {
+  const isLoneFilter = list.kind === "iterate" && list.name === "filter" && list.uses === 1;
+  if (isLoneFilter && !block.repeats(list) && !readsOnlyState(list))
+    return emitIteration(block, { ...list, name: "count" });
+  return member(emitValue(block, list), "length");
+}
+
+function emitTyped(block: Block, node: NodeOf<"typed">): Js {
+  const { module, frame } = block;
+  const { of, to, open } = node;
+  // The state is read ahead of the step that checks its contract.
+  if (frame.purpose === "state")
+    block.leaveIf(js`!${emitValue(block, frame.graph.add({ kind: "conforms", of, to, open }))}`);
+  const fill = !frame.unfilled?.has(node) && emitDefaults(module, to, node);
+  return fill ? block.constant("filled", js`${fill}(${emitValue(block, of)})`) : emitValue(block, of);
 }
 
 function emitBuiltin(block: Block, node: NodeOf<"builtin">): Js {
   const { code, fallible, params, specialize } = BUILTINS[node.name];
+  const { graph } = block.frame;
+  const [first] = node.args as [Node];
+  if (graph.optimize && node.name === "len" && graph.proves(first, ["list"])) return emitLength(block, first);
   const constants = node.args.map((arg) => (arg.kind === "literal" ? arg.value : undefined));
   const args = node.args.map((arg, at) =>
-    emitValue(block, params[at]?.pattern ? block.frame.graph.literal(prepare(params[at], constants[at] ?? null)) : arg),
+    emitValue(block, params[at]?.pattern ? graph.literal(prepare(params[at], constants[at] ?? null)) : arg),
   );
   const result = js`${block.module.runtime(specialize?.(constants) ?? code)}(${join(args)})`;
   const mayFail = typeof fallible === "function" ? fallible(constants) : fallible;
@@ -88,13 +132,11 @@ function compute(block: Block, node: Node): Js {
     case "variable":
       return block.valueOf(node);
     case "expect":
-      return emitExpect(block, node, value(node.of));
+      return emitExpect(block, node);
     case "conforms":
       return block.constant("conforms", js`${emitValidator(module, node.to, node)}(${value(node.of)})`);
-    case "typed": {
-      const fill = emitDefaults(module, node.to, node);
-      return fill ? block.constant("filled", js`${fill}(${value(node.of)})`) : value(node.of);
-    }
+    case "typed":
+      return emitTyped(block, node);
     case "assert":
       block.failIf(
         js`!${value(node.condition)}`,
@@ -119,6 +161,8 @@ function compute(block: Block, node: Node): Js {
     case "field":
       return emitField(block, node);
     case "index":
+      if (frame.graph.optimize && frame.graph.proves(node.of, ["object"]) && frame.graph.proves(node.index, ["string"]))
+        return block.constant("entry", call("own", node.of, node.index));
       return block.attempt("element", call("element", node.of, node.index), node);
     case "absent":
       return js`(${value(node.of)} == null)`;
@@ -144,11 +188,7 @@ function compute(block: Block, node: Node): Js {
     case "compare":
       return emitCompare(block, node);
     case "equals":
-      return block.attempt(
-        "equal",
-        js`${module.runtime("equals")}(${values([node.left, node.right])}, ${join(node.nullable)})`,
-        node,
-      );
+      return emitEquals(block, node);
     case "oneOf": {
       const item = value(node.of);
       if (node.values.length <= MAX_CHAIN)
@@ -177,7 +217,7 @@ function compute(block: Block, node: Node): Js {
       const key = value(node.key);
       const entry = block.constant("entry", js`${module.runtime("own")}(${value(node.of)}, ${key})`);
       // `validate` would refuse a state with such an entry, so `check` must.
-      if (frame.stateSlot && isOfState(node.of)) {
+      if (frame.record && isOfState(node.of)) {
         const cause = (): Js => js`${`${block.label(node.of)} has an entry that is not plain data`}`;
         block.failIf(js`${entry} !== undefined && !${module.runtime("kindOf")}(${entry})`, cause);
       }

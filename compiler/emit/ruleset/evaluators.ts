@@ -5,6 +5,7 @@ import type { Graph } from "../../optimize/graph.ts";
 import type { Skips, Step } from "../../optimize/steps.ts";
 import { emitCommandPolicy } from "../commands.ts";
 import { Block, Frame } from "../expression/block.ts";
+import { StateRecord } from "../expression/state.ts";
 
 /** V8 gives up on optimising a very long function, so the steps are spread over several. */
 const STATEMENTS_PER_FUNCTION = 1_000;
@@ -30,25 +31,24 @@ export class Evaluators {
   readonly #graph: Graph;
   readonly #name: string;
   readonly #inputs: readonly Js[];
-  /** The properties of `memo`, which holds what has been worked out from the state alone. */
-  readonly #slots = new Map<string, Js>();
+  readonly #record: StateRecord;
 
   constructor(module: ModuleBuilder, graph: Graph, name: string, inputs: readonly Js[]) {
     this.#module = module;
     this.#graph = graph;
     this.#name = name;
     this.#inputs = inputs;
+    this.#record = new StateRecord(module, graph, inputs);
   }
 
   /** Whether any function so far keeps something in `memo`. */
   get usesMemo(): boolean {
-    return this.#slots.size > 0;
+    return !this.#record.isEmpty;
   }
 
-  /** The function that makes an empty `memo`. It comes after all the others. */
+  /** The function that makes `memo` for a state. It comes after all the others. */
   newMemo(): Js {
-    const slots = [...this.#slots.values(), js`verdict`].map((slot) => js`${slot}: undefined`);
-    return this.#module.add(`${this.#name}_memo`, (memo) => js`const ${memo} = () => ({ ${join(slots)} });`);
+    return this.#record.define(this.#name);
   }
 
   /** A function that gives true unless one of the parts returns. */
@@ -69,11 +69,7 @@ export class Evaluators {
 
   #frame(): Frame {
     const module = this.#module;
-    const frame = new Frame(module, this.#graph, this.#inputs, (key, hint) => {
-      const slot = this.#slots.get(key) ?? module.fresh(hint);
-      this.#slots.set(key, slot);
-      return js`memo.${slot}`;
-    });
+    const frame = new Frame(module, this.#graph, this.#inputs, this.#record);
     frame.commandPolicy = (ref) => emitCommandPolicy(module, module.declaration(ref) as CommandPolicy);
     return frame;
   }

@@ -6,16 +6,18 @@ import { Graph } from "../../optimize/graph.ts";
 import { lowerRuleset, type Step } from "../../optimize/steps.ts";
 import { ANY } from "../../shapes.ts";
 import { emitSchema, isUnbounded } from "../contract/index.ts";
+import { planCheck } from "./check.ts";
 import { describeStep, Evaluators, type Part } from "./evaluators.ts";
-import { emitCheck, emitExplanation, readsState } from "./steps.ts";
+import { emitExplanation } from "./steps.ts";
 
 const PARAMS = js`proposal, state, memo, externs`;
 
-const severityOf = (step: Step): string => (step.kind === "contract" ? "deny" : step.rule.severity);
+const isWarning = (step: Step): boolean => step.kind === "rule" && step.rule.severity === "warn";
 
 class RulesetEmitter {
   readonly #module: ModuleBuilder;
   readonly #ruleset: Ruleset;
+  readonly #graph: Graph;
   readonly #steps: readonly Step[];
   readonly #evaluators: Evaluators;
 
@@ -23,6 +25,7 @@ class RulesetEmitter {
     const graph = new Graph(module, module.options.optimize);
     this.#module = module;
     this.#ruleset = ruleset;
+    this.#graph = graph;
     this.#steps = lowerRuleset(graph, ruleset);
     this.#evaluators = new Evaluators(module, graph, ruleset.name, [js`proposal`, js`state`]);
   }
@@ -30,12 +33,11 @@ class RulesetEmitter {
   definition(name: Js): Js {
     const module = this.#module;
     const { id, params } = this.#ruleset;
-    const allows = this.#predicate(
-      "allows",
-      this.#steps.filter((step) => severityOf(step) !== "warn"),
-    );
-    const warnings = this.#steps.filter((step) => severityOf(step) === "warn");
-    const quiet = warnings.length > 0 ? this.#predicate("quiet", warnings) : undefined;
+    const binding = this.#steps.filter((step) => !isWarning(step));
+    const rules = planCheck(this.#graph, binding, isUnbounded(module, params[0]?.shape ?? ANY));
+    const warnings = planCheck(this.#graph, this.#steps.filter(isWarning), false);
+    const allows = this.#evaluators.predicate("allows", PARAMS, rules.parts);
+    const quiet = warnings.parts.length > 0 ? this.#evaluators.predicate("quiet", PARAMS, warnings.parts) : undefined;
     const checkUsesMemo = this.#evaluators.usesMemo;
     const explain = this.#explanation();
     const newMemo = this.#evaluators.newMemo();
@@ -58,7 +60,7 @@ class RulesetEmitter {
       js`allows: ${allows},`,
       ...(quiet ? [js`quiet: ${quiet},`] : []),
       js`explain: ${explain},`,
-      ...this.#check(allows, warnings.some(readsState) ? quiet : undefined, checkUsesMemo ? newMemo : undefined),
+      ...this.#check(allows, warnings.readsState ? quiet : undefined, checkUsesMemo ? newMemo : undefined),
       js`});`,
     ]);
   }
@@ -73,32 +75,19 @@ class RulesetEmitter {
     const module = this.#module;
     const kept = newMemo ? js`${module.runtime("prepared")}(state, ${newMemo})` : js`undefined`;
     const doubts = [js`allowed === undefined`, ...(quiet ? [js`(allowed && !${quiet}(${PARAMS}))`] : [])];
-    const mayBeDeep = isUnbounded(module, this.#ruleset.params[0]?.shape ?? ANY);
-    const depthTest = mayBeDeep ? js` && !${module.runtime("isTooDeep")}(proposal)` : js``;
     return [
       js`checker: (externs) => function check(proposal, state) {`,
       js`try {`,
       js`const anchored = ${module.runtime("isAnchor")}(state);`,
-      js`const memo = ${newMemo ? js`anchored ? ${kept} : ${newMemo}()` : kept};`,
+      js`const memo = ${newMemo ? js`anchored ? ${kept} : ${newMemo}(state)` : kept};`,
       js`const allowed = ${allows}(proposal, anchored ? state.value : state, memo, externs);`,
       js`if (!anchored && (${join(doubts, js` || `)})) return check(proposal, ${module.runtime("anchor")}(state ?? null));`,
-      js`return allowed === true${depthTest};`,
+      js`return allowed === true;`,
       js`} catch {`,
       js`return false;`,
       js`}`,
       js`},`,
     ];
-  }
-
-  #predicate(hint: string, steps: readonly Step[]): Js {
-    const parts = steps.map(
-      (step): Part =>
-        (block, onError) => {
-          onError(readsState(step) ? js`return;` : js`return false;`);
-          emitCheck(block, step);
-        },
-    );
-    return this.#evaluators.predicate(hint, PARAMS, parts);
   }
 
   #explanation(): Js {

@@ -2,28 +2,14 @@ import { comment, type Js, join, js, record } from "../../code/js.ts";
 import type { ContractStep, RuleStep, Step } from "../../optimize/steps.ts";
 import { emitSchema } from "../contract/index.ts";
 import type { Block } from "../expression/block.ts";
-import { emitGuard, emitLevels, emitUnless } from "../expression/conditions.ts";
+import { emitLevels, emitUnless } from "../expression/conditions.ts";
 import { emitValue } from "../expression/value.ts";
 import { emitText, lowerMessage } from "../message.ts";
 import { emitDefaultMessage } from "./default-message.ts";
 
-function introduce(block: Block, step: Step): void {
-  if (step.kind === "rule") block.add(block.module.origin(step.rule.span));
-  block.add(comment(`${step.kind} ${step.name}`));
-}
-
-const levelsOf = (step: Step): RuleStep["levels"] => (step.kind === "rule" ? step.levels : []);
-
-export const readsState = (step: Step): boolean =>
-  [step.require, ...levelsOf(step).flatMap(({ loop, when }) => [loop?.list, when])].some((node) =>
-    node?.reads.has("state"),
-  );
-
-/** Returns at the first failure or error. Later steps reuse all that this one loaded and checked. */
-export function emitCheck(block: Block, step: Step): void {
-  introduce(block, step);
-  const leave = step.kind === "contract" && readsState(step) ? js`return;` : js`return false;`;
-  emitLevels(block, levelsOf(step), (inner) => emitGuard(inner, step.require, leave));
+export function introduce(block: Block, step: Step): void {
+  if (step.kind === "rule") block.annotate(block.module.origin(step.rule.span));
+  block.annotate(comment(`${step.kind} ${step.name}`));
 }
 
 /** Adds a block that an error leaves, after reporting it. `head` may put a condition on it. */
@@ -108,7 +94,7 @@ export function emitExplanation(
   mayBeSkipped: boolean,
   onFailure?: OnFailure,
 ): void {
-  block.frame.compact = true;
+  block.frame.purpose = "explain";
   introduce(block, step);
   const head = mayBeSkipped ? js`if (report.runs(${position}))` : undefined;
   reportingErrors(block, position, { head }, (body) => {
