@@ -68,12 +68,16 @@ function isSecret({ before, name, joint, after }: Named): boolean {
   if (!sign || matchAt(CODE, after, 0)) return false;
   const word = matchAt(BARE, after.replace(/^\\?["']/, ""), 0);
   if (sign === "doubtful") {
+    if (joint && (/^x-.*-key$/i.test(name) || (name === "pass" && /^\\?["']/.test(after)))) return true;
     const isKeyLike = looksRandom(word) && !/^[\da-f-]+$/.test(word);
     return joint !== "" && /^(?:key|sig|signature|pass|auth|pin)$/i.test(name) && (/[?&]$/.test(before) || isKeyLike);
   }
   // The name may be a word in a sentence, or a part of a path.
   if (joint === ":")
-    return !before.endsWith("/") && !(/[a-z] $/.test(before) && /^[a-z]+ [a-z]/.test(after) && !/pass/i.test(name));
+    return (
+      !(before.endsWith("/") && /^\S*\//.test(after)) &&
+      !(/[a-z] $/.test(before) && /^[a-z]+ [a-z]/.test(after) && !/pass/i.test(name))
+    );
   return (
     joint !== "" ||
     name.startsWith("-") ||

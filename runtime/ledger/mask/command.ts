@@ -65,6 +65,12 @@ export function hideRandom(text: Text, takesHashes: boolean): void {
   }
 }
 
+/** A user with no password, as in `https://x@host`, is often a token. */
+export function hideTokenInUrl(word: Text): void {
+  const scheme = /^(?:[\w-]+=)?(?:https?|rediss?):\/\/(?=[^\s:/@]+@)/.exec(word.value);
+  if (scheme) word.hide(scheme[0].length, word.value.indexOf("@"));
+}
+
 /** Hides the value of `NAME=VALUE` or `--name=VALUE` if the name or the value gives a reason. */
 export function hideSetting(word: Text): boolean {
   const name = SETTING.exec(word.value)?.[0].slice(0, -1);
@@ -72,21 +78,21 @@ export function hideSetting(word: Text): boolean {
   const value = word.value.slice(name.length + 1);
   const sign = signOf(name);
   const isVariable = /^[A-Z][A-Z\d_]*$/.test(name);
+  const isOdd = couldBePassword(value) && !/^v?\d+\.\d|^[\da-f]+$/.test(value);
   const isSecret =
-    sign === "secret" || ((sign || isVariable) && couldBePassword(value) && !/^v?[\d.]+|^[\da-f]+$/.test(value));
+    sign === "secret" || (sign && /^(?:PASS|KEY|PIN|AUTH)$/.test(name)) || ((sign || isVariable) && isOdd);
   if (isSecret) hideFrom(word, name.length + 1);
   return Boolean(isSecret);
 }
 
-/** Capitals, digits and symbols, as a password rule demands. */
+/** Capitals, small letters and digits, as a password rule demands. */
 const meetsPasswordRules = (word: string): boolean =>
   couldBePassword(word) &&
   word.length >= 8 &&
   /[A-Z]/.test(word) &&
   /[a-z]/.test(word) &&
   /\d/.test(word) &&
-  /^[\w!@#$%^&*+-]+$/.test(word) &&
-  /[!@#$%^&*+]|\d[a-z]+\d/.test(word);
+  /^[\w!@#$%^&*+]+$/.test(word);
 
 function isSecretOption(program: string, option: string, value: string): boolean {
   if (SECRET_OPTIONS.get(program)?.has(option)) return true;
@@ -147,6 +153,7 @@ const commandParts = ({ value }: Text): string[] => (/^[\w:-]{1,40}$/.test(value
 /** Where the values start, if this is a command that stores a secret or logs in with one. */
 function valuesAt(words: readonly Text[], program: string): number | undefined {
   if (/passw|passphrase/.test(program)) return 1;
+  if (words[1]?.value === "config:set") return 2;
   const has = (set: ReadonlySet<string>) => (word: Text) => commandParts(word).some((part) => set.has(part));
   const topic = words.findIndex((word) => has(TOPICS)(word) && !/^-.*(?:env|user)/.test(word.value));
   const verb = words.findIndex(
@@ -187,48 +194,61 @@ function isScript(words: readonly Text[], at: number, program: string): boolean 
   return words.slice(Math.max(0, at - 5), at).some(({ value }) => SHELLS.has(baseName(value)) || value === "su");
 }
 
+/** Notes and reasons are read as commands too, and most are none. */
+function isSentence(words: readonly string[]): boolean {
+  if (words.some((word) => OPTION.test(word))) return false;
+  return /^[A-Z][a-z]+$/.test(words[0] ?? "") || (words.length > 4 && words.some((word) => SENTENCE_WORDS.has(word)));
+}
+
+/** Hides what `sed -i` writes into a file of secrets. */
+function hideReplacements(words: readonly Text[]): void {
+  const has = (pattern: RegExp): boolean => words.some(({ value }) => pattern.test(value));
+  if (!has(/^-i/) || !has(/(?:^|\/)\.env\b|secret|credential/)) return;
+  for (const word of words) {
+    if (/^s\W/.test(word.value)) hideFrom(word, word.value.indexOf(word.value.charAt(1), 2) + 1);
+  }
+}
+
+/** Hides an argument of a program that may be given a password, if it has the form of one. */
+function hideByForm(word: Text, isBesideOne: boolean): void {
+  const { value } = word;
+  if (meetsPasswordRules(value) || (isBesideOne && /^\w+$/.test(value) && couldBePassword(value))) hideFrom(word);
+  const login = OTHER_LOGINS.exec(value);
+  if (login) word.hide(login[0].length, value.includes("@") ? value.lastIndexOf("@") : value.length);
+}
+
 export function hideInCommand(all: readonly Text[], line: Line): void {
   const start = programAt(all);
   const words = all.slice(start);
+  const spelled = words.map(({ value }) => value);
   const name = programOf(all);
-  // `sed` and `git` are plain but for one use each.
-  const editsSecrets =
-    name === "sed" &&
-    words.some(({ value }) => /(?:^|\/)\.env\b|secret|credential/.test(value)) &&
-    words.some(({ value }) => value.startsWith("-i"));
-  const program = name === "git" && words.some(({ value }) => value === "config") ? "git config" : name;
-  const isSentence =
-    words.some(({ value }) => SENTENCE_WORDS.has(value)) &&
-    !words.some(({ value }) => OPTION.test(value)) &&
-    words.length > 4;
-  const isPlain = PLAIN.has(program) || isSentence;
+  const program = name === "git" && spelled.includes("config") ? "git config" : name;
+  const isPlain = PLAIN.has(program) || isSentence(spelled);
 
   const values = isPlain ? undefined : valuesAt(words, program);
-  const reads = words.some(({ value }) => READING_VERBS.has(value));
-  const found = hideLabelled(words, program === "docker" && values ? "login" : program, !isPlain && !reads);
-  if (values !== undefined) hideValues(words.slice(values), found);
-  line.handlesSecrets ||= found || values !== undefined;
+  const namesCount = !isPlain && !spelled.some((word) => READING_VERBS.has(word));
+  // `docker login -p` is no port.
+  const isFound = hideLabelled(words, values && OTHER_USE_OF_P.has(program) ? "login" : program, namesCount);
+  if (values !== undefined) hideValues(words.slice(values), isFound);
+  if (program === "sed") hideReplacements(words);
+  line.handlesSecrets ||= isFound || values !== undefined;
 
   for (const [at, word] of all.entries()) {
     const { value } = word;
-    const hasSeveralWords = /[\s;|]/.test(value);
-    if (hasSeveralWords && at > start && isScript(all, at, program)) {
+    const before = all[at - 1]?.value ?? "";
+    const hasSeveralWords = at > start && /[\s;|]/.test(value);
+    if (hasSeveralWords && isScript(all, at, program)) {
       line.script(word);
       continue;
     }
-    if (editsSecrets && /^s\W/.test(value)) hideFrom(word, value.indexOf(value.charAt(1), 2) + 1);
     if (hideSetting(word)) line.handlesSecrets ||= value.includes(EXPANSION);
+    if (before === "=" && signOf(all[at - 2]?.value ?? "") === "secret") hideFrom(word);
+    hideTokenInUrl(word);
     hideInText(word);
     hideRandom(word, isPlain || at === start || program === "gh");
-    const isLikely =
-      found && /^\w+$/.test(value) && !NAMING_OPTION.test(all[at - 1]?.value ?? "")
-        ? couldBePassword
-        : meetsPasswordRules;
-    if (!isPlain && at > start && isLikely(value)) hideFrom(word);
-    if (all[at - 1]?.value === "=" && signOf(all[at - 2]?.value ?? "") === "secret") hideFrom(word);
-    const login = isPlain ? undefined : OTHER_LOGINS.exec(value);
-    if (login) word.hide(login[0].length, value.includes("@") ? value.lastIndexOf("@") : value.length);
+    if (isPlain || at <= start) continue;
+    hideByForm(word, isFound && !NAMING_OPTION.test(before));
     // It may be a command for another machine, a container or a scheduler.
-    if (hasSeveralWords && !isPlain && at > start && /^[\w./~]/.test(value)) line.script(word);
+    if (hasSeveralWords && /^[\w./~]/.test(value)) line.script(word);
   }
 }

@@ -5,16 +5,16 @@ const setOf = (words: string): ReadonlySet<string> => new Set(words.trim().split
 /** Their arguments are files, patterns and revisions, whatever words are in them. */
 export const PLAIN = setOf(`
   [ test cd pushd ls tree cat head tail less wc stat file du df mkdir rmdir rm cp mv ln touch chmod chown tar diff cmp
-  patch find fd grep egrep fgrep rg ag sort uniq cut tr tee awk sed which type command man ps pgrep kill lsof read
+  patch find fd grep egrep fgrep rg ag sort uniq cut tr tee awk sed which type man ps pgrep kill lsof read
   echo printf git go gofmt tsc pytest vitest jest make`);
 
 /** Their `-p` is a port, a project, a package or a prompt. */
 export const OTHER_USE_OF_P = setOf(
-  "ssh scp rsync docker podman cargo node npx npm pnpm yarn perl ruby claude pi tmux",
+  "ssh scp rsync docker podman cargo node npx npm pnpm yarn perl ruby python python3 claude pi tmux",
 );
 
 /** They run the command that follows their own options. */
-export const WRAPPERS = setOf("sudo doas env time nice nohup timeout exec xargs builtin");
+export const WRAPPERS = setOf("sudo doas env time nice nohup timeout exec xargs builtin command");
 
 export const SHELLS = setOf("sh bash zsh dash ksh");
 
@@ -41,12 +41,12 @@ export const SECRET_OPTIONS: ReadonlyMap<string, ReadonlySet<string>> = new Map(
 /** A command with one of these in its name, a subcommand or an option deals in secrets. */
 export const TOPICS = setOf(`
   secret secrets secretsmanager parameter password passwd htpasswd mkpasswd smbpasswd chpasswd passphrase credential
-  credentials token authtoken auth login signin unlock unseal vault keyvault keychain keyring keytool env user`);
+  credentials token authtoken auth login signin unlock unseal vault keyvault keychain keyring keytool env variable variables user`);
 
 export const STORING_VERBS = setOf(
-  "set setx put add create store save write insert update change reset login signin unlock unseal",
+  "set setx put add create store save write insert update change activate reset login signin unlock unseal",
 );
-export const READING_VERBS = setOf("get list ls show view read describe status delete remove rm logout refresh run");
+export const READING_VERBS = setOf("get list ls show view read describe status delete remove rm logout run");
 
 /** Options that say who or where, and not with what. */
 export const NAMING_OPTION =

@@ -12,7 +12,7 @@ import type {
 } from "unbash";
 import unbash from "../../command/shell/unbash.lazy.ts";
 import { hideInText } from "../mask-text.ts";
-import { hideInCommand, hideRandom, hideSetting, isPlace, type Line, programOf } from "./command.ts";
+import { hideInCommand, hideRandom, hideSetting, hideTokenInUrl, isPlace, type Line, programOf } from "./command.ts";
 import { PRINTERS, SHELLS } from "./programs.ts";
 import { EXPANSION, hideFrom, Sheet, type Text } from "./sheet.ts";
 import { signOf } from "./signs.ts";
@@ -95,6 +95,10 @@ function namedValuesOf(node: SyntaxNode): [name: string, value: Word][] {
       return (node.wordlist ?? []).map((word) => [node.name.value, word]);
     case "ParameterExpansion":
       return node.operation?.type === "Default" ? [[node.parameter, node.operation.operand]] : [];
+    case "Command": {
+      const [left, operator, right] = /^(?:\[|test)$/.test(node.name?.value ?? "") ? node.args : [];
+      return left && operator?.text.endsWith("=") && right?.type === "Word" ? [[left.text, right]] : [];
+    }
     case "TestBinary":
       return [[node.left.text, node.right]];
     default:
@@ -158,9 +162,9 @@ export class Script implements Line {
       this.#visit(node.command, node.redirects.some(writesToFile) ? "program" : reader);
       this.#redirects(node.redirects, "program");
     } else {
-      for (const [name, word] of namedValuesOf(node)) this.#assign(name, word);
       unbash().forEachChild(node, (child) => this.#visit(child, reader));
     }
+    for (const [name, word] of namedValuesOf(node)) this.#assign(name, word);
   }
 
   #pipeline(commands: readonly CommandNode[], reader: Reader): void {
@@ -192,6 +196,7 @@ export class Script implements Line {
     hideSetting({ value: label + text.value, hide: () => hideFrom(text) });
     this.handlesSecrets ||= signOf(name) === "secret" && text.value.includes(EXPANSION);
     this.#hideInProse(text);
+    hideTokenInUrl(text);
     if (/\s/.test(text.value)) this.script(text);
     this.#carried.push(text);
   }

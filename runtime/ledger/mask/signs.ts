@@ -9,7 +9,7 @@ export const NAME_HINT =
   /pass|pw|secret|token|key|cred|auth|cookie|sig|jwt|bearer|pat|pin|psk|otp|salt|seed|mnemonic|sess|cvv/i;
 
 const SECRET_PART =
-  /(?:passw(?:or)?ds?|passphrase|passcode|secret|token|credentials?|(?:api|access|secret|private|auth)key)$|^(?:(?:db|pg|ssh|store|key|require|root|admin|user|new|smtp|bind)(?:pass|pwd?)|authorization|masterauth|cookie|jwt|bearer|psk|otp|totp|mnemonic|creds|cvv)$/;
+  /passw(?:or)?d(?!less)|passphrase|passcode|secret(?!s|ar)|token(?!s|i[sz])|credentials?$|(?:api|access|private|auth)key|^(?:(?:db|pg|ssh|store|key|require|root|admin|user|new|smtp|bind)(?:pass|pwd?)|authorization|masterauth|cookie|jwt|bearer|psk|otp|totp|mnemonic|creds|cvv)$/;
 /** These are often something else: a test passes, and a map has keys. */
 const DOUBTFUL_PART = /^(?:pass|pwd?|keys?|auth|sig|signature|pat|pin|salt|seed|session|secrets|tokens)$/;
 const KIND_OF_KEY =
