@@ -3,12 +3,12 @@ import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { buildCommandLine } from "./build/command-line.ts";
 import { buildGuest } from "./build/guest.ts";
 import { buildLibrary } from "./build/library.ts";
-import { bundledLicenses } from "./build/licenses.ts";
+import { noticesOf } from "./build/licenses.ts";
 
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
 const [library, commandLine] = await Promise.all([buildLibrary(), buildCommandLine(), buildGuest()]);
-writeFileSync("dist/LICENSES.md", bundledLicenses([...library, ...commandLine]));
+writeFileSync("dist/LICENSES.md", noticesOf([...library, ...commandLine]));
 if (!process.argv.includes("--no-types")) {
   execSync("tsc --noCheck --declaration --emitDeclarationOnly --outDir dist/types", { stdio: "inherit" });
   rmSync("dist/types/scripts", { recursive: true });

@@ -1,6 +1,5 @@
 // What `shield build --target wasm` puts inside a module, beside the policy.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { type BuildOptions, build } from "esbuild";
 import type { RuntimeName } from "../../compiler/code/module.ts";
@@ -8,10 +7,13 @@ import * as runtime from "../../runtime/index.ts";
 import * as ledger from "../../runtime/ledger/index.ts";
 import { LARGE_PARTS, PACKAGE_USERS, runtimeScript } from "../../src/build/wasm/bundles.ts";
 import { LAZY_MODULES, lazyInline, required } from "./lazy.ts";
-import { bundledLicenses } from "./licenses.ts";
+import { noticesOf } from "./licenses.ts";
+
+/** No request leads to these. */
+const UNREACHED = [...Object.keys(ledger), "Preview", "repairJson"];
 
 const SMALL_PARTS = (Object.keys(runtime) as RuntimeName[]).filter(
-  (name) => !Object.values(LARGE_PARTS).flat().includes(name) && !(name in ledger),
+  (name) => !Object.values(LARGE_PARTS).flat().includes(name) && !UNREACHED.includes(name),
 );
 
 const COMBINATIONS = Object.values(LARGE_PARTS).reduce<RuntimeName[][]>(
@@ -56,13 +58,17 @@ const runtimeWith = (names: readonly RuntimeName[]): BuildOptions => ({
 const save = (name: string, contents: string | Uint8Array): void =>
   writeFileSync(`dist/guest/${name}.gz`, gzipSync(contents));
 
+async function buildScript(options: BuildOptions): Promise<void> {
+  const result = await build(options);
+  save(String(options.outfile), result.outputFiles?.[0]?.contents ?? "");
+  save(`${options.outfile}.md`, noticesOf([result]));
+}
+
 export async function buildGuest(): Promise<void> {
-  const scripts = [...Object.keys(PACKAGE_USERS).map(packageScript), ...COMBINATIONS.map(runtimeWith)];
-  const results = await Promise.all(scripts.map((options) => build(options)));
   mkdirSync("dist/guest");
-  for (const { path, contents } of results.flatMap(({ outputFiles = [] }) => outputFiles))
-    save(basename(path), contents);
   save("glue.wat", readFileSync("src/build/wasm/guest/glue.wat"));
-  const engine = readFileSync("src/build/wasm/guest/ENGINE-LICENSES.md", "utf8");
-  writeFileSync("dist/guest/LICENSES.md", `${bundledLicenses(results, ["node_modules/quickjs-wasi"])}\n${engine}`);
+  save("engine.md", readFileSync("src/build/wasm/guest/ENGINE-LICENSES.md"));
+  await Promise.all(
+    [...Object.keys(PACKAGE_USERS).map(packageScript), ...COMBINATIONS.map(runtimeWith)].map(buildScript),
+  );
 }

@@ -22,10 +22,10 @@ function noticesWithinPrettier(path: string): string[] {
     .map((section) => section.trim());
 }
 
-/** The licences of the packages that were bundled, and of those in `others`, which must travel with their code. */
-export function bundledLicenses(results: readonly BuildResult[], others: readonly string[] = []): string {
+/** The licences of the packages that were bundled, which must travel with their code. */
+export function noticesOf(results: readonly BuildResult[]): string {
   const paths = [...new Set(results.flatMap(({ metafile }) => Object.keys(metafile?.inputs ?? {})))];
-  const folders = new Set([...others, ...paths.flatMap((path) => PACKAGE_FOLDER.exec(path) ?? [])]);
+  const folders = new Set(paths.flatMap((path) => PACKAGE_FOLDER.exec(path) ?? []));
   const within = paths.filter((path) => path.includes("node_modules/prettier/")).flatMap(noticesWithinPrettier);
-  return `${["# Bundled packages", ...[...folders].sort().map(notice), ...within].join("\n\n")}\n`;
+  return `${[...[...folders].sort().map(notice), ...within].join("\n\n")}\n`;
 }

@@ -38,8 +38,10 @@ export async function buildWasm(program: Program, { repair }: { readonly repair:
         'Give `local` the constant "UTC" or an offset such as "+05:30", and add any other offset from state to the time.',
     );
   }
+  const scripts = scriptsFor(emitted.runtime);
+  const notices = [...scripts, "engine"].map((name) => `${name}.md`);
   const script = `(function () {
-${scriptsFor(emitted.runtime).map(guestFile).join("\n")}
+${scripts.map(guestFile).join("\n")}
 return guest.serve((function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.runtime));
 })()`;
 
@@ -49,7 +51,7 @@ return guest.serve((function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.r
     const strip = CompileFlags.STRIP_SOURCE | CompileFlags.STRIP_DEBUG;
     const bytecode = compiler.compile(script, "policy.js", EvalFlags.STRICT, strip);
     const glue = `(module ${guestFile("glue.wat")})`;
-    return link(binaryen, { engine, glue, bytecode, licenses: readFileSync(resolve("#guest/LICENSES.md"), "utf8") });
+    return link(binaryen, { engine, glue, bytecode, licenses: notices.map(guestFile).join("\n") });
   } finally {
     compiler.dispose();
   }

@@ -3,7 +3,7 @@ import type { RuntimeName } from "../../../compiler/code/module.ts";
 
 /** The large parts of the runtime. There is a script for each combination of them, so keep them few. */
 export const LARGE_PARTS: Readonly<Record<string, readonly RuntimeName[]>> = {
-  repair: ["repairValue", "repairJson", "Preview"],
+  repair: ["repairValue"],
   commands: ["commandPolicy"],
   // Agents, and the built-ins that few policies use.
   extras: [
@@ -20,6 +20,7 @@ export const LARGE_PARTS: Readonly<Record<string, readonly RuntimeName[]>> = {
       "inCidr",
       "satisfies",
     ] as const),
+    ...(["within", "time", "refineWithAjv", "lookAroundPattern", "isDistinct", "isMultipleOf"] as const),
     ...(["localAtOffset", "localInZone", "reachable", "sort", "sortByKeys", "flat", "joinTexts", "replace"] as const),
   ],
 };
