@@ -31,21 +31,30 @@ function literalTexts(module: ModuleBuilder, exprs: readonly Expr[]): string[] |
   return texts.every((each) => each !== undefined) ? texts.flat() : undefined;
 }
 
-const patternsOf = (module: ModuleBuilder, expr: Expr, isReceiver = isCommand): string[] | undefined =>
-  expr.kind === "method" && expr.name === "is" && isReceiver(expr.of) ? literalTexts(module, expr.args) : undefined;
+/** The patterns of a condition that is `cmd.is(…)`, `cmd.known.is(…)` or an `or` of those. */
+function patternsOf(module: ModuleBuilder, expr: Expr): { own: string[]; known: string[] } | undefined {
+  const found = { own: [] as string[], known: [] as string[] };
+  for (const test of expr.kind === "or" ? expr.operands : [expr]) {
+    if (test.kind !== "method" || test.name !== "is" || !isEitherView(test.of)) return undefined;
+    const texts = literalTexts(module, test.args);
+    if (!texts?.length) return undefined;
+    found[isCommand(test.of) ? "own" : "known"].push(...texts);
+  }
+  return found;
+}
 
-/** The only programs for which a condition can be true. Only its first test counts, so that no error is skipped. */
-function programsOf(module: ModuleBuilder, expr: Expr | undefined): string[] | undefined {
+/** Patterns of which a command must fit one for a condition to hold. Only its first test counts, so no error is skipped. */
+function gateOf(module: ModuleBuilder, expr: Expr | undefined): string[] | undefined {
   const isProgram = (side: Expr | undefined): boolean =>
     side?.kind === "field" && side.name === "program" && isCommand(side.of);
   const names = (side: Expr): string[] | undefined => {
     const texts = literalTexts(module, [side]);
-    return texts?.some((text) => /[|*?]/.test(text)) ? undefined : texts;
+    return texts?.every((text) => /^[^|*? ]+$/.test(text)) ? [texts.join("|")] : undefined;
   };
   if (!expr) return undefined;
-  if (expr.kind === "and") return programsOf(module, expr.operands[0]);
+  if (expr.kind === "and") return gateOf(module, expr.operands[0]);
   if (expr.kind === "or") {
-    const choices = expr.operands.map((operand) => programsOf(module, operand));
+    const choices = expr.operands.map((operand) => gateOf(module, operand));
     return choices.every((each) => each !== undefined) ? choices.flat() : undefined;
   }
   if (expr.kind === "in") return isProgram(expr.item.value) ? names(expr.collection.value) : undefined;
@@ -54,12 +63,21 @@ function programsOf(module: ModuleBuilder, expr: Expr | undefined): string[] | u
     const other = isProgram(left) ? right : isProgram(right) ? left : undefined;
     return other?.kind === "literal" ? names(other) : undefined;
   }
-  return patternsOf(module, expr, isEitherView)?.map((pattern) => pattern.trim().split(" ")[0] as string);
+  const patterns = patternsOf(module, expr);
+  return patterns && [...patterns.own, ...patterns.known];
 }
+
+const keyOf = (texts: readonly string[] | undefined): string | undefined => texts?.join(SEPARATOR) || undefined;
 
 /** What a command must have for a rule's `for` or `when` to find anything, where finding that out cannot fail. */
 function needsOf(module: ModuleBuilder, expr: Expr | undefined): number | undefined {
   if (expr?.kind === "and") return needsOf(module, expr.operands[0]);
+  if (expr?.kind === "not") {
+    const { operand } = expr;
+    return operand.kind === "field" && operand.name === "declared" && isCommand(operand.of)
+      ? NEEDS.undeclared
+      : undefined;
+  }
   const isSafe = expr?.kind === "field" || (expr?.kind === "method" && literalTexts(module, expr.args));
   return isSafe && isEitherView(expr.of) ? NEEDS[expr.name] : undefined;
 }
@@ -83,13 +101,19 @@ function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
   const condition = loop || mayHideCommand ? undefined : when;
   // A rule that is only patterns and a fixed message needs no code.
   const patterns = condition && text !== undefined ? patternsOf(module, condition) : undefined;
-  if (patterns) return record({ name, ...outcome, patterns: patterns.join(SEPARATOR), message: text });
-  const programs = programsOf(module, condition);
+  if (patterns)
+    return record({
+      name,
+      ...outcome,
+      patterns: keyOf(patterns.own),
+      knownPatterns: keyOf(patterns.known),
+      message: text,
+    });
   return record({
     name,
     ...outcome,
     needs: mayHideCommand ? undefined : needsOf(module, (outer?.[0] ?? rule).loop?.list ?? when),
-    programs: programs && [...new Set(programs)].join("|"),
+    patterns: keyOf(gateOf(module, condition)),
     test: compiled({ shared, outer, loop, bindings, when }),
   });
 }

@@ -4,7 +4,7 @@ import type { Analysis } from "./analysis.ts";
 import { Command } from "./command.ts";
 import { type Extent, Invocation } from "./invocation.ts";
 import { levelOf, MAX_SCORE, MODES } from "./levels.ts";
-import { type Rules, subjectsOf } from "./rules.ts";
+import type { Rules } from "./rules.ts";
 import { NONE } from "./stream.ts";
 import type { RuleTable } from "./tables.ts";
 import type { Mode, Reason } from "./types.ts";
@@ -62,9 +62,7 @@ export class Judge {
   #findings(call: Invocation): readonly Finding[] {
     const cmd = new Command(call, this.#analysis);
     let findings: Finding[] | undefined;
-    const subjects = subjectsOf(call);
-    for (const { table, test, needs } of this.#rules(call.program)) {
-      if (needs !== 0 && (needs & subjects) === 0) continue;
+    for (const { table, test } of this.#rules(call)) {
       cmd.doubted = false;
       cmd.sawLine = false;
       const result = test(cmd, call, this.#analysis);

@@ -1,24 +1,25 @@
 import { memoize } from "../values/memoize.ts";
 import type { Analysis } from "./analysis.ts";
+import type { Arguments } from "./arguments.ts";
 import type { Command } from "./command.ts";
 import { patternsByProgram } from "./command-patterns.ts";
-import { SEPARATOR } from "./glob.ts";
+import { type Names, SEPARATOR } from "./glob.ts";
 import type { Invocation } from "./invocation.ts";
 import { expandHome } from "./paths.ts";
 import { Prefix } from "./prefix.ts";
 import { ByProgram, bareName, indexPrograms, type Programs } from "./programs.ts";
+import { NONE } from "./stream.ts";
 import type { PolicyTables, RuleTable } from "./tables.ts";
 
 /** A rule, ready for the commands of one program. */
 export interface Rule {
   readonly table: RuleTable;
-  /** The subjects of which a command must have one for the rule to apply, as bits. None if any command will do. */
-  readonly needs: number;
   /** Gives the message if the rule applies, or a `Fault`. Marks `cmd` as doubted if an unknown word is in the way. */
   test(cmd: Command, call: Invocation, analysis: Analysis): unknown;
 }
 
-export type Rules = (program: string) => readonly Rule[];
+/** The rules that could apply to a command. */
+export type Rules = (call: Invocation) => readonly Rule[];
 
 /** For each field and method of `cmd` that is usually empty or false, the bits of `subjectsOf` that change that. */
 export const NEEDS: Readonly<Record<string, number>> = {
@@ -39,9 +40,10 @@ export const NEEDS: Readonly<Record<string, number>> = {
   assigns: 64,
   opaque: 128,
   respawns: 128,
+  undeclared: 256,
 };
 
-export const subjectsOf = (call: Invocation): number =>
+const subjectsOf = (call: Invocation): number =>
   (call.reads.length > 0 ? 1 : 0) |
   (call.writes.length > 0 ? 2 : 0) |
   (call.deletes.length > 0 ? 4 : 0) |
@@ -49,17 +51,22 @@ export const subjectsOf = (call: Invocation): number =>
   (call.sends.length > 0 ? 16 : 0) |
   (call.statements.length > 0 ? 32 : 0) |
   (call.site.env ? 64 : 0) |
-  (call.opaque || call.respawns ? 128 : 0);
+  (call.opaque || call.respawns ? 128 : 0) |
+  (call.parsed.program.isDeclared ? 0 : 256);
 
-const programsOf = (pattern: string): string => pattern.trim().split(" ")[0] as string;
+const patternsOf = ({ patterns = "", knownPatterns = "" }: RuleTable): string[] =>
+  [patterns, knownPatterns].filter(Boolean);
+
+const programsOf = (patterns: string): string[] =>
+  patterns.split(SEPARATOR).map((text) => text.trim().split(" ")[0] as string);
 
 function prepare(table: RuleTable, program: string, programs: Programs): Rule["test"] {
-  const { prefix, patterns, test, message = "" } = table;
+  const { prefix, patterns = "", knownPatterns = "", test, message = "" } = table;
   const outcome: Rule["test"] = test ? (cmd, _, analysis) => analysis.evaluate(test, cmd) : () => message;
   if (!prefix) {
-    if (!patterns) return outcome;
-    const relevant = patternsByProgram(patterns)(program);
-    return (cmd) => (cmd.fits(relevant) ? message : undefined);
+    if (test || patternsOf(table).length === 0) return outcome;
+    const [own = NONE, known = NONE] = [patterns, knownPatterns].map((key) => patternsByProgram(key)(program));
+    return (cmd) => (cmd.fits(own) || (known.length > 0 && cmd.known.fits(known)) ? message : undefined);
   }
   if (table.decision === "allow") {
     return (_, { words }, { places }) =>
@@ -73,21 +80,55 @@ function prepare(table: RuleTable, program: string, programs: Programs): Rule["t
   };
 }
 
-/** Indexes a policy's programs and rules by name, so that those about other programs cost nothing. */
+/** The first operands with which a program's commands can meet a rule. Absent if any will do. */
+function subcommandsOf(table: RuleTable, program: string): Names[] | undefined {
+  const firsts = patternsOf(table).flatMap((key) => patternsByProgram(key)(program).map(({ operands }) => operands[0]));
+  return firsts.length > 0 && firsts.every((names) => names !== undefined) ? firsts : undefined;
+}
+
+/** The word by which patterns see the first operand, if nothing leaves that in doubt. */
+function subcommandOf({ operands, subcommands, possibleValues }: Arguments): string | undefined {
+  const [word = ""] = operands;
+  return possibleValues?.has(0) || (subcommands[0] ?? word) !== word || !/^[\w:-]*$/.test(word) ? undefined : word;
+}
+
+function rulesOf(program: string, tables: readonly RuleTable[], programs: Programs): Rules {
+  const all = tables.map((table) => ({
+    table,
+    test: prepare(table, program, programs),
+    firsts: subcommandsOf(table, program),
+  }));
+  const among = (rules: typeof all): ((subjects: number) => readonly Rule[]) => {
+    const bySubjects = new Map<number, Rule[]>();
+    return (subjects) => {
+      if (!bySubjects.has(subjects))
+        bySubjects.set(
+          subjects,
+          rules.filter(({ table: { needs } }) => !needs || needs & subjects),
+        );
+      return bySubjects.get(subjects) as Rule[];
+    };
+  };
+  const anyWord = among(all);
+  if (all.every(({ firsts }) => !firsts)) return (call) => anyWord(subjectsOf(call));
+  const byWord = memoize(
+    (word) => among(all.filter(({ firsts }) => firsts?.some((names) => names.has(word)) ?? true)),
+    256,
+  );
+  return (call) => {
+    const word = subcommandOf(call.parsed);
+    return (word === undefined ? anyWord : byWord(word))(subjectsOf(call));
+  };
+}
+
+/** Indexes a policy by program and subcommand, so that what it says of others costs nothing. */
 export function indexPolicy(tables: PolicyTables): { programs: Programs; rules: Rules } {
   const index = new ByProgram<RuleTable>();
   for (const table of tables.rules) {
-    const { prefix, patterns } = table;
-    index.add(
-      prefix
-        ? bareName(prefix[0] ?? "")
-        : (patterns?.split(SEPARATOR).map(programsOf).join("|") ?? table.programs ?? "*"),
-      table,
-    );
+    const { prefix } = table;
+    index.add(prefix ? bareName(prefix[0] ?? "") : patternsOf(table).flatMap(programsOf).join("|") || "*", table);
   }
   const programs = indexPrograms(tables.programs, (name) => index.names(name));
-  const rules = memoize((program) =>
-    index.find(program).map((table) => ({ table, needs: table.needs ?? 0, test: prepare(table, program, programs) })),
-  );
-  return { programs, rules };
+  const byProgram = memoize((program) => rulesOf(program, index.find(program), programs));
+  return { programs, rules: (call) => byProgram(call.program)(call) };
 }

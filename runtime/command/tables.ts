@@ -33,7 +33,7 @@ export interface ProgramTable {
   readonly effects?: Readonly<Partial<Record<Effect, readonly Evaluate[]>>>;
 }
 
-/** A rule has a `decision` or a `score`, and it has a `prefix`, `patterns` or a `test`. */
+/** A rule has a `decision` or a `score`. It applies by its `test` if it has one, or else by its `prefix` or patterns. */
 export interface RuleTable {
   readonly name: string;
   readonly decision?: Outcome;
@@ -41,12 +41,12 @@ export interface RuleTable {
   readonly category?: string;
   readonly message?: string;
   readonly prefix?: readonly string[];
-  /** Joined by `SEPARATOR`. */
+  /** Command patterns, joined by `SEPARATOR`. The rule applies to no command that fits none of them. */
   readonly patterns?: string;
+  /** More of them, for which an unknown word raises no doubt. */
+  readonly knownPatterns?: string;
   /** Gives the message when the rule applies. */
   readonly test?: Evaluate;
-  /** The only programs for which `test` can apply. */
-  readonly programs?: string;
   /** From `NEEDS`, if the rule starts from something that most commands lack. */
   readonly needs?: number;
 }

@@ -15,9 +15,10 @@ interface Definition {
 export class Functions {
   /** Each analyses a trap again, as things stand when its shell ends. */
   readonly traps: (() => void)[] = [];
-  readonly #byName = new Map<string, Definition[]>();
+  #byName: Map<string, Definition[]> | undefined;
 
   define(node: FunctionNode, { frame, budget }: Shell): void {
+    this.#byName ??= new Map();
     const definitions = this.#byName.get(node.name.value) ?? [];
     budget.spend(definitions.length * 8);
     if (definitions.some((known) => known.node === node)) return;
@@ -26,7 +27,7 @@ export class Functions {
 
   /** Which definition holds, if any, may depend on a branch, so each is tried. */
   call(call: Invocation, shell: Shell): void {
-    if (this.#byName.size === 0) return;
+    if (!this.#byName) return;
     for (const definition of this.#byName.get(call.words[0] ?? "") ?? []) {
       if (definition.running) {
         call.respawns = shell.frame.forked;
@@ -41,7 +42,7 @@ export class Functions {
   finish(shell: Shell): void {
     for (const trap of this.traps) trap();
     // A script's functions end with it.
-    for (const definitions of shell.analysis.lead ? NONE : this.#byName.values()) {
+    for (const definitions of (!shell.analysis.lead && this.#byName?.values()) || NONE) {
       for (const definition of definitions) if (!definition.called) this.#run(definition, shell);
     }
   }

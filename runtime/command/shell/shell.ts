@@ -8,7 +8,7 @@ import { UNKNOWN } from "../unknown.ts";
 import { passesOn } from "./builtins.ts";
 import { runAndOr, runCompound } from "./control.ts";
 import { Functions } from "./functions.ts";
-import { hidesSubstitution, runRedirected, runSimple } from "./simple.ts";
+import { BUILTINS, hidesSubstitution, runRedirected, runSimple } from "./simple.ts";
 import { assign, initialState, merge, type State } from "./state.ts";
 import unbash from "./unbash.lazy.ts";
 import type { Surroundings } from "./words.ts";
@@ -215,13 +215,23 @@ export class Shell implements Surroundings, Runner {
 
 /** Where a script stands in the line, so that a reason can point inside it. */
 function locate({ line, lead }: Analysis, script: string, { extent }: Site): number | undefined {
-  const offset = lead?.script ? -1 : line.indexOf(script, extent.start);
+  const offset = script === line ? 0 : lead?.script ? -1 : line.indexOf(script, extent.start);
   return offset < 0 ? undefined : offset;
 }
 
 /** Whether the shell itself runs a command: directly, or through `command` or `builtin`. */
 function isInShell({ site: { wrapper } }: Invocation, shell: Invocation | undefined): boolean {
   return wrapper === shell || (wrapper !== undefined && passesOn(wrapper) && isInShell(wrapper, shell));
+}
+
+const PLAIN_WORDS = /^[\w./-]+( [\w./:=,%+@*-]+)*$/;
+const KEYWORDS = /^(if|then|elif|else|fi|for|select|while|until|do|done|in|case|esac|function|coproc|time)$/;
+
+/** Many lines are only words with a space between them, and need no parser. */
+function isArgvAlready(line: string): boolean {
+  if (line.length > 1024 || !PLAIN_WORDS.test(line)) return false;
+  const [program = ""] = line.split(" ", 1);
+  return !KEYWORDS.test(program) && !BUILTINS.test(program);
 }
 
 /** Analyses a script or an argv in a shell of its own. */
@@ -234,7 +244,8 @@ export function runFresh(
   const offset = typeof command === "string" ? locate(analysis, command, site) : undefined;
   const state = initialState(site, parameters, analysis.places.tmpdir);
   const shell = new Shell(analysis, new Functions(), frameOf(site, offset), state);
-  if (typeof command === "string") shell.script(unbash().parse(command));
-  else invoke(command, site, analysis, shell);
+  if (typeof command !== "string") invoke(command, site, analysis, shell);
+  else if (isArgvAlready(command)) invoke(command.split(" "), site, analysis, shell);
+  else shell.script(unbash().parse(command));
   shell.functions.finish(shell);
 }

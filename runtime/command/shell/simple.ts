@@ -66,7 +66,7 @@ export function runRedirected(node: Range, redirects: readonly Redirection[], sh
 }
 
 /** The names that Bash gives a meaning of its own, beyond running a program. */
-const BUILTINS =
+export const BUILTINS =
   /^(cd|pushd|popd|export|declare|typeset|local|readonly|read|unset|let|getopts|mapfile|readarray|printf|set|shift|source|\.|exit|hash|test|\[|exec|break|continue|return|command|builtin)$/;
 
 /** `from` is the command's place among all that were found. */
