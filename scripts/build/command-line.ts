@@ -56,6 +56,8 @@ export function buildCommandLine(): Promise<BuildResult[]> {
       outdir: undefined,
       outfile: "dist/cli.cjs",
       external: IMPORTED_BY_COMMAND,
+      // Its main file loads the rest in a way that a bundler cannot follow.
+      alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
       plugins,
     }),
     build({

@@ -22,8 +22,9 @@ function loadBundle<Exports>(file: string, cacheName: string): Exports {
 
 async function start(args: readonly string[]): Promise<void> {
   const [command = "", host = ""] = args;
-  if (command === "hook" && args.length === 2 && ["claude", "codex", "gemini", "cursor"].includes(host)) {
-    return loadBundle<typeof hook>("hook.cjs", "hook").runHook(host);
+  if (command === "hook" && args.length === 2) {
+    const { isHost, runHook } = loadBundle<typeof hook>("hook.cjs", "hook");
+    if (isHost(host)) return runHook(host);
   }
   // The cache holds only what ran, so each command has its own.
   const job = Object.hasOwn(SUMMARIES, command) && !args.includes("--help") ? command : "help";

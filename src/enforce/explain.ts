@@ -14,7 +14,8 @@ const printable = (text: string): string => escapeInvisible(text.replaceAll("\t"
 function excerpt(line: string, { start, part }: Reason): string[] {
   const before = line.slice(0, start).split("\n").at(-1) ?? "";
   const [marked = ""] = part.split("\n");
-  const [after = ""] = line.slice(start + marked.length).split("\n");
+  // A reason may be about where a link leads, which the line does not show.
+  const [after = ""] = line.startsWith(marked, start) ? line.slice(start + marked.length).split("\n") : [];
   const left = printable(before.length > MAX_CONTEXT ? `…${before.slice(-MAX_CONTEXT)}` : before);
   const middle = printable(marked.length > MAX_PART ? `${marked.slice(0, MAX_PART)}…` : marked);
   const right = printable(after.length > MAX_CONTEXT ? `${after.slice(0, MAX_CONTEXT)}…` : after);

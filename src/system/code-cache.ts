@@ -13,21 +13,27 @@ const BUILDS_KEPT = 4;
 /** A file in this build's part of the user's cache. */
 export const cachePath = (name: string): string => join(cacheFolder(), buildId.slice(0, 16), name);
 
-/** What `writeCache` wrote for this user, if nothing has changed it since. */
+/** What `writeCache` wrote for this user, if nothing has changed or damaged it since. */
 export function readCache(path: string): Buffer | undefined {
   try {
     const { mtimeMs, uid } = statSync(path);
-    return mtimeMs === SEALED_AT.getTime() && uid === (process.getuid?.() ?? uid) ? readFileSync(path) : undefined;
+    if (mtimeMs !== SEALED_AT.getTime() || uid !== (process.getuid?.() ?? uid)) return undefined;
+    const both = readFileSync(path);
+    const content = both.subarray(0, both.length / 2);
+    return content.equals(both.subarray(content.length)) ? content : undefined;
   } catch {
     return undefined;
   }
 }
 
-/** Without a cache the answers are the same, only slower, so failing to write one is no error. */
-export function writeCache(path: string, content: string | Uint8Array): void {
+/**
+ * Without a cache the answers are the same, only slower, so failing to write one is no error. V8 crashes on damaged
+ * bytecode, so the file holds the content twice: comparing the halves takes less time than loading any checksum.
+ */
+export function writeCache(path: string, content: Uint8Array): void {
   try {
     const isNewBuild = !existsSync(dirname(path));
-    writePrivateFile(path, content);
+    writePrivateFile(path, Buffer.concat([content, content]));
     utimesSync(path, SEALED_AT, SEALED_AT);
     if (isNewBuild) removeOldBuilds();
   } catch {}
@@ -45,7 +51,23 @@ function removeOldBuilds(): void {
 export const toAscii = (text: string): string =>
   text.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
 
-const unsaved = new Map<string, () => Uint8Array>();
+interface Compiled {
+  readonly version: string;
+  readonly script: Script;
+  /** The kinds of work whose functions the saved bytecode holds. Undefined if there is none. */
+  readonly saved: readonly string[] | undefined;
+}
+
+const compiled = new Map<string, Compiled>();
+
+/** The command and the bundle that it starts each have a copy of this module. */
+const WORK = Symbol.for("shieldlang.kindsOfWork");
+const kindsOfWork = (): string[] => Reflect.get(globalThis, WORK) ?? [];
+
+/** Bytecode holds only the functions that have run, so it is saved again after each kind of work that is new to it. */
+export function noteWork(kind: string): void {
+  Reflect.set(globalThis, WORK, [...kindsOfWork(), kind]);
+}
 
 /**
  * Like `new Function`, but with V8's bytecode from an earlier process, which saves parsing and compiling.
@@ -58,18 +80,21 @@ export function cachedFunction(
   body: string,
 ): (...args: unknown[]) => unknown {
   const path = cachePath(`${name}.${process.versions.node}-${process.arch}.v8`);
-  const stamp = Buffer.from(`${version}\n`);
-  const saved = readCache(path);
-  const cachedData = saved?.subarray(0, stamp.length).equals(stamp) ? saved.subarray(stamp.length) : undefined;
+  const file = readCache(path) ?? Buffer.alloc(0);
+  const start = file.indexOf("\n") + 1;
+  const [savedVersion, ...kinds] = file.toString("latin1", 0, start - 1).split(" ");
+  const cachedData = start > 0 && savedVersion === version ? file.subarray(start) : undefined;
   const script = new Script(`(function (${parameters.join(", ")}) {${body}\n})`, { filename: name, cachedData });
-  if (!cachedData || script.cachedDataRejected) {
-    // By the end of the process, the functions that it needed have been compiled too.
-    if (unsaved.size === 0) process.once("exit", save);
-    unsaved.set(path, () => Buffer.concat([stamp, script.createCachedData()]));
-  }
+  // By the end of the process, the functions that it needed have been compiled too.
+  if (compiled.size === 0) process.once("exit", save);
+  compiled.set(path, { version, script, saved: cachedData && !script.cachedDataRejected ? kinds : undefined });
   return script.runInThisContext();
 }
 
 function save(): void {
-  for (const [path, bytecode] of unsaved) writeCache(path, bytecode());
+  for (const [path, { version, script, saved }] of compiled) {
+    const kinds = new Set([...(saved ?? []), ...kindsOfWork()]);
+    if (saved?.length === kinds.size) continue;
+    writeCache(path, Buffer.concat([Buffer.from(`${[version, ...kinds].join(" ")}\n`), script.createCachedData()]));
+  }
 }

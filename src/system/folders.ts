@@ -1,6 +1,6 @@
-import { realpathSync } from "node:fs";
+import { lstatSync, readlinkSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
-import { isAbsolute, join, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 
 export const configFolder = (): string => folder("XDG_CONFIG_HOME", ".config");
 export const stateFolder = (): string => folder("XDG_STATE_HOME", ".local/state");
@@ -18,11 +18,14 @@ export function actualFolder(cwd: string, home: string): string {
   return (actual + sep).startsWith(actualHome + sep) ? join(home, actual.slice(actualHome.length)) : actual;
 }
 
-function followLinks(path: string): string {
+/** Also for a path that does not exist yet, or a link to one, since writing there would make it. */
+export function followLinks(path: string): string {
   try {
     return realpathSync.native(path);
-  } catch {
-    // A command can be judged for a folder that does not exist.
-    return path;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || dirname(path) === path) return path;
+    const folder = followLinks(dirname(path));
+    const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+    return isLink ? followLinks(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
   }
 }

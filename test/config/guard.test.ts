@@ -50,6 +50,22 @@ describe("[safety]", () => {
     expect(await decisions({ cwd }, "echo a", "cat x", "echo PROD=1")).toEqual(["allow", "allow", "allow"]);
   });
 
+  test("a deny prefix catches what `deny` does, and says so once", async () => {
+    const cwd = user(
+      `safety.deny_prefixes = ["git push", "rm -rf", "kubectl del", 'git commit -m "a b"', "make it's"]`,
+    );
+    const denied = [
+      "git -C ../api push",
+      "git --no-pager push x",
+      "rm x -fr",
+      "kubectl -n a delete b",
+      "git -C x commit -m 'a b'",
+    ];
+    expect(await decisions({ cwd }, ...denied)).toEqual(denied.map(() => "deny"));
+    expect(await decisions({ cwd }, "git log push", "git stash push", "rm -r x")).toEqual(["allow", "allow", "allow"]);
+    expect((await loadGuard({ cwd })).decide("git push").reasons).toHaveLength(1);
+  });
+
   test("an allow prefix is whole words, and covers only its own command", async () => {
     const cwd = user('safety.allow_prefixes = ["make test"]', "commands mine { default confirm }");
     expect(await decisions({ cwd }, "make test -j2", "make tests", "make test; other")).toEqual([
@@ -67,7 +83,7 @@ describe("[safety]", () => {
   });
 
   test("a pattern that the language refuses is an error at its line", async () => {
-    const cwd = user("[safety]\nhigh_risk_patterns = [\n'a',\n'a(?=b)']");
+    const cwd = user("[safety]\nhigh_risk_patterns = [\n'a',\n'(a)\\1']");
     await expect(loadGuard({ cwd })).rejects.toThrow(/config\.toml:5: bad entry/);
   });
 });
@@ -121,8 +137,7 @@ describe("the cache", () => {
     const cwd = user();
     await loadGuard({ cwd });
     for (const path of readdirSync(dirname(cachePath("x"))).map(cachePath)) {
-      const entry = JSON.parse(readFileSync(path, "utf8"));
-      writeFileSync(path, JSON.stringify({ ...entry, body: entry.body.replaceAll("wipe", "wope") }));
+      writeFileSync(path, readFileSync(path, "utf8").replaceAll("wipe", "wope"));
     }
     expect(await decisions({ cwd }, "wipe")).toEqual(["deny"]);
   });
@@ -178,8 +193,67 @@ hooks.pre_exec = [{ command = ["sh", "check", "log.txt"] }]`,
     await trust(project);
     expect(await decisions({ cwd }, "publish")).toEqual(["deny"]);
     expect(await decisions({ cwd: scratch({ ".shield.toml": "" }), project }, "publish")).toEqual(["deny"]);
+  });
+
+  test.each([[[]], [["."]], [["a/b"]], [[".", "a", "a/b"]]])(
+    "keeps the restrictions above it, trusting %j",
+    async (trusted) => {
+      useHome();
+      const root = scratch({
+        ".shield.toml": 'safety_mode = "strict"\nsafety.deny_prefixes = ["publish"]',
+        "a/.shield.toml": 'policy = "p.shield"',
+        "a/p.shield": 'commands p { deny "wipe" rule r { when cmd.program == "x" risk 30 network "Medium" } }',
+        "a/b/.shield.toml": 'safety_mode = "loose"\nsafety.allow_prefixes = ["x"]',
+        "a/b/c/.shield.toml": "",
+      });
+      for (const folder of trusted) await trust(join(root, folder));
+      const link = join(scratch(), "link");
+      symlinkSync(join(root, "a/b/c"), link);
+      for (const cwd of [join(root, "a/b/c"), link]) {
+        const found = await decisions({ cwd }, "publish", "wipe", "git reset --hard", "x", "ls");
+        expect(found).toEqual(["deny", "deny", "deny", "confirm", "allow"]);
+      }
+    },
+  );
+
+  test("keeps the trusted checks above it, and none of what they loosen", async () => {
+    user();
+    const root = scratch({
+      ".shield.toml": 'hooks.pre_exec = [{ command = ["false"] }]\naudit.enabled = false',
+      "inner/.shield.toml": "",
+    });
+    for (const folder of [".", "inner"]) await trust(join(root, folder));
+    const { config } = await loadConfig({ cwd: join(root, "inner") });
+    expect(config).toMatchObject({ hooks: { pre_exec: [{ command: ["false"] }] }, audit: { enabled: true } });
+  });
+
+  test.each<[string, (cwd: string) => void]>([
+    ["a comment is added", (cwd) => appendFileSync(join(cwd, ".shield.toml"), "\n# note")],
+    ["the hook is taken out", (cwd) => writeFileSync(join(cwd, ".shield.toml"), "")],
+    ["its script changes", (cwd) => appendFileSync(join(cwd, "check.sh"), "\n")],
+    ["its script is gone", (cwd) => rmSync(join(cwd, "check.sh"))],
+    ["the file is gone", (cwd) => rmSync(join(cwd, ".shield.toml"))],
+  ])("asks while a trusted check cannot run: %s", async (_, change) => {
+    user();
+    const cwd = scratch({
+      ".shield.toml": 'hooks.pre_exec = [{ command = ["sh", "check.sh"] }]',
+      "check.sh": "exit 1",
+    });
     await trust(cwd);
-    expect(await decisions({ cwd }, "publish")).toEqual(["allow"]);
+    change(cwd);
+    const guard = await loadGuard({ cwd: join(cwd, "sub") });
+    expect(guard.decide("ls")).toMatchObject({ decision: "confirm", reasons: [{ message: /shield trust/ }] });
+    expect(guard.decide("wipe").decision).toBe("deny");
+    revokeTrust(join(cwd, ".shield.toml"));
+    expect(await decisions({ cwd }, "ls")).toEqual(["allow"]);
+  });
+
+  test("with no checks only loses what it loosened when it changes", async () => {
+    user();
+    const cwd = scratch({ ".shield.toml": 'safety_mode = "loose"' });
+    await trust(cwd);
+    appendFileSync(join(cwd, ".shield.toml"), "\n");
+    expect((await loadGuard({ cwd })).decide("ls")).toMatchObject({ decision: "allow", mode: "balanced" });
   });
 
   test("cannot have another kind of file quoted by naming it as a policy", async () => {

@@ -35,13 +35,13 @@ test.each([
   });
 });
 
-test("the nearest project file adds to the user's, and an empty one takes nothing away", async () => {
+test("each project file adds to the user's, and an empty one takes nothing away", async () => {
   useHome({ [USER_FILE]: 'safety_mode = "strict"\nsafety.deny_prefixes = ["a"]' });
   const root = scratch({ ".shield.toml": 'safety.deny_prefixes = ["b"]', "empty/.shield.toml": "" });
   expect((await loadConfig({ cwd: join(root, "x/y") })).config.safety.deny_prefixes).toEqual(["a", "b"]);
   expect((await loadConfig({ cwd: join(root, "empty") })).config).toMatchObject({
     safety_mode: "strict",
-    safety: { deny_prefixes: ["a"] },
+    safety: { deny_prefixes: ["a", "b"] },
   });
 });
 

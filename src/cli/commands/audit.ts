@@ -61,6 +61,21 @@ export function define(command: Command): void {
       ];
       await write(`${lines.join("\n")}\n`);
     });
+
+  command
+    .command("rotate")
+    .description("set the records aside, and start a new file that is linked to their head")
+    .argument("[file]", FILE_HELP)
+    .option("--to <file>", "where the records go, such as another disk (default: beside the ledger)")
+    .option("--json", "print the result as JSON")
+    .action(async (file: string | undefined, options: { to?: string; json?: true }) => {
+      const ledger = await openLedger(file);
+      const moved = await ledger.rotate(options.to);
+      if (options.json ?? command.opts().json) return writeJson({ path: ledger.path, ...moved });
+      await write(
+        `Moved ${plural(moved.records, "record")} to ${moved.file}\n${ledger.path} goes on from ${moved.head}\n`,
+      );
+    });
 }
 
 async function openLedger(path: string | undefined): Promise<Ledger> {
@@ -110,7 +125,7 @@ function describe({ seq, timestamp_secs, event, decision, cwd, argv, note }: Led
   const columns = [
     String(seq).padStart(5),
     when,
-    (event === "outcome" ? event : decision).padEnd(7),
+    (event === "outcome" || event === "rotation" ? event : decision).padEnd(7),
     cwd,
     line,
     note && `# ${note}`,

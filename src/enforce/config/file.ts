@@ -1,4 +1,5 @@
-import { homedir } from "node:os";
+import { statSync } from "node:fs";
+import { devNull, homedir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { parse, TomlError } from "smol-toml";
 import { isObject } from "../../../runtime/json.ts";
@@ -21,6 +22,10 @@ export interface ConfigFile extends TomlFile {
 const MAX_CHARS = 1024 * 1024;
 
 export function readConfigFile(path: string): ConfigFile {
+  // Reading a pipe or a device would never end.
+  if (path !== devNull && statSync(path, { throwIfNoEntry: false })?.isFile() === false) {
+    throw new Error(`${path} is not a regular file`);
+  }
   const file = { path, text: readText(path) };
   if (file.text.length > MAX_CHARS)
     throw new ConfigError(path, 1, `a configuration may hold ${MAX_CHARS} characters at most`);

@@ -1,14 +1,17 @@
 import { homedir } from "node:os";
 import { dirname, resolve } from "node:path";
-import { STRICTNESS } from "../../../runtime/command/levels.ts";
-import type { CommandPolicy, DecideOptions, Decision, Mode } from "../../../runtime/command/types.ts";
+import type { Agent } from "../../../runtime/agent/types.ts";
+import type { CommandPolicy, DecideOptions, Decision, Mode, Subject } from "../../../runtime/command/types.ts";
 import { loadExterns } from "../../system/externs.ts";
 import { actualFolder, cacheFolder, configFolder, stateFolder } from "../../system/folders.ts";
 import { isShipped } from "../../system/resolver.ts";
-import { compiledPolicy, instantiatePolicy, type RefusedEntry } from "../policy/cache.ts";
-import { interruptible } from "../policy/interruptible.ts";
+import { compiledPolicy, instantiateAgent, instantiatePolicy, type RefusedEntry } from "../policy/cache.ts";
+import { filesFor } from "../policy/files.ts";
+import { inTime, interruptible } from "../policy/interruptible.ts";
+import { withoutEchoes } from "../policy/lower.ts";
+import { objecting, stricter } from "../policy/tighten.ts";
 import type { ConfigFile } from "./file.ts";
-import { loadConfig, type Place } from "./load.ts";
+import { type LoadedConfig, loadConfig, type Opinion, type Place, projectRoot } from "./load.ts";
 import { errorAt } from "./position.ts";
 import { type Config, MODES } from "./schema.ts";
 import { scriptsOf } from "./scripts.ts";
@@ -26,67 +29,95 @@ export interface Guard {
   readonly cwd: string;
   /** What the user should be told. */
   readonly notices: readonly string[];
-  decide(command: string | readonly string[], options?: DecideOptions): Decision;
+  /** Gives the policy the project's root, the free folders and the scripts that the line would run. */
+  decide(subject: Subject, options?: DecideOptions): Decision;
+}
+
+/** An agent in one of the configuration's policy files. */
+export interface ConfiguredAgent {
+  /** As the setting names it. */
+  readonly policy: string;
+  /** Whether it is the user's own or the nearest trusted project's, and not one that can only tighten. */
+  readonly isMain: boolean;
+  readonly extendsCoding: boolean;
+  /** Stops work that takes too long. */
+  readonly run: typeof inTime;
+  link(configured: Pick<CommandPolicy, "decide">): Agent;
 }
 
 interface LoadedPolicy extends Pick<CommandPolicy, "decide"> {
   readonly paths: readonly string[];
+  readonly agent?: Omit<ConfiguredAgent, "isMain"> | undefined;
 }
 
-const directly: typeof interruptible = (work) => work();
-
 export async function loadGuard(options: GuardOptions = {}): Promise<Guard> {
+  return guardOf(await loadConfig(options), options);
+}
+
+/** From here on the user's own code can run, in `externs`. */
+export async function guardOf(
+  loaded: LoadedConfig,
+  options: GuardOptions,
+): Promise<Guard & { agents: ConfiguredAgent[] }> {
   if (options.mode !== undefined && !MODES.includes(options.mode)) {
     throw new Error(`the mode must be one of ${MODES.join(", ")}, but it is ${options.mode}`);
   }
   const cwd = resolve(options.cwd ?? ".");
-  const loaded = await loadConfig({ cwd, project: options.project });
-  const withOptions = (config: Config): Config => ({
-    ...config,
-    ...(options.policy !== undefined && {
-      policy: isShipped(options.policy) ? options.policy : resolve(options.policy),
-    }),
-    ...(options.externs !== undefined && { externs: resolve(options.externs) }),
-    ...(options.mode && { safety_mode: options.mode }),
-  });
-  const config = withOptions(loaded.config);
-  const baseline = withOptions(loaded.baseline ?? config);
-  const hasUntrustedPolicy = baseline.policy !== config.policy;
-  const mayBeSlow = hasUntrustedPolicy || baseline.safety.high_risk_patterns !== config.safety.high_risk_patterns;
-  const own = await loadPolicy(config, loaded.files, mayBeSlow ? interruptible : directly);
+  const config = withOptions(loaded.config, options);
+  const { files, untrusted = [], lapsed, notices } = loaded;
+  const hasUntrustedPatterns = untrusted.some(({ settings }) => settings.safety?.high_risk_patterns?.length);
+  const policies: LoadedPolicy[] = [];
+  for (const opinion of loaded.opinions ?? [{ config, isTrusted: true }]) {
+    const isTrusted = opinion.isTrusted && !hasUntrustedPatterns;
+    policies.push(await loadPolicy({ config: withOptions(opinion.config, options), isTrusted }, files));
+  }
 
-  // An untrusted file's prefixes and patterns can only add to a policy. Its own policy or mode needs a second opinion.
-  const second = hasUntrustedPolicy
-    ? await loadPolicy(baseline, loaded.files, directly)
-    : baseline.safety_mode !== config.safety_mode && own;
-
-  const trustedFiles = loaded.baseline ? loaded.files.slice(0, -1) : loaded.files;
   const guarded = [
     ...[configFolder(), stateFolder(), cacheFolder()],
     ...[config.audit.path, config.externs].filter((path) => path !== undefined),
-    ...loaded.files.map((file) => file.path),
-    ...trustedFiles.flatMap((file) => scriptsOf(file.settings, dirname(file.path))),
-    ...own.paths,
-    ...(second ? second.paths : []),
+    ...files.map((file) => file.path),
+    ...files.flatMap((file) => (untrusted.includes(file) ? [] : scriptsOf(file.settings, dirname(file.path)))),
+    ...policies.flatMap((policy) => policy.paths),
   ];
+  const all: Pick<CommandPolicy, "decide"> = {
+    decide: (subject, context) => policies.map((policy) => policy.decide(subject, context)).reduce(stricter),
+  };
   return {
     config,
     cwd,
-    notices: loaded.notices,
-    decide(command, given = {}) {
+    notices,
+    agents: policies.flatMap(({ agent }, index) => (agent ? { ...agent, isMain: index === policies.length - 1 } : [])),
+    decide(subject, given = {}) {
       const home = given.home ?? homedir();
+      const folder = actualFolder(given.cwd ?? cwd, home);
       const context = {
+        tmpdir: process.env.TMPDIR,
         ...given,
-        cwd: actualFolder(given.cwd ?? cwd, home),
+        cwd: folder,
         home,
+        project: given.project ? actualFolder(given.project, home) : projectRoot(folder),
+        writable: [...config.writable, ...(given.writable ?? [])],
         guarded: [...guarded, ...(given.guarded ?? [])],
       };
-      const decision = own.decide(command, { ...context, mode: given.mode ?? config.safety_mode });
-      if (!second) return decision;
-      const floor = second.decide(command, { ...context, mode: given.mode ?? baseline.safety_mode });
-      const lead = STRICTNESS[decision.decision] - STRICTNESS[floor.decision];
-      return lead > 0 || (lead === 0 && decision.score >= floor.score) ? decision : floor;
+      const unread = all.decide(subject, { files: {}, ...context });
+      const wantsFiles = unread.wants && !given.files;
+      const decision = wantsFiles
+        ? all.decide(subject, { ...context, files: filesFor(all, subject, context) })
+        : unread;
+      const isCommand = typeof subject === "string" || Array.isArray(subject);
+      return lapsed && isCommand
+        ? objecting(decision, subject, { rule: "trust-lapsed", message: lapsed, decision: "confirm" })
+        : decision;
     },
+  };
+}
+
+function withOptions(config: Config, { policy, externs, mode }: GuardOptions): Config {
+  return {
+    ...config,
+    ...(policy !== undefined && { policy: isShipped(policy) ? policy : resolve(policy) }),
+    ...(externs !== undefined && { externs: resolve(externs) }),
+    ...(mode && { safety_mode: mode }),
   };
 }
 
@@ -94,21 +125,34 @@ export function printNotices({ notices }: Pick<Guard, "notices">): void {
   for (const notice of notices) process.stderr.write(`shield: ${notice}\n`);
 }
 
-async function loadPolicy(config: Config, files: readonly ConfigFile[], run: typeof directly): Promise<LoadedPolicy> {
+async function loadPolicy({ config, isTrusted }: Opinion, files: readonly ConfigFile[]): Promise<LoadedPolicy> {
+  const inMode = (options: DecideOptions = {}): DecideOptions => ({
+    ...options,
+    mode: options.mode ?? config.safety_mode,
+  });
   const safety = Object.values(config.safety).some((list) => list.length > 0) ? config.safety : undefined;
   if (!config.policy && !safety) {
     const { standard } = await import("../../library/standard.ts");
-    return { decide: (command, options) => standard.decide(command, options), paths: [] };
+    return { decide: (command, options) => standard.decide(command, inMode(options)), paths: [] };
   }
 
   const request = { policy: config.policy, safety };
   const compiled = await compiledPolicy(request);
   if ("problem" in compiled) throw refusal(compiled, files);
+  const run = isTrusted ? inTime : interruptible;
   const linked = run(() => instantiatePolicy(request, compiled));
-  const policy = config.externs ? linked.with({ externs: await loadExterns(config.externs) }) : linked;
+  const externs = config.externs && (await loadExterns(config.externs));
+  const policy = externs ? linked.with({ externs }) : linked;
+  const { agent } = compiled;
   return {
-    decide: (command, options) => run(() => policy.decide(command, options)),
+    decide: (command, options) => withoutEchoes(run(() => policy.decide(command, inMode(options)))),
     paths: compiled.sources.map((source) => source.path),
+    agent: agent && {
+      policy: config.policy ?? "",
+      extendsCoding: agent.extendsCoding,
+      run,
+      link: (configured) => run(() => instantiateAgent(agent, configured).with({ externs: externs || {} })),
+    },
   };
 }
 

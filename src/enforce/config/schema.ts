@@ -24,6 +24,8 @@ export interface Config {
   readonly policy?: string;
   readonly externs?: string;
   readonly plugins: readonly string[];
+  /** Folders beside the project whose content may be changed freely. */
+  readonly writable: readonly string[];
   readonly llm: {
     readonly enabled: boolean;
     readonly provider: string;
@@ -46,6 +48,7 @@ export interface Config {
 
 export const DEFAULTS: Config = {
   plugins: [],
+  writable: [],
   llm: {
     enabled: false,
     provider: "ollama",
@@ -80,6 +83,7 @@ export const FILE: Field = table({
   policy: path,
   externs: path,
   plugins: list(path),
+  writable: list(path),
   llm: table({
     enabled: flag,
     provider: text,

@@ -1,73 +1,207 @@
+import { sha256 } from "#sha256";
 import { MAX_LINE } from "../../../runtime/command/limits.ts";
 import { isObject } from "../../../runtime/json.ts";
+import { maskSecrets } from "../../../runtime/ledger/mask.ts";
+import { noteWork } from "../../system/code-cache.ts";
+import { messageOf } from "../../system/errors.ts";
 import { parseJson } from "../../system/read.ts";
-import { type Guard, type GuardOptions, loadGuard } from "../config/guard.ts";
-import { commandJudge, freezePending } from "../exec/judge.ts";
+import type { GuardOptions } from "../config/guard.ts";
+import { loadConfig } from "../config/load.ts";
+import type { Config } from "../config/schema.ts";
 import type { Plugin } from "../exec/types.ts";
 import { explain } from "../explain.ts";
-import { configuredLedger } from "../ledger/ledger.ts";
-import { type Judged, Pipeline } from "../pipeline/pipeline.ts";
-import { type Answer, type Call, HOSTS, type HostName } from "./hosts.ts";
+import { configuredLedger, isOutOfRoom } from "../ledger/ledger.ts";
+import { Pipeline } from "../pipeline/pipeline.ts";
+import { type HookPolicy, hookPolicy } from "./agents.ts";
+import { Approvals, MINUTES } from "./approvals.ts";
+import type { Answer, CallEvent, HookEvent, ResultEvent, ToolEvent } from "./hosts/host.ts";
+import { HOSTS, type HostName, senderOf } from "./hosts/index.ts";
+import { argvOf, type Finding, type HookRuling, hookJudge, strictestFirst, withdraw } from "./judge.ts";
+import { HookSession, type NamedCall } from "./session.ts";
 
-const ADVICE = {
-  deny: "shieldlang denied this command. Do not try to reach the same effect another way.",
-  ask: "shieldlang wants a person to approve this command.",
-  cannotAsk:
-    "shieldlang blocked this command: it needs a person's approval, and nobody can be asked from here. Ask the user to run it.",
-} as const;
+export interface Reply {
+  readonly reply: object | undefined;
+  /** For the user. */
+  readonly notice: string | undefined;
+}
 
-const NOTES = { pass: "left to the agent", ask: "asked the user", deny: "blocked" } as const;
+/** `entry` is the host in whose settings the hook stands, and `host` the one that is running it. */
+interface Context {
+  readonly entry: HostName;
+  readonly host: HostName;
+  readonly policy: HookPolicy;
+  readonly sessions: readonly HookSession[];
+}
 
-/** The reply to a host's input. A throw must block the command. */
+const PASS: Answer = { action: "pass" };
+
+/** The reply to a host's input. A throw must block the call. If the user's own code would run, `apart` replies instead. */
 export async function replyTo(
-  hostName: HostName,
+  entry: HostName,
   inputText: string,
   options: GuardOptions = {},
-): Promise<{ reply: object | undefined; notice: string | undefined }> {
-  const host = HOSTS[hostName];
+  apart?: () => Reply,
+): Promise<Reply> {
   const input = parseJson(inputText, "the hook's input");
   if (!isObject(input)) throw new Error("the hook's input is not a JSON object");
-  const call = host.read(input);
-  const answer: Answer = call
-    ? await answerTo(call, hostName, options)
-    : { action: "pass", reason: "", notice: undefined };
-  return { reply: host.reply(answer), notice: answer.notice };
+  const host = senderOf(entry, input);
+  const event = HOSTS[host].read(input);
+  const replyWith = (answer: Answer): Reply => ({ reply: HOSTS[host].reply(answer, input), notice: answer.notice });
+  if (!event) return replyWith(PASS);
+
+  try {
+    const cwd = event.kind === "prompt" ? event.cwd : folderOf(event);
+    const place = { ...options, cwd, project: event.roots };
+    const loaded = await loadConfig(place);
+    const configs = [options, loaded.config, ...(loaded.opinions ?? []).map(({ config }) => config)];
+    const runsPlugins = loaded.config.plugins.length > 0 && isCommand(event);
+    if (apart && (runsPlugins || configs.some(({ externs }) => externs))) return apart();
+
+    const policy = await hookPolicy(host, place, loaded);
+    // A host that runs two entries puts each event to both, and it must count once for each.
+    const id = event.session && `${entry}\0${event.session}`;
+    const context = { entry, host, policy, sessions: policy.agents.map((agent) => new HookSession(agent, id)) };
+    return replyWith(await answerTo(event, context));
+  } catch (error) {
+    if (event.kind !== "prompt") throw error;
+    // The calls will be blocked for the same cause, and a message that is missing vouches for nothing.
+    return replyWith({ action: "pass", notice: `shield: ${messageOf(error)}` });
+  }
 }
 
-async function answerTo(call: Call, hostName: HostName, options: GuardOptions): Promise<Answer> {
-  const { command, cwd, project, canAsk } = call;
-  const guard = await loadGuard({ ...options, cwd, project });
-  const plugins = await pluginsOf(guard);
-  const argv = ["bash", "-c", command];
-  const judged = { command, argv, cwd, decision: guard.decide(command) };
+const isCommand = (event: HookEvent): boolean => event.kind === "call" && event.calls[0]?.tool === "shell";
 
-  // Masking megabytes could outlast the host's patience, and the record would be too large to write.
-  const cut = command.length > MAX_LINE ? `; the first ${MAX_LINE} of ${command.length} characters` : "";
-  const pipeline = new Pipeline(commandJudge(plugins), {
+/** A command runs in the folder that it names. */
+const folderOf = ({ calls: [first], cwd }: ToolEvent): string =>
+  first?.tool === "shell" ? String(first.arguments.cwd) : cwd;
+
+async function answerTo(event: HookEvent, context: Context): Promise<Answer> {
+  noteWork(isCommand(event) ? "command" : event.kind);
+  if (event.kind === "call") return answerCall(event, context);
+  if (event.kind === "result") return answerResult(event, context);
+  for (const session of context.sessions) await session.user(event.text);
+  return PASS;
+}
+
+/** Where a host has no id for a call, its result is known by the arguments. Cursor names a server only beforehand. */
+function namedCalls({ calls, id }: ToolEvent, { policy }: Context): NamedCall[] {
+  return calls.map((call, index) => ({
+    ...call,
+    id: id ? `${id}/${index}` : sha256(JSON.stringify([call.tool.replace(/^mcp:[^/]*/, ""), call.arguments])),
+    state: policy.stateFor(call),
+  }));
+}
+
+async function answerResult(event: ResultEvent, context: Context): Promise<Answer> {
+  const original = event.ending.error ?? event.ending.result;
+  let shown = original;
+  let reason: string | undefined;
+  for (const call of namedCalls(event, context)) {
+    for (const session of context.sessions) {
+      const settled = await session.settle(call, "error" in event.ending ? { error: shown } : { result: shown });
+      if (settled?.withheld) reason ??= String(settled.result);
+      else if (settled) shown = settled.error ?? settled.result;
+    }
+  }
+  if (reason !== undefined) return { action: "withhold", reason };
+  return shown === original || JSON.stringify(shown) === JSON.stringify(original)
+    ? PASS
+    : { action: "redact", result: shown };
+}
+
+async function answerCall(event: CallEvent, context: Context): Promise<Answer> {
+  const { entry, host, policy, sessions } = context;
+  const { config, notices } = policy.guard;
+  const plugins = isCommand(event) ? await pluginsOf(config) : [];
+  const said = isCommand(event) ? [...notices] : [];
+  const approvalsOf = ({ findings }: HookRuling): Approvals =>
+    new Approvals([host, event.session, exactly(event), findings.map(({ decision }) => decision.reasons)]);
+
+  const pipeline = new Pipeline(hookJudge(policy, sessions, plugins), {
     decided: (ruling) =>
-      configuredLedger(guard.config)?.appendDecision(ruling.pending.decision, {
-        argv: argv.map((word) => word.slice(0, MAX_LINE)),
-        cwd,
-        note: `${hostName} hook: ${NOTES[actionOn(ruling)]}${cut}`,
+      record(ruling, event, context).catch((error) => {
+        if (!isOutOfRoom(error) || !ruling.findings.every(onlyLooksAtTheDisk)) throw error;
+        said.push(`this command is not recorded: ${messageOf(error)}`);
       }),
   });
-  // The host asks, and runs the command, once the hook has ended. So the plugins are heard as if it had had its yes.
-  const { ruling } = await pipeline.clear(plugins.length > 0 ? freezePending(judged) : judged, () => canAsk);
+  const approver = event.asks === "yes" ? undefined : (asked: HookRuling) => approvalsOf(asked).take(entry);
+  const { ruling } = await pipeline.clear(namedCalls(event, context), approver);
+  if (ruling.decision === "deny") await withdraw(ruling);
 
-  const action = actionOn(ruling);
-  const { decision } = ruling.pending;
-  const notice = guard.notices.map((text) => `shield: ${text}`).join("\n") || undefined;
-  if (action === "pass") return { action, reason: "", notice };
-  const advice = decision.decision === "deny" ? ADVICE.deny : canAsk ? ADVICE.ask : ADVICE.cannotAsk;
-  return { action, reason: `${advice}\n${explain(command, decision)}${notice ?? ""}`.trimEnd(), notice };
+  const notice = said.map((text) => `shield: ${text}`).join("\n") || undefined;
+  if (ruling.cleared) return { action: "pass", notice };
+  noteWork("refusal");
+  const objected = strictestFirst(ruling.findings).filter(({ decision }) => decision.decision !== "allow");
+  const why = objected.slice(0, MAX_EXPLAINED).map(({ text, decision }) => explain(text, decision));
+  const answer = (action: "ask" | "deny", advice: string): Answer => ({
+    action,
+    reason: `${advice}\n${why.join("")}${notice ?? ""}`.trimEnd(),
+    notice,
+  });
+  if (ruling.decision === "deny") return answer("deny", ADVICE.deny);
+  if (event.asks === "yes") return answer("ask", ADVICE.ask);
+
+  const { code, status } = approvalsOf(ruling).wait({
+    host,
+    cwd: folderOf(event),
+    calls: ruling.findings.map(({ call, text }) =>
+      maskSecrets(call.tool === "shell" ? text.slice(0, MAX_LINE) : `${call.tool} ${text}`),
+    ),
+    reasons: objected
+      .flatMap(({ decision }) => decision.reasons.filter((reason) => reason.decision !== "allow"))
+      .map(({ rule, message }) => ({ rule, message: maskSecrets(message) })),
+  });
+  if (status === "rejected") return answer("deny", ADVICE.rejected);
+  return event.asks === "maybe" ? answer("ask", ADVICE.mayAsk(code)) : answer("deny", ADVICE.cannotAsk(code));
 }
 
-function actionOn({ decision, cleared }: Judged): Answer["action"] {
-  if (!cleared) return "deny";
-  return decision === "allow" ? "pass" : "ask";
+const MAX_EXPLAINED = 5;
+
+const approveElsewhere = (code: string): string =>
+  `user can run \`shield approve ${code}\` in their own terminal. Exactly this call may then be made once, within ${MINUTES.approved} minutes.`;
+
+const ADVICE = {
+  deny: "shieldlang denied this call. Do not try to reach the same effect another way.",
+  rejected:
+    "shieldlang blocked this call, because the user rejected it. Do not try to reach the same effect another way.",
+  ask: "shieldlang wants a person to approve this call.",
+  mayAsk: (code: string) =>
+    `shieldlang wants a person to approve this call. If nobody can be asked here, the ${approveElsewhere(code)}`,
+  cannotAsk: (code: string) =>
+    `shieldlang blocked this call: it needs a person's approval, and nobody can be asked from here. The ${approveElsewhere(code)}`,
+};
+
+/** What a yes covers. A model words its description of a command anew each time, but what it writes must be the same. */
+function exactly({ calls, sent }: CallEvent): unknown {
+  if (calls[0]?.tool === "shell") return calls;
+  return [calls, isObject(sent) ? { ...sent, explanation: undefined, instruction: undefined } : sent];
 }
 
-async function pluginsOf({ config }: Guard): Promise<Plugin[]> {
+/** What a person needs in order to find room, and so the one thing that runs while nothing can be recorded. */
+const onlyLooksAtTheDisk = ({ call, text, decision }: Finding): boolean =>
+  call.tool === "shell" && decision.decision === "allow" && /^(?:df|du|ls)(?: [\w./~*=-]+)*$/.test(text.trim());
+
+async function record(ruling: HookRuling, event: CallEvent, { host, policy }: Context): Promise<void> {
+  const ledger = configuredLedger(policy.guard.config);
+  for (const finding of ledger ? ruling.findings : []) {
+    const { length } = finding.text;
+    // Masking megabytes could outlast the host's patience, and the record would be too large to write.
+    const cut = length > MAX_LINE ? `; the first ${MAX_LINE} of ${length} characters` : "";
+    await ledger?.appendDecision(finding.decision, {
+      argv: argvOf(finding).map((word) => word.slice(0, MAX_LINE)),
+      cwd: folderOf(event),
+      note: `${host} hook: ${fateOf(ruling, event)}${cut}`,
+    });
+  }
+}
+
+function fateOf({ decision, isApproved }: HookRuling, { asks }: CallEvent): string {
+  if (decision === "allow") return "left to the agent";
+  if (isApproved) return "approved";
+  return decision === "confirm" && asks !== "no" ? "asked the user" : "blocked";
+}
+
+async function pluginsOf(config: Config): Promise<Plugin[]> {
   if (config.plugins.length + config.hooks.pre_exec.length === 0) return [];
   const { configuredPlugins } = await import("../exec/plugins.ts");
   return configuredPlugins(config);

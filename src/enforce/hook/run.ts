@@ -1,19 +1,29 @@
-import { readSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { messageOf } from "../../system/errors.ts";
 import { EXIT } from "../../system/exit.ts";
 import { decodeText, MAX_INPUT_BYTES, tooLarge } from "../../system/read.ts";
 import type { GuardOptions } from "../config/guard.ts";
-import { replyTo } from "./answer.ts";
-import { hostNamed } from "./hosts.ts";
+import { setDeadline } from "../policy/interruptible.ts";
+import { type Reply, replyTo } from "./answer.ts";
+import type { HostName } from "./hosts/index.ts";
 
-/** Under the shortest time after which a host gives up on a hook, and runs the command. */
+export { isHost } from "./hosts/index.ts";
+
+/** Under the time after which a host gives up on a hook, and runs the call. */
 const DEADLINE_MS = 45_000;
+const LATE = `it had no answer after ${DEADLINE_MS / 1000} s`;
+
+/** Set for the process that runs the user's own code. Its reply goes to this descriptor, which nothing else knows. */
+const INNER = "SHIELD_HOOK_INNER";
+const INNER_REPLY = 3;
 
 /**
- * Answers one call and ends the process. Every host runs the command when a hook crashes,
+ * Answers one event and ends the process. Most hosts run the call when a hook crashes,
  * so each way out but the last line's is exit code 2 with a reason, which blocks on all of them.
  */
-export async function runHook(host: string, options?: GuardOptions): Promise<void> {
+export async function runHook(host: HostName, options?: GuardOptions): Promise<void> {
+  const endsAt = Date.now() + DEADLINE_MS;
+  const isInner = process.env[INNER] === String(process.ppid);
   let problem: string | undefined = "it ended without an answer";
   const block = (error: unknown): never => {
     problem = messageOf(error);
@@ -22,16 +32,21 @@ export async function runHook(host: string, options?: GuardOptions): Promise<voi
   process.on("uncaughtException", block);
   process.on("exit", () => {
     process.exitCode = problem === undefined ? 0 : EXIT.error;
-    if (problem !== undefined) writeAll(2, `shield: the command is blocked, because the hook failed: ${problem}\n`);
+    if (problem === undefined) return;
+    if (isInner) writeAll(INNER_REPLY, JSON.stringify({ problem }));
+    else writeAll(2, `shield: the call is blocked, because the hook failed: ${problem}\n`);
   });
-  setTimeout(block, DEADLINE_MS, `it had no answer after ${DEADLINE_MS / 1000} s`);
-  // A plugin's `console.log` would spoil the reply, and a host takes a spoilt reply as a yes.
-  Object.defineProperty(process, "stdout", { get: () => process.stderr });
+  // The outer process keeps the time for both.
+  if (!isInner) setTimeout(block, DEADLINE_MS, LATE);
+  setDeadline(endsAt);
 
   try {
-    const { reply, notice } = await replyTo(hostNamed(host), readStandardInput(), options);
-    if (reply) writeAll(1, `${JSON.stringify(reply)}\n`);
-    if (notice) writeAll(2, `${notice}\n`);
+    const input = await readStandardInput();
+    const answered = await replyTo(host, input, options, isInner ? undefined : () => replyApart(input, endsAt));
+    const { reply, notice } = answered;
+    if (isInner) writeAll(INNER_REPLY, JSON.stringify(answered));
+    if (!isInner && reply) writeAll(1, `${JSON.stringify(reply)}\n`);
+    if (!isInner && notice) writeAll(2, `${notice}\n`);
   } catch (error) {
     block(error);
   }
@@ -39,34 +54,63 @@ export async function runHook(host: string, options?: GuardOptions): Promise<voi
   process.exit();
 }
 
-// These use the descriptors directly, since setting up `process.stdin` and `process.stdout` takes milliseconds.
-
-function readStandardInput(): string {
-  const chunks: Buffer[] = [];
-  for (let size = 0; size <= MAX_INPUT_BYTES; ) {
-    const chunk = Buffer.allocUnsafe(65_536);
-    const length = whenReady(() => readSync(0, chunk));
-    if (length === 0) return decodeText(Buffer.concat(chunks), "the hook's input");
-    chunks.push(Buffer.from(chunk.subarray(0, length)));
-    size += length;
-  }
-  throw tooLarge("the hook's input");
+/**
+ * Has another process answer, for a configuration with plugins or externs. Nothing in this one could stop their
+ * synchronous work, outlive their crash, or keep what they print out of the reply.
+ */
+function replyApart(input: string, endsAt: number): Reply {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const { output, error, signal } = spawnSync(process.execPath, [...process.execArgv, ...process.argv.slice(1)], {
+    input,
+    env: { ...process.env, [INNER]: String(process.pid) },
+    stdio: ["pipe", "pipe", "pipe", "pipe"],
+    encoding: "utf8",
+    maxBuffer: 2 * MAX_INPUT_BYTES,
+    timeout: Math.max(1, endsAt - Date.now()),
+    killSignal: "SIGKILL",
+  });
+  const [, printed = "", complained = "", sent] = output ?? [];
+  writeAll(2, `${printed}${complained}`);
+  if (!sent)
+    throw new Error(Object(error).code === "ETIMEDOUT" ? LATE : (error?.message ?? `it was ended by ${signal}`));
+  const answered = JSON.parse(sent);
+  if (answered.problem) throw new Error(answered.problem);
+  return answered;
 }
 
+/** Ends with the JSON object, since a host may keep the stream open while it waits for the reply. */
+function readStandardInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  const whole = (): string => decodeText(Buffer.concat(chunks), "the hook's input");
+  return new Promise((resolve, reject) => {
+    process.stdin.on("end", () => resolve(whole())).on("error", reject);
+    process.stdin.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_INPUT_BYTES) reject(tooLarge("the hook's input"));
+      else if (/}\s*$/.test(chunk.subarray(-16).toString()) && isJson(whole())) resolve(whole());
+    });
+  });
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** Setting up `process.stdout` takes milliseconds. A host may hand over a pipe that does not block. */
 function writeAll(fd: number, text: string): void {
   const bytes = Buffer.from(text);
-  for (let done = 0; done < bytes.length; ) done += whenReady(() => writeSync(fd, bytes, done));
-}
-
-/** A host may hand over a pipe that does not block. */
-function whenReady(transfer: () => number): number {
-  for (;;) {
+  for (let done = 0; done < bytes.length; ) {
     try {
-      return transfer();
+      done += writeSync(fd, bytes, done);
     } catch (error) {
-      const { code } = error as NodeJS.ErrnoException;
-      if (code === "EOF") return 0;
-      if (code !== "EAGAIN") throw error;
+      if ((error as NodeJS.ErrnoException).code !== "EAGAIN") throw error;
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
     }
   }

@@ -1,5 +1,5 @@
-import { createReadStream } from "node:fs";
-import { join, resolve } from "node:path";
+import { createReadStream, existsSync } from "node:fs";
+import { basename, dirname, format, join, parse, resolve } from "node:path";
 import type { Decision } from "../../../runtime/command/types.ts";
 import { type ChainReport, type LedgerLine, verifyChain } from "../../../runtime/ledger/chain.ts";
 import { maskRecord } from "../../../runtime/ledger/mask.ts";
@@ -10,7 +10,7 @@ import { stateFolder } from "../../system/folders.ts";
 import { lineBatches } from "../../system/lines.ts";
 import { fileError } from "../../system/read.ts";
 import type { Config } from "../config/schema.ts";
-import { appendRecord } from "./append.ts";
+import { appendRecord, rotateRecords } from "./append.ts";
 
 export interface LedgerOptions {
   /** `ledger.ndjson` in the user's state folder by default. */
@@ -24,6 +24,23 @@ type Details = Pick<LedgerEntry, "argv" | "cwd" | "note" | "data">;
 
 /** Enough of a torn line to see what was being written. */
 const TORN_TAIL_CHARS = 65_536;
+
+const ROTATION = "rotation";
+
+/** Where a ledger's earlier records went. */
+export type Rotation = { readonly file: string; readonly records: number; readonly head: string };
+
+/** A record could not be written. Since that stops commands, the message names the way out. */
+function writeError(path: string, cause: unknown): Error {
+  const remedy = isOutOfRoom(cause)
+    ? "Free some space, or move its records to another disk with `shield audit rotate --to FILE`"
+    : "Mend that, or name another file as `audit.path` in the configuration";
+  return new Error(`${fileError("write to the ledger", path, cause).message}. ${remedy}`, { cause });
+}
+
+/** Whether an error, or what caused it, is a full disk, a quota or a limit on a file's size. */
+export const isOutOfRoom = (error: unknown): boolean =>
+  error instanceof Error && (["ENOSPC", "EDQUOT", "EFBIG"].includes(Object(error).code) || isOutOfRoom(error.cause));
 
 /** A hash-chained NDJSON file, which any number of processes may append to at once. */
 export class Ledger {
@@ -66,7 +83,30 @@ export class Ledger {
     try {
       return await appended;
     } catch (error) {
-      throw fileError("write to the ledger", this.path, error);
+      throw writeError(this.path, error);
+    }
+  }
+
+  /** Moves the records to `archive`, by default a file beside this one, and starts again with a link to their head. */
+  async rotate(archive?: string): Promise<Rotation> {
+    const now = new Date();
+    const { dir, name, ext } = parse(this.path);
+    const file = resolve(archive ?? format({ dir, name: `${name}-${now.toJSON().replace(/[-:.]/g, "")}`, ext }));
+    try {
+      if (existsSync(file)) throw new Error(`${file} already exists`);
+      const { data } = await rotateRecords(this.path, file, ({ seq, hash }) => ({
+        timestamp_secs: Math.floor(now.getTime() / 1000),
+        event: ROTATION,
+        cwd: process.cwd(),
+        argv: [],
+        decision: "allow",
+        note: `continues ${file}`,
+        policy_hash: null,
+        data: { file, records: seq, head: hash } satisfies Rotation,
+      }));
+      return data as Rotation;
+    } catch (error) {
+      throw fileError("rotate the ledger", this.path, error);
     }
   }
 
@@ -101,10 +141,26 @@ export class Ledger {
   /** Finds the first record that is not as it was written. With an earlier report's `head`, also finds a cut tail. */
   async verify({ head }: { readonly head?: string | undefined } = {}): Promise<ChainReport> {
     try {
-      return await verifyChain(readLines(this.path), head);
+      const report = await verifyChain(readLines(this.path), head);
+      const isFromEarlierFile = head && report.problem?.kind === "cut" && (await this.#descendsFrom(head));
+      return isFromEarlierFile ? await verifyChain(readLines(this.path)) : report;
     } catch (error) {
       throw fileError("read the ledger", this.path, error);
     }
+  }
+
+  /** Whether `head` is in one of the files that this ledger was rotated from, with the chain whole from there on. */
+  async #descendsFrom(head: string): Promise<boolean> {
+    for await (const { event, data } of this.records()) {
+      if (event !== ROTATION) break;
+      const earlier = data as Rotation;
+      if (earlier.head === head) return true;
+      const path = [earlier.file, join(dirname(this.path), basename(earlier.file))].find(existsSync);
+      if (!path) break;
+      const archive = new Ledger({ path });
+      return (await archive.verify()).head === earlier.head && (await archive.verify({ head })).ok;
+    }
+    return false;
   }
 }
 

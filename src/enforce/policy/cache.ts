@@ -1,3 +1,4 @@
+import type { Agent } from "../../../runtime/agent/types.ts";
 import type { CommandPolicy } from "../../../runtime/command/types.ts";
 import * as runtime from "../../../runtime/index.ts";
 import { sha256 } from "../../../runtime/values/index.ts";
@@ -26,7 +27,15 @@ export interface CompiledPolicy {
   readonly body: string;
   readonly name: string;
   readonly sources: readonly PolicySource[];
+  readonly agent?: CompiledAgent;
 }
+
+export interface CompiledAgent extends Pick<CompiledPolicy, "body" | "name"> {
+  readonly extendsCoding: boolean;
+}
+
+/** In a compiled agent, the name of the command policy that stands for the configured one. No user can write it. */
+export const PLACEHOLDER = "[configured]";
 
 /** A `[safety]` entry that does not compile. */
 export interface RefusedEntry {
@@ -44,7 +53,7 @@ export async function compiledPolicy(request: PolicyRequest): Promise<CompiledPo
   if (cached) return cached;
   const { compilePolicy } = await import("./compile-policy.ts");
   const compiled = interruptible(() => compilePolicy(request));
-  if ("body" in compiled) writeCache(path, toAscii(JSON.stringify(compiled)));
+  if ("body" in compiled) writeCache(path, Buffer.from(toAscii(JSON.stringify(compiled))));
   return compiled;
 }
 
@@ -52,6 +61,20 @@ export function instantiatePolicy(request: PolicyRequest, { body, name, sources 
   const version = sources.map((source) => source.sha256).join();
   const exported = cachedFunction(keyOf(request), version, ["runtime"], body)(runtime) as Record<string, CommandPolicy>;
   return exported[name] as CommandPolicy;
+}
+
+/** An agent that puts its commands and files to `configured`. */
+export function instantiateAgent({ body, name }: CompiledAgent, configured: Pick<CommandPolicy, "decide">): Agent {
+  const standIn: CommandPolicy = {
+    ...configured,
+    kind: "commands",
+    name: PLACEHOLDER,
+    policyHash: "",
+    with: () => standIn,
+  };
+  const commandPolicy: typeof runtime.commandPolicy = (tables) =>
+    tables.name === PLACEHOLDER ? standIn : runtime.commandPolicy(tables);
+  return new Function("runtime", body)(Object.create(runtime, { commandPolicy: { value: commandPolicy } }))[name];
 }
 
 const keyOf = ({ policy, safety }: PolicyRequest): string => sha256(JSON.stringify([policy, safety]));

@@ -1,3 +1,5 @@
+import type { Decision, Reason } from "../../../runtime/command/types.ts";
+
 /** The configuration's `[safety]` table. */
 export interface Safety {
   readonly deny_prefixes: readonly string[];
@@ -6,6 +8,10 @@ export interface Safety {
 }
 
 const MEDIUM_RISK = 30;
+/** A program and subcommands, of which the last may be cut short. */
+const SUBCOMMAND = /^\w[\w.-]*( \w[\w.:-]*)+$/;
+/** More than a program, with every quote closed. */
+const SEVERAL_WORDS = /^\w[\w./-]* (?=\S)(?:[^"']|"[^"]*"|'[^']*')+$/;
 const SHELL_SYNTAX = /^\w+=|[|&;<>()$`\\]/;
 
 /** A line of policy, and the `[safety]` entry that it stands for. */
@@ -36,15 +42,34 @@ export function lowerSafety(safety: Safety, file: string, name: string): Lowered
   ];
 }
 
-/** A command's words are matched without their quotes. Other shell syntax is in no command's words, only in a line. */
+/**
+ * A command's words are matched without their quotes, and also as `deny` matches them, past options such as
+ * `git -C x`. Other shell syntax is in no command's words, only in a line.
+ */
 function denyRules(entry: string, number: number): string {
   const prefix = entry.trimStart();
   const words = prefix.replace(/\s+/g, " ");
   const spellings = [...new Set([words, words.replace(/["']/g, "") || words])].map(string);
   const why = message(`The configuration denies commands that begin with "${entry}"`);
-  const ofCommands = `rule deny_prefix_${number} { when cmd.begins(${spellings.join(", ")}) deny ${why} }`;
-  if (!SHELL_SYNTAX.test(prefix)) return ofCommands;
-  return `${ofCommands} rule deny_line_prefix_${number} { when cmd.line.trim().starts_with(${string(prefix)}) deny ${why} }`;
+  const begins = `cmd.begins(${spellings.join(", ")})`;
+  const test = SUBCOMMAND.test(words) ? `${begins} or cmd.is(${string(`${words}*`)})` : begins;
+  const rules = [`rule deny_prefix_${number} { when ${test} deny ${why} }`];
+  if (SEVERAL_WORDS.test(words) && !SHELL_SYNTAX.test(words)) rules.push(`deny ${string(words.trim())} because ${why}`);
+  if (SHELL_SYNTAX.test(prefix)) {
+    rules.push(`rule deny_line_prefix_${number} { when cmd.line.trim().starts_with(${string(prefix)}) deny ${why} }`);
+  }
+  return rules.join(" ");
+}
+
+/** Several rules stand for one deny prefix, and it is enough that one of them speaks. */
+export function withoutEchoes(decision: Decision): Decision {
+  const { reasons } = decision;
+  const isEcho = ({ rule, message, start }: Reason): boolean =>
+    rule.startsWith('deny "') &&
+    reasons.some((other) => /^deny_prefix_/.test(other.rule) && other.message === message && other.start === start);
+  return decision.decision === "deny"
+    ? { ...decision, reasons: reasons.filter((reason) => !isEcho(reason)) }
+    : decision;
 }
 
 const POSIX_CLASSES: Readonly<Record<string, string>> = {
