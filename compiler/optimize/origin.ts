@@ -27,3 +27,20 @@ export function isOfState(node: Node): boolean {
   const origin = originOf(node);
   return (origin.has("state") || origin.has("session")) && !origin.has("proposal");
 }
+
+/** The state itself, perhaps checked or with its defaults filled. */
+const isWholeState = (node: Node): boolean =>
+  node.kind === "input" || ((node.kind === "expect" || node.kind === "typed") && isWholeState(node.of));
+
+const steadiness = new WeakMap<Node, boolean>();
+
+/** Whether a node that reads only state reads neither `now` nor `history`, which a tool guard sets for each call. */
+export function isSteady(node: Node): boolean {
+  let steady = steadiness.get(node);
+  if (steady === undefined) {
+    if (node.kind === "field" && isWholeState(node.of)) steady = node.name !== "now" && node.name !== "history";
+    else steady = node.kind !== "input" && operands(node).every(isSteady);
+    steadiness.set(node, steady);
+  }
+  return steady;
+}

@@ -41,7 +41,7 @@ function judgeByRuleset(ruleset: Guard, { session, input, state, options }: Ques
   const { history: earlier = NONE } = host;
   if (!Array.isArray(earlier)) return unusable("`history` in it must be a list of earlier tool calls");
   const history = earlier.length > 0 ? [...earlier, ...stateHistory(session)] : stateHistory(session);
-  const merged = Anchor.unhashed({ ...host, now: options.now, history });
+  const merged = Anchor.extend(state, { now: options.now, history });
   const verdict = ruleset.guard(input, merged as never, options.repair);
   return { verdict, repair: verdict.repair, policyHash: verdict.policyHash };
 }

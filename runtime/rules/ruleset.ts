@@ -2,7 +2,7 @@ import type { RepairOptions, RepairReport, Schema } from "../contract/types.ts";
 import { feedback } from "../feedback.ts";
 import { isTooDeep, TOO_DEEP } from "../json.ts";
 import type { Externs, GuardResult, RuleResult, Ruleset, Verdict } from "../types.ts";
-import { type Anchor, anchor, prepared } from "../values/anchor.ts";
+import { Anchor, anchor, prepared } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";
 import { NONE, Report, resultsOf, type Step } from "./report.ts";
 import { type Judgement, stamp, type Writable } from "./stamp.ts";
@@ -11,6 +11,7 @@ import { type Judgement, stamp, type Writable } from "./stamp.ts";
 interface Memo {
   /** Shared by all the proposals that pass every rule. */
   verdict: Verdict | undefined;
+  [slot: string]: unknown;
 }
 
 type Evaluator<Result> = (
@@ -32,6 +33,8 @@ interface Definition {
   /** Even a verdict that allows has something of its own to report. */
   readonly hasAlternatives?: true;
   readonly newMemo: (state: unknown) => Memo;
+  /** The properties of a memo that do not depend on the state's `now` or `history`. */
+  readonly steady?: readonly string[];
   /** Undefined, in place of false, where the state may not be what it seems. */
   readonly allows: Evaluator<boolean | undefined>;
   /** Whether no `warn` rule fails, given that the proposal is allowed. */
@@ -55,7 +58,7 @@ function anchorOf(state: unknown): Anchor {
 }
 
 export function createRuleset(definition: Definition, externs?: Externs): Ruleset {
-  const { name, policyHash, steps, schema, newMemo, allows, quiet, explain } = definition;
+  const { name, policyHash, steps, schema, newMemo, steady, allows, quiet, explain } = definition;
   const alwaysExplains = definition.callsHost ?? definition.hasAlternatives;
   const passed = resultsOf(steps, "passed");
   const allowed: Judgement = {
@@ -94,6 +97,19 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     return { ...judgement, details: [showThrown(error)] };
   }
 
+  const newSuccession = (): { last?: Memo } => ({});
+
+  /** A tool guard sets `now` and `history` for each call. What was worked out from the rest of the state still holds. */
+  function memoOf(state: Anchor): Memo {
+    const memo = prepared(state, newMemo);
+    const base = steady && Anchor.baseOf(state);
+    if (!base) return memo;
+    const earlier = prepared(base, newSuccession);
+    for (const slot of steady) memo[slot] = earlier.last?.[slot];
+    earlier.last = memo;
+    return memo;
+  }
+
   function judge(proposal: unknown, value: unknown, memo: Memo): Judgement {
     // Most proposals pass, and need no messages. But the host's functions are not called twice to find that out.
     const isAllowed = !alwaysExplains && allows(proposal, value, memo, externs);
@@ -109,7 +125,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     let anchored: Anchor | undefined;
     try {
       anchored = anchorOf(state);
-      const memo = prepared(anchored, newMemo);
+      const memo = memoOf(anchored);
       const judgement = judge(proposal, anchored.value, memo);
       if (judgement !== allowed) return stamp(judgement, anchored, policyHash);
       memo.verdict ??= Object.freeze(stamp(allowed, anchored, policyHash));
@@ -126,7 +142,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     try {
       anchored = anchorOf(state);
       judgement = repair.ok
-        ? judge(repair.value, anchored.value, prepared(anchored, newMemo))
+        ? judge(repair.value, anchored.value, memoOf(anchored))
         : refusal(
             schema.name,
             repair.violations.map(({ message }) => message),

@@ -24,6 +24,7 @@ export class Anchor<T = unknown> {
   declare readonly [ANCHOR]: T;
   #hash: string | undefined;
   #verdicts = 0;
+  #base: Anchor | undefined;
   #lastPrepare: object | undefined;
   #lastResult: unknown;
   #results: WeakMap<object, unknown> | undefined;
@@ -35,11 +36,17 @@ export class Anchor<T = unknown> {
     Object.freeze(this);
   }
 
-  /** @internal Lends out, for one verdict, a state whose parts are already safe. It is neither copied nor hashed. */
-  static unhashed(value: object): Anchor {
-    const lent = new Anchor<unknown>(new AsItIs(value));
-    lent.#hash = "";
-    return lent;
+  /** @internal `base` with a `now` and a `history`, for one verdict. It is neither copied nor hashed. */
+  static extend(base: Anchor, added: { readonly now: number; readonly history: readonly unknown[] }): Anchor {
+    const extended = new Anchor<unknown>(new AsItIs({ ...(base.value as object), ...added }));
+    extended.#hash = "";
+    extended.#base = base;
+    return extended;
+  }
+
+  /** @internal */
+  static baseOf(state: Anchor): Anchor | undefined {
+    return state.#base;
   }
 
   /** The hex SHA-256 of the state's RFC 8785 canonical JSON. */

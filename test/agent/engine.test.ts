@@ -178,6 +178,28 @@ describe("state", () => {
   });
 });
 
+test("a plain ruleset's work on the state lasts from call to call, but not its work on `now` or `history`", () => {
+  const { pay } = compile(`ruleset pay(call, state: { orders: { id: int, due: int }[], now: int, history: any[] }) {
+    rule known { require state.orders.any(o => o.id == call.id) }
+    rule due { require state.orders.count(o => o.due < state.now) == 0 }
+    rule few { require state.history.count(c => true) < 2 }
+    rule whole { require state.values().count(v => v is list and len(v) > 2) == 0 }
+  }`);
+  const talk = new Talk(
+    rulesetAgent("tools", () => pay),
+    anchor({ orders: [{ id: 1, due: 5 }] }),
+  );
+  const failedAt = (now: number, id: number) => talk.admit("pay", { id }, { now }).failed;
+  expect([failedAt(0, 1), failedAt(9, 2), failedAt(0, 1), failedAt(0, 1)]).toEqual([
+    [],
+    ["known", "due"],
+    ["few"],
+    ["few", "whole"],
+  ]);
+  talk.state = anchor({ orders: [] });
+  expect(failedAt(0, 1)).toContain("known");
+});
+
 test("plain rulesets are an agent, with `history` and `now` in their state", () => {
   const { pay } = compile(`ruleset pay(call, state) {
     rule once { require not state.history.any(c => c.outcome != "refused" and c.tool == "pay" and state.now - c.at < 5) }

@@ -43,7 +43,7 @@ export function memoize<Parts extends readonly Js[]>(
 
   const home = block.home(node);
   const slot = (part: number | string, hint: string): Js =>
-    lasts ? record.slot(`${form}${node.id} ${part}`, hint) : home.slot(`${form}${node.id} ${part}`, hint);
+    lasts ? record.slot(node, `${form}${node.id} ${part}`, hint) : home.slot(`${form}${node.id} ${part}`, hint);
   const fillSlots = (body: Block): { slots: Js[]; sign: Js } => {
     const slots = compute(body).map((part, position) => {
       const kept = slot(position, node.kind);

@@ -2,6 +2,7 @@ import { type Js, js, lines } from "../../code/js.ts";
 import type { ModuleBuilder } from "../../code/module.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import { isCostly, isPath, type Node, operands, readsOnlyState } from "../../optimize/node.ts";
+import { isSteady } from "../../optimize/origin.ts";
 import { Block, Frame } from "./block.ts";
 import { isOutlined } from "./memo.ts";
 
@@ -35,6 +36,8 @@ interface Reading {
  * fails, so that it is an error only for a rule that gets to it.
  */
 export class StateRecord {
+  /** The costly slots that hold whatever the state's `now` and `history` are. */
+  readonly steady = new Set<string>();
   readonly #module: ModuleBuilder;
   readonly #slots = new Map<string, Js>();
   /** What the constructor puts in each slot that it fills. */
@@ -52,8 +55,11 @@ export class StateRecord {
     return this.#slots.size === 0;
   }
 
-  slot(key: string, hint: string): Js {
-    return js`memo.${this.#property(key, hint)}`;
+  /** Where a part of a costly node's value is kept. */
+  slot(node: Node, key: string, hint: string): Js {
+    const property = this.#property(key, hint);
+    if (isSteady(node)) this.steady.add(String(property));
+    return js`memo.${property}`;
   }
 
   /** A form of the node, from the record, if it is one that is read ahead. No part of it may be `undefined`. */

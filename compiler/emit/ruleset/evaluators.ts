@@ -46,6 +46,10 @@ export class Evaluators {
     return !this.#record.isEmpty;
   }
 
+  get steadySlots(): string[] {
+    return [...this.#record.steady];
+  }
+
   /** The function that makes `memo` for a state. It comes after all the others. */
   newMemo(): Js {
     return this.#record.define(this.#name);

@@ -41,6 +41,7 @@ class RulesetEmitter {
     const checkUsesMemo = this.#evaluators.usesMemo;
     const explain = this.#explanation();
     const newMemo = this.#evaluators.newMemo();
+    const { steadySlots } = this.#evaluators;
     const [proposalStep] = this.#steps.filter((step) => step.kind === "contract" && step.shape === params[0]?.shape);
 
     return lines([
@@ -57,6 +58,7 @@ class RulesetEmitter {
         ? [js`hasAlternatives: true,`]
         : []),
       js`newMemo: ${newMemo},`,
+      ...(steadySlots.length > 0 ? [js`steady: [${join(steadySlots)}],`] : []),
       js`allows: ${allows},`,
       ...(quiet ? [js`quiet: ${quiet},`] : []),
       js`explain: ${explain},`,
