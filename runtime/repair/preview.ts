@@ -4,13 +4,12 @@ import { fits } from "../contract/violations.ts";
 import { MAX_DEPTH } from "../json.ts";
 import type { Shape } from "../shape.ts";
 import { mend } from "./mend.ts";
-import { hasOnlyWordsAmong } from "./names/compare.ts";
 import { factsAbout, fieldNamed } from "./names/fields.ts";
-import { ENVELOPES } from "./names/vocabulary.ts";
 import { type Members, put } from "./objects.ts";
 import { ESCAPED } from "./read/strings.ts";
 import { isTag, nextLandmark, Tags } from "./read/tags.ts";
 import { Site } from "./site.ts";
+import { isWrapperName } from "./strategies/structure.ts";
 import { survey } from "./survey.ts";
 
 /** A list or object that is still open. */
@@ -140,13 +139,12 @@ export class Preview {
 
   #openChild(parent: Frame, bracket: string): void {
     const { step, wanted } = parent;
-    const isWrapper = wanted.length === 0 && typeof step === "string" && hasOnlyWordsAmong(ENVELOPES, step);
     const container = bracket === "[" ? [] : {};
-    const frame =
-      isWrapper && this.#open.length === 1
-        ? this.#frame(container, this.#roots)
-        : this.#frame(container, this.#open.length < MAX_DEPTH ? wanted : [], parent.root);
-    if (frame.shapes.length > 0 && frame.root !== container) this.#show(parent, container);
+    let frame = this.#frame(container, this.#open.length < MAX_DEPTH ? wanted : [], parent.root);
+    if (frame.shapes.length > 0) this.#show(parent, container);
+    else if (this.#open.length === 1 && isWrapperName(String(step), this.#site(this.#schema.root))) {
+      frame = this.#frame(container, this.#roots);
+    }
     this.#open.push(frame);
   }
 
@@ -170,14 +168,12 @@ export class Preview {
       this.#takeKey(frame, String(given));
       return;
     }
-    const schema = this.#schema;
     const value = isNumeral ? Number(given) : given;
     if (typeof value === "string" && holdsText(frame)) this.#show(frame, value);
     else {
       const shape: Shape = { kind: "union", options: frame.wanted };
-      const job = { schema, options: {}, valid: false, wasRespelt: () => true };
-      const mended = mend(value, new Site(job, { repairs: [], refusals: [] }, shape));
-      if (fits(schema, mended, shape)) this.#show(frame, mended);
+      const mended = mend(value, this.#site(shape));
+      if (fits(this.#schema, mended, shape)) this.#show(frame, mended);
     }
     moveOn(frame);
   }
@@ -191,6 +187,11 @@ export class Preview {
       const wanted = field?.shape ?? shape.rest;
       return wanted ? alternatives(this.#schema, wanted) : [];
     });
+  }
+
+  #site(shape: Shape): Site {
+    const job = { schema: this.#schema, options: {}, valid: false, wasRespelt: () => true };
+    return new Site(job, { repairs: [], refusals: [] }, shape);
   }
 
   #show({ container, step, root }: Frame, value: unknown): void {

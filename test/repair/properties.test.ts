@@ -181,3 +181,14 @@ test("any text gives JSON or a clear error", () => {
     { ...SETTINGS, numRuns: SETTINGS.numRuns * 4 },
   );
 });
+
+test("valid JSON is valid, whichever way it is read", () => {
+  const anything = contract(true);
+  fc.assert(
+    fc.property(objectTexts, orders, (whole, order) => {
+      expect(anything.repair(whole)).toMatchObject({ status: "valid", value: JSON.parse(whole) });
+      expect(repair(JSON.stringify(order, null, 1))).toMatchObject({ status: "valid", value: order });
+    }),
+    SETTINGS,
+  );
+});

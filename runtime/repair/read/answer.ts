@@ -1,6 +1,5 @@
 import { Fault } from "../../fault.ts";
 import { isObject, type Json } from "../../json.ts";
-
 import { isPartOf, keysWithin, same } from "../objects.ts";
 import { hasMeantBackslash } from "./backslashes.ts";
 import { Cursor, type Hints } from "./cursor.ts";
@@ -16,6 +15,7 @@ const SEVERAL = "the text holds several different JSON values; send exactly one"
 /** How far back the words before a payload are read. */
 const REACH = 400;
 const BETWEEN_ITEMS = /^(?:[\s\d,.:)*#-]|and|next|item|second|third)*$/i;
+const NAMES_FORMAT = /\b(format|schema|template):\s*$/i;
 const SHORT_TEXT = 2000;
 /** A quote that opens a quotation, a line without its comma, a trailing comma, or a comment. */
 const DAMAGE = /\w "|[^\s,:[{]\r?\n *"|,\s*[}\]]|[,\s]\/\/ /;
@@ -89,38 +89,46 @@ function isAllPlaceholders(value: unknown): boolean {
   return members.length > 0 && members.every(isAllPlaceholders);
 }
 
-/** Finds the payload that the reply gives as its answer, and makes sure that nothing else in it says otherwise. */
-function choose({ found, prose }: Reply, cursor: Cursor): Payload | Fault {
-  const { hints, strict } = cursor;
-  const [only] = found;
-  if (found.length === 1 && only?.value !== undefined && !prose.trim()) return framed(only, only.frame);
-
+/** Parts the payloads into those given as the answer and those only mentioned. An echoed template is neither. */
+function sortPayloads({ found, prose }: Reply, hints: Hints): { answers: Found[]; mentions: Found[] } {
   const answers: Found[] = [];
   const mentions: Found[] = [];
   let leadStart = 0;
-  let lead = "";
   for (const [index, payload] of found.entries()) {
     const { value, at } = payload;
     const previous = answers.at(-1);
-    // An object may be one line of a list, where to pass over it would lose an item.
-    const mayBeItem = hints.wantsList && isObject(value);
-    const isEcho = found.length > 1 && isSchemaEcho(value);
-    const isTemplate = value === undefined || (!mayBeItem && (isEcho || (!previous && isAllPlaceholders(value))));
     if (previous) {
-      // After one answer, only another that is set beside it, as in a list, is offered too.
+      // After one answer, only another that is set beside it, as in a list, is given too.
       const isBeside = previous === found[index - 1] && BETWEEN_ITEMS.test(prose.slice(previous.at, at));
-      (isBeside && !isTemplate ? answers : mentions).push(payload);
+      (isBeside ? answers : mentions).push(payload);
       continue;
     }
-    lead = prose.slice(Math.max(leadStart, at - REACH), at);
+    const lead = leadOf(payload, prose, leadStart);
     const isOffered = offers(lead, hints.isName);
-    if (isTemplate || (!isOffered && /\b(format|schema|template):\s*$/i.test(lead))) leadStart = at;
+    const isEcho = (found.length > 1 && isSchemaEcho(value)) || isAllPlaceholders(value);
+    // An object may be one line of a list, where to pass over it would lose an item.
+    const isTemplate = value === undefined || (isEcho && !(hints.wantsList && isObject(value)));
+    if (isTemplate || (!isOffered && NAMES_FORMAT.test(lead))) leadStart = at;
     else (isOffered ? answers : mentions).push(payload);
   }
+  return { answers, mentions };
+}
+
+const leadOf = ({ at }: Found, prose: string, start = 0): string => prose.slice(Math.max(start, at - REACH), at);
+
+/** Finds the payload that the reply gives as its answer, and makes sure that nothing else in it says otherwise. */
+function choose(reply: Reply, cursor: Cursor): Payload | Fault {
+  const { found, prose } = reply;
+  const { hints, strict } = cursor;
+  const [only] = found;
+  if (found.length === 1 && only?.value !== undefined && !prose.trim()) return framed(only, only.frame);
+  const { answers, mentions } = sortPayloads(reply, hints);
   const [first] = answers;
   if (!first) {
-    if (mentions.length === 0) return new Fault("the JSON only shows a format; send the values");
-    return new Fault(`${cursor.cite(lastSentence(lead))} does not give the JSON as the answer; send only the JSON`);
+    const last = mentions.at(-1);
+    if (!last) return new Fault("the JSON only shows a format; send the values");
+    const lead = cursor.cite(lastSentence(leadOf(last, prose)));
+    return new Fault(`${lead} does not give the JSON as the answer; send only the JSON`);
   }
 
   const values = answers.map(({ value }) => value);
@@ -128,7 +136,9 @@ function choose({ found, prose }: Reply, cursor: Cursor): Payload | Fault {
   const answer = isList ? framed({ value: values, repairs: answers.flatMap((it) => it.repairs) }, "json_lines") : first;
   const isRival = rivalTest(answer.value);
   if (!isList && values.some((value) => !same(value, first.value))) return new Fault(SEVERAL);
-  if (mentions.some(({ value, at }) => (strict && at >= first.at) || isRival(value))) return new Fault(SEVERAL);
+  const isSecondAnswer = (it: Found): boolean =>
+    strict || (isObject(it.value) && !same(it.value, first.value) && offers(lastSentence(leadOf(it, prose, first.at))));
+  if (mentions.some((it) => isRival(it.value) || (it.at >= first.at && isSecondAnswer(it)))) return new Fault(SEVERAL);
 
   const words = objection(prose.slice((answers.at(-1) as Found).at), answer.value, strict);
   if (words) return new Fault(`${cursor.cite(words)} follows the JSON, and may change it; send only the JSON`);

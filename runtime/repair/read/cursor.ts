@@ -50,8 +50,6 @@ export class Cursor {
   at = 0;
   repairs: Repair[] = [];
   scope!: Scope;
-  /** How many comments have been passed. */
-  comments = 0;
 
   constructor(text: string, hints: Hints, strict: boolean) {
     this.text = text;
@@ -122,7 +120,6 @@ export class Cursor {
         if (changesMeaning(text.slice(at, end), text, at, this.strict))
           this.fail("a comment may change what the JSON means");
         this.at = end;
-        this.comments++;
         this.note("comment");
       } else if (next === " " || next === "\n") {
         this.at++;

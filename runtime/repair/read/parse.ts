@@ -45,18 +45,17 @@ function readObject(cursor: Cursor): Json {
   const object: Record<string, Json> = {};
   let next = cursor.peek();
   if (next === "{") return readDoubled(cursor);
-  if (next === "}") cursor.at++;
-  else
-    do {
-      const key = readKey(cursor, next);
-      const value = readValue(cursor, key);
-      if (object[key] !== undefined && Object.hasOwn(object, key)) {
-        if (!same(object[key], value)) cursor.fail(`${pathText([key], pathOf(cursor.scope))} has two different values`);
-        cursor.note("repeated_key");
-      }
-      put(object, key, value);
-      next = nextMember(cursor, value);
-    } while (next !== CLOSED);
+  if (next === "}") next = close(cursor);
+  while (next !== CLOSED) {
+    const key = readKey(cursor, next);
+    const value = readValue(cursor, key);
+    if (object[key] !== undefined && Object.hasOwn(object, key)) {
+      if (!same(object[key], value)) cursor.fail(`${pathText([key], pathOf(cursor.scope))} has two different values`);
+      cursor.note("repeated_key");
+    }
+    put(object, key, value);
+    next = nextMember(cursor, value);
+  }
   return object;
 }
 
@@ -93,19 +92,24 @@ function reuse(key: string): string {
 function readList(cursor: Cursor, closer: string): Json {
   const list: Json[] = [];
   if (closer === ")") cursor.note("python_literal");
-  if (cursor.peek() === closer) cursor.at++;
-  else
-    for (let next = ""; next !== CLOSED; ) {
-      const item = readValue(cursor, list.length);
-      // `[1 250]` and `[1 -2]` may each be one number, and `(5)` is how accountants write -5.
-      if (typeof item === "number" && cursor.sees(/[^\S\r\n]+[-+\d]/y)) cursor.fail(NO_COMMA);
-      if (list.push(item) === 1 && closer === ")" && cursor.peek() !== ",") cursor.fail(NO_COMMA);
-      next = nextMember(cursor, item);
-    }
+  let next = cursor.peek() === closer ? close(cursor) : "";
+  while (next !== CLOSED) {
+    const item = readValue(cursor, list.length);
+    // `[1 250]` and `[1 -2]` may each be one number, and `(5)` is how accountants write -5.
+    if (typeof item === "number" && cursor.sees(/[^\S\r\n]+[-+\d]/y)) cursor.fail(NO_COMMA);
+    if (list.push(item) === 1 && closer === ")" && cursor.peek() !== ",") cursor.fail(NO_COMMA);
+    next = nextMember(cursor, item);
+  }
   return list;
 }
 
+/** Given in place of the next member's first character. */
 const CLOSED = "closed";
+
+function close(cursor: Cursor): string {
+  cursor.at++;
+  return CLOSED;
+}
 
 /** Moves past the comma after a member, and gives the first character of the next; or moves past the closer. */
 function nextMember(cursor: Cursor, last: Json): string {
@@ -113,13 +117,12 @@ function nextMember(cursor: Cursor, last: Json): string {
   const end = cursor.at;
   let next = cursor.peek();
   if (next === ",") {
-    const { comments } = cursor;
+    const hadComment = closer !== "}" && cursor.scope.noted?.includes("comment");
     cursor.at++;
     next = cursor.peek();
     if (next !== closer) return next;
-    // Whatever it says, a lone comment stands where a list's next item should be: `[1, 2, /* snip */]`.
-    const isLone = cursor.comments > comments && cursor.scope.noted?.includes("comment") && comments === 0;
-    if (closer !== "}" && isLone) cursor.fail(LEFT_OUT);
+    // Whatever it says, a list's only comment stands where the next item should be: `[1, 2, /* snip */]`.
+    if (closer !== "}" && !hadComment && cursor.scope.noted?.includes("comment")) cursor.fail(LEFT_OUT);
     cursor.note("trailing_comma");
   } else if (next !== closer) {
     if (
@@ -134,8 +137,7 @@ function nextMember(cursor: Cursor, last: Json): string {
     cursor.note("missing_comma");
     return next;
   }
-  cursor.at++;
-  return CLOSED;
+  return close(cursor);
 }
 
 /** Closes a list or object that was left open, unless the closer could as well be missing from its last member. */

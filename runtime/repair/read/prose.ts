@@ -8,9 +8,9 @@ const anyOf = (...phrases: string[]): RegExp => new RegExp(`\\b(?=\\w)(?:${phras
 
 /** Words that say nothing but "this is the answer". A sentence made only of these passes in any place. */
 const NEUTRAL = /* @__PURE__ */ new RegExp(
-  "(?<!\\p{L})(?:sure|ok|okay|certainly|absolutely|of course|great|done|thanks|here|s|is|are|it|the|my|you go|" +
+  "(?<!\\p{L})(?:sure|ok|okay|certainly|absolutely|of course|alright|got it|happy to help|great|done|thanks|here|s|is|are|it|the|my|you go|" +
     "final|answer|results?|output|response|json|object|data|code|setting|for the request +I got|extracted|parsed|" +
-    "requested|you asked|below|so|and|as|item|const|" +
+    "tool call|action input|arguments|requested|you asked|below|so|and|as|item|const|" +
     "bien sûr|voici|voilà|l[ae]|résultat|réponse|demandée?|" +
     "claro|aqu[ií]|está|tienes|el|o|resultado|respuesta|resposta|solicitado|" +
     "gerne|hier|ist|das|die|ergebnis|antwort|ecco|il|risultato|вот|результат|ответ)(?!\\p{L})|" +
@@ -24,7 +24,7 @@ const OFFERS = /* @__PURE__ */ anyOf(
   "here['’]s what I found",
   "(let me|I['’]ll|I (will|can|would))( now| only)? (use|call|send|check|look|search|get|fetch|find|create|book|set|" +
     "make|add|update|run|return|provide|generate|extract|format|rate|score|suggest|assess|evaluate|help)",
-  "I(['’]ve| have)? (fill|extract|creat|generat|convert|pars|formatt|updat|correct|replac|prepar)ed",
+  "I(['’]ve| have)? (fill|extract|creat|generat|convert|pars|formatt|updat|correct|replac|prepar)ed|I['’]ve put together",
   "(answer|result|output|response|json|data) (is|would be)(?=:)|based on.* (is|are|be)(?=:)|as follows",
   "^the user (wants|needs|asks|is asking)|^(therefore|thus|hence)|(so|then)( \\w+)?(?=:)",
 );
@@ -40,7 +40,7 @@ const DOUBTS = /* @__PURE__ */ anyOf(
 const WARNS = /* @__PURE__ */ anyOf(
   "examples?|sample (data|values|output)|placeholders?|dummy|hypothetical|fictional|fake|made[ -]up|guess\\w*",
   "illustrat\\w+ (only|purposes)|(a|first|rough) draft|draft(?=:)|replace (with|this|me)",
-  "(?<=(^|[.!:,*#/\\n-] ?|please |but ))(do not|don['’]t|never)|(I|we) (won['’]t|will not|must|refuse|decline)",
+  "(?<=(^|[.!:,*#/\\n-] ?|please |but ))(do not|don['’]t|never)(?! hesitate)|(I|we) (won['’]t|will not|must|refuse|decline)",
 );
 /** After the payload, these take it back. */
 const RETRACTS = /* @__PURE__ */ anyOf(
@@ -51,20 +51,20 @@ const RETRACTS = /* @__PURE__ */ anyOf(
   // A negation passes only where it is plainly about what the sources say.
   "(no|not|never|cannot|unable|\\w+n['’]t)(?! (\\w+ ){0,3}(only|provid|mention|contain|give|state|specif|address|" +
     "answer|includ|say|list|relat|relevan|inform|enough|avail|explicit|direct|clear|found|eviden|detail|" +
-    "determin|reflect|present|exact|faithful|errors))",
+    "determin|reflect|present|exact|faithful|errors|hesitate|extra))",
   "(I|we)(['’]m| am)? (can['’]t|cannot|unable)",
 );
 const EXPLAINS = /* @__PURE__ */ anyOf(
   "(?<=^\\W{0,20})(explanation|reasoning|justification|rationale|assessment|usage|stats)",
   "(?<=^\\W{0,20})here(['’]s| is) (why|(the|my) (reasoning|breakdown))|(?<=^\\W{0,20})(you can |to )?(use|parse|load) (it|this)",
   "(?<=^\\W{0,20})(this|the above|the) (json |object |output |response |call |query |list )?" +
-    "(contains|includes|represents|returns|follows|matches|shows|uses|lists)",
+    "(contains|sets|includes|represents|returns|follows|matches|shows|uses|lists)",
 );
 const GIVES_REASON = /* @__PURE__ */ anyOf(
   "(?<=^\\W{0,20})note|because|since|as it|therefore|based on|which (\\w+ )?(means|makes|answers)|making it|this (suggests|helps)|I (used|chose|set|assumed)",
 );
 const COURTESY =
-  /^\W*(let me know(?! if I)|that['’]s all|(I )?hope (this|that|it) helps|(is there )?anything else|feel free)/i;
+  /^\W*((please )?let me know(?! if I)|if you (need|have) any|don['’]t hesitate|that['’]s all|(I )?hope (this|that|it) helps|(is there )?anything else|feel free)/i;
 /** A name with a value after it: `amount is 50`, `to=Ana`. */
 const ASSIGNMENT =
   /\b(\w+)["'`*]*(?: (?:is|was|to|now))*[\s:=*$"'`]+(-?\d+(?:\.\d+)?|true|false|(?<=is )(?:two|three|four|five|six|ten|\w+ty)\b|(?<=(?:is|to|=) ?["']?)\p{Lu}\p{L}+)/gu;
@@ -150,13 +150,19 @@ const ELISION =
 const MEASURES =
   /^\W*(in|en|per|x\d*)\b|\b(in|per) \w+\W*$|\b\d|[$€£¥]|[^\0-\u024f]|\b(thousand|[mb]illion|cent|dollar|euro|pound|lb|oz|[kmc]?[gml]|mile|inch|feet|[kmg]b|k|second|minute|hour|day|week|month|year|celsius|fahrenheit)s?\b/i;
 const CURRENCY = /\b[A-Z]{3}\b/;
-const AFTER_NUMBER = /(?<=[\s:,[]["']?-?[\d._]+["']?[ \t,]*)/y;
+const AFTER_NUMBER = /(?<=(?:(\w+)["']?: ?|[\s:,[])["']?-?[\d._]+["']?[ \t,]*)/y;
 const BEFORE_NUMBER = /(?<=[\n{:] *)(?:(?:\/\/|#)(?! *"\w+":).*\s*\S+: *|\/\*[^*]*\*\/ *)"?-?\d/y;
 
 /** Whether the comment at a position may say more than the JSON does. With `strict`, any on a number may. */
 export function changesMeaning(comment: string, text: string, at: number, strict: boolean): boolean {
   if (ELISION.test(comment) || castsDoubt(comment)) return true;
-  if (!strict && !MEASURES.test(comment) && !CURRENCY.test(comment)) return false;
+  const measures = (words: string): boolean => strict || MEASURES.test(words) || CURRENCY.test(words);
+  if (!measures(comment)) return false;
   AFTER_NUMBER.lastIndex = BEFORE_NUMBER.lastIndex = at;
-  return AFTER_NUMBER.test(text) || BEFORE_NUMBER.test(text);
+  const match = AFTER_NUMBER.exec(text) ?? BEFORE_NUMBER.exec(text);
+  // A unit that the key gives too is no news: `days: 3 // in days`.
+  const named = wordsOf(match?.[1] ?? "");
+  return (
+    match !== null && measures(comment.replace(/\b(?:in )?(\w+)/g, (all, word) => (named.includes(word) ? "" : all)))
+  );
 }

@@ -30,6 +30,7 @@ export interface Reply {
 const FENCE = /(?:`{3,}|~{3,})(?:json\w*|js|ts|javascript|typescript|python|py|text)?(?![a-z])|.../iy;
 const CODE =
   /```(?:python|py|js|ts|javascript|typescript|bash|sh|shell|java|go|rust|ruby|php|sql|c|cpp|csharp)\s+[^\s{["][\s\S]*?```/iy;
+const WARNS_IN_CODE = /(#|\/\/) *(do not|don't|never|wrong|correct)/i;
 /** How JSON starts, unlike `{name}`, `${HOME}` or `[see below]`. */
 const PAYLOAD =
   /(?<!\$)[{｛]\{?(?:[\s\u200b]|\\n)*(?:["'“”‘`}#]|\/[/*]|[\p{L}\d_$.-]{1,200}\s*[:：])|^\(["'(\d]|(?<![\w\]])\[\s*(?:["'“”‘{[(\]]|\/[/*]|# |https?:|(?:-?\.?\d[\d.]*(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,，\]]|\s*\n| +[/#]))/uy;
@@ -48,8 +49,12 @@ export function scan(cursor: Cursor): Reply | Fault {
   try {
     return readReply(cursor);
   } catch (error) {
-    if (error instanceof Fault) return located(error, cursor);
-    throw error;
+    if (!(error instanceof Fault)) throw error;
+    // Where a model leaves out the opening tag, only the closing one shows that this was a draft.
+    const reasoningEnd = cursor.text.lastIndexOf("</think>");
+    if (reasoningEnd < cursor.at || !cursor.sees(/<\/think>\r?\n/y, reasoningEnd)) return located(error, cursor);
+    cursor.at = reasoningEnd + "</think>".length;
+    return scan(cursor);
   }
 }
 
@@ -74,7 +79,7 @@ function readReply(cursor: Cursor): Reply | Fault {
     const at = mark?.index ?? text.length;
     // Reasoning after the JSON may take it back.
     const isHeard = tags.hiddenBy === undefined || reply.found.length > 0;
-    if (isHeard && at > from) reply.prose += text.slice(from, at);
+    if (isHeard && at > from) reply.prose += text.slice(from, at).replaceAll("\r", "");
     cursor.at = at;
     if (!mark) break;
     const [sign] = mark;
@@ -89,8 +94,7 @@ function readReply(cursor: Cursor): Reply | Fault {
       cursor.at += sign.length;
     } else if (sign.length > 1) {
       const code = cursor.take(CODE);
-      if (code && reply.found.length > 0)
-        reply.prose += /(#|\/\/) *(do not|don't|never|wrong|correct)/i.test(code) ? code : "\nCode.\n";
+      if (code && reply.found.length > 0) reply.prose += WARNS_IN_CODE.test(code) ? code : "\nCode.\n";
       else if ((code || cursor.take(FENCE)) && reply.prose) reply.prose += "\n";
       frame = "fence";
       openInProse = 0;

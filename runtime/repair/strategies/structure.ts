@@ -35,15 +35,13 @@ export const unwrap: Strategy = (value, site) => {
   if ((shape.kind === "object" && !holdsObject) || isAttemptAtShape(value, inner, site)) return value;
   // In an open object any key is valid, so only the contract's own fields inside it show that one is a wrapper.
   if (job.valid && (site.parent || !isObject(inner) || !isAttemptAtShape(inner, undefined, site))) return value;
-  return hasOnlyWordsAmong(ENVELOPES, key) || namesContent(key, site)
-    ? site.replace("wrapper", 0.85, value, inner)
-    : value;
+  return isWrapperName(key, site) ? site.replace("wrapper", 0.85, value, inner) : value;
 };
 
 const itemOf = ({ shape }: Site): Shape => (shape.kind === "list" ? shape.item : shape);
 
-/** Whether the contract gives this name to what belongs here: as its own, its type's, or through its fields. */
-function namesContent(key: string, site: Site): boolean {
+/** Whether a name is neutral, or the contract gives it to what belongs here: as its own, its type's, or by its fields. */
+export function isWrapperName(key: string, site: Site): boolean {
   const item = itemOf(site);
   const target = resolveShape(site.job.schema, item);
   const typeName = item.kind === "named" ? /\w*$/.exec(item.ref)?.[0] : "";
@@ -53,6 +51,7 @@ function namesContent(key: string, site: Site): boolean {
     return (subject !== name || site.shape.kind === "list") && meansTheSame(key, subject, singular);
   };
   return (
+    hasOnlyWordsAmong(ENVELOPES, key) ||
     [site.step ?? site.job.schema.name, typeName].some((name) => namesTheSame(key, String(name))) ||
     (target.kind === "object" && target.fields.some(isGivenBy))
   );
