@@ -6,7 +6,7 @@ import type { RuntimeName } from "../../compiler/code/module.ts";
 import * as runtime from "../../runtime/index.ts";
 import * as ledger from "../../runtime/ledger/index.ts";
 import { LARGE_PARTS, PACKAGE_USERS, runtimeScript } from "../../src/build/wasm/bundles.ts";
-import { LAZY_MODULES, lazyInline, required } from "./lazy.ts";
+import { identifierOf, LAZY_MODULES, lazyInline, required } from "./lazy.ts";
 import { noticesOf } from "./licenses.ts";
 
 /** No request leads to these. */
@@ -32,13 +32,11 @@ const SCRIPT: BuildOptions = {
   write: false,
 };
 
-const globalOf = (name: string): string => `lazy_${name.replaceAll("-", "_")}`;
-
 const packageScript = (name: string): BuildOptions => ({
   ...SCRIPT,
   entryPoints: [String(LAZY_MODULES.get(name))],
   outfile: `${name}.js`,
-  globalName: globalOf(name),
+  globalName: identifierOf(name),
 });
 
 const runtimeWith = (names: readonly RuntimeName[]): BuildOptions => ({
@@ -51,7 +49,7 @@ const runtimeWith = (names: readonly RuntimeName[]): BuildOptions => ({
   },
   outfile: runtimeScript(names),
   globalName: "guest",
-  plugins: [lazyInline((name) => (name in PACKAGE_USERS ? globalOf(name) : required(name)))],
+  plugins: [lazyInline((name) => (name in PACKAGE_USERS ? identifierOf(name) : required(name)))],
 });
 
 /** The scripts repeat each other, and few installs ever read them. */

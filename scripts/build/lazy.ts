@@ -15,16 +15,37 @@ function nameOf(path: string): string {
   return basename(path, ".lazy.ts");
 }
 
-/** The text of a module that evaluates `load`, to get the real one, when it is first called. */
-export const loader = (load: string): string => `let loaded;\nexport default () => (loaded ??= ${load}.default());\n`;
+export const identifierOf = (name: string): string => `lazy_${name.replaceAll("-", "_")}`;
+
+/** A function that evaluates `load`, to get the real module, when it is first called. */
+const loader = (load: string): string => `((loaded) => () => (loaded ??= ${load}.default()))()`;
+
+/** What Node gets for every `#lazy/NAME`. It is one file, since each takes half a millisecond to import. */
+export const LAZY_FOR_NODE = [
+  'const require = (path) => process.getBuiltinModule("node:module").createRequire(import.meta.url)(path);',
+  ...Array.from(
+    LAZY_MODULES.keys(),
+    (name) => `export const ${identifierOf(name)} = ${loader(`require("./${name}.cjs")`)};`,
+  ),
+].join("\n");
 
 /** For ES modules: leaves the choice between loading at once and later to Node or to the user's bundler. */
 export const lazyByCondition: Plugin = {
   name: "lazy",
   setup(build) {
-    build.onResolve({ filter: LAZY }, ({ path, kind }) =>
-      kind === "entry-point" ? undefined : { path: `#lazy/${nameOf(path)}`, external: true, sideEffects: false },
+    build.onResolve({ filter: LAZY }, ({ path, kind, namespace }) =>
+      namespace === "lazy-entry"
+        ? undefined
+        : { path: nameOf(path), namespace: kind === "entry-point" ? "lazy-entry" : "lazy", sideEffects: false },
     );
+    build.onLoad({ filter: /./, namespace: "lazy-entry" }, ({ path }) => ({
+      contents: `export { default as ${identifierOf(path)} } from ${JSON.stringify(LAZY_MODULES.get(path))};`,
+      resolveDir: ".",
+    }));
+    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `export { ${identifierOf(path)} as default } from "#lazy/${path}";`,
+    }));
+    build.onResolve({ filter: /^#lazy\// }, ({ path }) => ({ path, external: true, sideEffects: false }));
   },
 };
 
@@ -40,6 +61,9 @@ export const lazyInline = (load = required): Plugin => ({
       namespace: "lazy",
       sideEffects: false,
     }));
-    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({ contents: loader(load(path)), resolveDir: "." }));
+    build.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `export default /* @__PURE__ */ ${loader(load(path))};`,
+      resolveDir: ".",
+    }));
   },
 });

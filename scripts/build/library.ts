@@ -3,7 +3,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { type BuildOptions, type BuildResult, build, type Plugin } from "esbuild";
 import manifest from "../../package.json" with { type: "json" };
-import { LAZY_MODULES, lazyByCondition, lazyInline, loader } from "./lazy.ts";
+import { LAZY_FOR_NODE, LAZY_MODULES, lazyByCondition, lazyInline } from "./lazy.ts";
 import { IMPORTED_BY_COMMONJS, IMPORTED_BY_LIBRARY } from "./packages.ts";
 import { precomputed } from "./precomputed.ts";
 
@@ -31,7 +31,7 @@ const DIST_MANIFEST = {
     },
     "#proxy": { node: "./proxy/node.js", default: "./proxy/portable.js" },
     // Only a loader that can require any package puts one off. Bundlers get plain imports, and drop the unused files.
-    "#lazy/*": { module: "./lazy/*.js", "module-sync": "./lazy/*.node.js", default: "./lazy/*.js" },
+    "#lazy/*": { module: "./lazy/*.js", "module-sync": "./lazy/node.js", default: "./lazy/*.js" },
   },
 };
 
@@ -88,10 +88,7 @@ const buildModules = (): Promise<BuildResult> =>
 
 async function buildLazyForNode(): Promise<BuildResult> {
   const result = await build({ ...COMMONJS, entryPoints: LAZY_ENTRIES, external: IMPORTED_BY_LIBRARY });
-  for (const name of LAZY_MODULES.keys()) {
-    const load = `process.getBuiltinModule("node:module").createRequire(import.meta.url)("./${name}.cjs")`;
-    writeFileSync(`dist/lazy/${name}.node.js`, loader(load));
-  }
+  writeFileSync("dist/lazy/node.js", LAZY_FOR_NODE);
   return result;
 }
 

@@ -24,7 +24,6 @@ function hashSources(): string {
 export const substitute = (texts: Readonly<Record<string, string>>): Plugin => ({
   name: "substitute",
   setup(build) {
-    build.onResolve({ filter: /^shieldlang\/runtime$/ }, () => ({ path: resolve("runtime/index.ts") }));
     for (const [path, contents] of Object.entries(texts)) {
       const filter = new RegExp(`${basename(path)}$`);
       build.onLoad({ filter }, (file) => (file.path === resolve(path) ? { contents } : undefined));
@@ -32,11 +31,25 @@ export const substitute = (texts: Readonly<Record<string, string>>): Plugin => (
   },
 });
 
-/** Swaps the modules that work something out on load for their results. */
-export const precomputed: Plugin = substitute({
+const results = substitute({
   "src/system/shipped.ts": `export const SHIPPED = ${JSON.stringify(SHIPPED)};`,
   "src/system/build-id.ts": `export const buildId = "${hashSources()}";`,
   "src/system/version.ts": `export const version = "${version}";`,
   "src/library/standard.ts": compileStandard(),
   "src/enforce/policy/coding.ts": `export const CODING = ${JSON.stringify(CODING)};`,
 });
+
+/** What the standard policy imports. Through the whole index, `shieldlang/commands` would load repair and agents too. */
+const COMMAND_RUNTIME = ["command/index", "rules/index", "values/index", "fault", "json"]
+  .map((path) => `export * from "./runtime/${path}.ts";`)
+  .join("\n");
+
+/** Swaps the modules that work something out on load for their results. */
+export const precomputed: Plugin = {
+  name: "precomputed",
+  setup(build) {
+    results.setup(build);
+    build.onResolve({ filter: /^shieldlang\/runtime$/ }, ({ path }) => ({ path, namespace: "commands" }));
+    build.onLoad({ filter: /./, namespace: "commands" }, () => ({ contents: COMMAND_RUNTIME, resolveDir: "." }));
+  },
+};
