@@ -5,7 +5,6 @@ import { NONE } from "../rules/report.ts";
 import type { Externs, GuardResult } from "../types.ts";
 import type { Anchor } from "../values/anchor.ts";
 import { bothKeeps } from "./keep.ts";
-import type { Redactor } from "./results.ts";
 import type { Session } from "./session.ts";
 import type { Agent, Judging, Keeps, Moment, PastCall, ToolFacts, ValueRead } from "./types.ts";
 
@@ -40,7 +39,6 @@ export interface ToolRules extends ToolFacts {
   readonly labels?: readonly string[];
   /** Admits a call even if the log cannot hold all that `keeps` asks for, which is only a guess. */
   readonly keepsWhatFits?: true;
-  readonly redactors?: readonly Redactor[];
   judge(question: Question): Ruling;
   review?(session: Session, call: PastCall, result: unknown, now: number): Review;
 }

@@ -3,6 +3,7 @@ import type { Json } from "../json.ts";
 
 import type { Externs, GuardResult, RuleResult } from "../types.ts";
 import type { Anchor } from "../values/anchor.ts";
+import type { Redactor } from "./results.ts";
 import type { Session } from "./session.ts";
 
 export type CallOutcome = "running" | "succeeded" | "failed" | "refused";
@@ -136,6 +137,8 @@ export interface ToolFacts {
   readonly readsState: boolean;
   readonly contract?: Contract;
   readonly keeps: Keeps;
+  /** What `redact` does to its results, for a host whose results come wrapped in more than `settle` is given. */
+  readonly redactors?: readonly Redactor[];
 }
 
 /**

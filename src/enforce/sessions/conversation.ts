@@ -73,6 +73,12 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
     return new Conversation({ ...this.#options, agent }, this.#stored);
   }
 
+  /** With what others have added since. If the store fails, as it was at the last step. */
+  async current(): Promise<Session> {
+    await this.#stored.take(() => ({ answer: undefined, events: [] }), ignore);
+    return this.session;
+  }
+
   /** Whether the verdict on a call of this tool depends on the host's state. */
   readsState(tool: string): boolean {
     return this.#options.agent.tool(tool).readsState;
@@ -90,6 +96,17 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
     return andThen(call.state ?? this.#stateFor(tool, args), (state) =>
       this.#rule({ id, tool, arguments: args, state, now: this.#now() }, call.id === undefined ? admit : admitAsNamed),
     );
+  }
+
+  /** Judges a call, but enters it only if that is the `wanted` decision. Otherwise it leaves no trace. */
+  async admitIf(wanted: "confirm" | "deny", call: Required<Proposed>): Promise<CallRuling> {
+    const hearing = { ...call, state: await this.#stateFor(call.tool, call.arguments), now: this.#now() };
+    const step: Step = (agent, session) => {
+      const { answer, events } = admitAsNamed(agent, session, hearing);
+      return { answer, events: answer.decision === wanted ? events : [] };
+    };
+    const verdict = await this.#judge(hearing, step);
+    return verdict.decision === wanted ? this.#tell(hearing, verdict) : rulingOf(verdict);
   }
 
   async approve({ id, state: given, verdict: asked }: Ticket): Promise<CallRuling> {
@@ -154,16 +171,22 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
   }
 
   #rule(call: Hearing, step: Step): Awaitable<CallRuling> {
-    const judging = this.#stored.take(
+    const judging = this.#judge(call, step);
+    if (this.#followers.length === 0) return andThen(judging, rulingOf);
+    return andThen(judging, (verdict) => this.#tell(call, verdict));
+  }
+
+  #judge(call: Hearing, step: Step): Awaitable<AgentVerdict> {
+    return this.#stored.take(
       (session) => step(this.#options.agent, session, call),
       (error) => storeFailure(call, error),
     );
-    if (this.#followers.length === 0) return andThen(judging, rulingOf);
-    return andThen(judging, async (verdict) => {
-      const shadow = await this.#shadow?.judged(call, verdict);
-      await this.#options.recording?.judged(call, verdict);
-      return { ...rulingOf(verdict), shadow };
-    });
+  }
+
+  async #tell(call: Hearing, verdict: AgentVerdict): Promise<CallRuling> {
+    const shadow = await this.#shadow?.judged(call, verdict);
+    await this.#options.recording?.judged(call, verdict);
+    return { ...rulingOf(verdict), shadow };
   }
 }
 
