@@ -72,7 +72,7 @@ const MILLISECONDS: Readonly<Record<string, number>> = {
   h: 3_600_000,
   d: 86_400_000,
 };
-const DURATION = /^[+-]?(?:0|(?:[\d.]+(?:[nuµμm]?s|[mhd]))+)$/;
+const DURATION = /^[+-]?(?:0|(?:[\d.]+(?:[nu\xb5\u03bcm]?s|[mhd]))+)$/;
 
 const notDuration = (): Fault => new Fault("not a duration, such as 90s, 1h30m or -1.5h");
 

@@ -10,7 +10,7 @@ import { withinPlain } from "./plain-path.ts";
 type SameName = (a: string, b: string) => boolean;
 
 const WINDOWS_FORM = /^[a-z]:|\\/i;
-const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d¹²³]) *(?:[.:]|$)/i;
+const WINDOWS_DEVICE = /^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[\d\xb9\xb2\xb3]) *(?:[.:]|$)/i;
 const SHORT_NAME = /^[^.]{1,6}~\d{1,6}(?:\.[^.]{0,3})?$/;
 const BRACED_CHOICE = /\{[^{},]*,[^{}]*\}/;
 const PARENT = /(?:^|[\\/])\.\.(?:[\\/]|$)/;

@@ -18,10 +18,9 @@ const AFTER_DRIVE = "(?<=\\s[C-Z]:(?:\\\\[\\w-]{1,80}){0,20}.)(?:t[a-z]|new\\b|n
 const IN_NAME =
   "(?<=[\"'][\\w-]{1,80}.)[nt][a-z][\\w\\\\-]{0,200}\\.\\w{1,4}[\"']|(?<=[\"'][A-Z]{3,15}.)[nt][a-z]+[\"']";
 
-const MAY_BE_MEANT = /* @__PURE__ */ new RegExp(
-  `\\\\(?:${NOT_AN_ESCAPE}|${IN_FORMULA}|${IN_PATH}|${AFTER_DRIVE}|${IN_NAME})`,
-  "y",
-);
+const afterBackslash = (...parts: string[]): RegExp => new RegExp(`\\\\(?:${parts.join("|")})`, "y");
+
+const MAY_BE_MEANT = /* @__PURE__ */ afterBackslash(NOT_AN_ESCAPE, IN_FORMULA, IN_PATH, AFTER_DRIVE, IN_NAME);
 
 /** Whether the backslash at a position reads as an escape, though the text around it shows that it is none. */
 export function mayBeMeant(text: string, at: number): boolean {

@@ -5,7 +5,7 @@ import { hasMeantBackslash } from "./backslashes.ts";
 
 const STRING = '"[^"\\\\\\n]*(?:\\\\.[^"\\\\\\n]*)*"';
 /** Its numerals are too short to lose a digit. */
-const SCALAR = `(?:[\\d.-]{1,15}|true|false|null|${STRING})`;
+const SCALAR = /* @__PURE__ */ "(?:[\\d.-]{1,15}|true|false|null|".concat(STRING, ")");
 const SPACE = "[ \\n\\t\\r]*";
 /** This bounds the pattern of a recursive contract, and keeps it within the limit on depth. */
 const MAX_PARTS = 200;
