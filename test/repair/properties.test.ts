@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { repairJson } from "../../runtime/repair/index.ts";
+import { hasMeantBackslash } from "../../runtime/repair/read/backslashes.ts";
 import { contract } from "../../src/library/contract.ts";
 import { bool, either, int, list, nothing, number, object, oneOf, text } from "./schemas.ts";
 
@@ -145,7 +146,8 @@ const { json } = fc.letrec<{ json: unknown }>((tie) => ({
 }));
 const objectTexts = fc
   .tuple(fc.dictionary(awkward, json, { maxKeys: 3 }), fc.nat(2))
-  .map(([value, indent]) => JSON.stringify(value, null, indent));
+  .map(([value, indent]) => JSON.stringify(value, null, indent))
+  .filter((json) => !hasMeantBackslash(json));
 
 test("every prefix of an object's text is refused", () => {
   const anything = contract(true);

@@ -17,8 +17,8 @@ const REACH = 400;
 const BETWEEN_ITEMS = /^(?:[\s\d,.:)*#-]|and|next|item|second|third)*$/i;
 const NAMES_FORMAT = /\b(format|schema|template):\s*$/i;
 const SHORT_TEXT = 2000;
-/** A quote that opens a quotation, a line without its comma, a trailing comma, or a comment. */
-const DAMAGE = /\w "|[^\s,:[{]\r?\n *"|,\s*[}\]]|[,\s]\/\/ /;
+/** A line without its comma, a trailing comma, or a comment. */
+const DAMAGED_LINE = /\n(?:(?<=[^\s,:[{]\r?\n) *"|(?<=,\r?\n) *[}\]])| \/\/ /;
 /** JSON whose every quote is escaped, as if it were inside a string. */
 const ESCAPED_WHOLE = /^(?:\s*```\w*\s)?(?:[\s{[]|\\n)+\\"/;
 const SCALAR = /^\s*(?:```\w*\s+|(?:final )?answer: +)?((?:"|['“‘](?=.*\w)).*["'”’]|[-+.\w]*\w)\s*(?:```\s*)?$/is;
@@ -45,8 +45,12 @@ export function readAnswer(text: string, hints: Hints = {}, strict = false): Pay
 }
 
 /** A failed `JSON.parse` costs more than reading a short text, so damage that shows at a glance skips it. */
-const mayBeValid = (text: string): boolean =>
-  /^\s*(?:\{\s*["}]|[["\d-]|true|false|null)/.test(text) && (text.length > SHORT_TEXT || !DAMAGE.test(text));
+function mayBeValid(text: string): boolean {
+  if (!/^\s*(?:\{\s*["}]|[["\d-]|true|false|null)/.test(text)) return false;
+  if (text.length > SHORT_TEXT) return true;
+  const opensQuotation = /\w "/.test(text);
+  return !opensQuotation && text[text.length - 2] !== "," && !(text.includes("\n") && DAMAGED_LINE.test(text));
+}
 
 function readEscaped(text: string, hints: Hints, strict: boolean): Payload | Fault {
   const unescaped = parseStrict(`"${text.replace(/\r?\n/g, "\\n")}"`);
