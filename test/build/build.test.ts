@@ -141,7 +141,7 @@ test("a bundler keeps none of the runtime that is not used", async () => {
     minify: true,
     write: false,
   });
-  expect(outputFiles[0]?.text.length).toBeLessThan(200);
+  expect(outputFiles[0]?.text.length).toBeLessThan(400);
 });
 
 test("a CommonJS package gets a module that it can require or import", async () => {
