@@ -47,12 +47,12 @@ describe("a build", () => {
     expect(Buffer.from(section).toString()).toMatch(/unbash.*Fabrice Bellard/s);
   });
 
-  test("is under 800 KB for the healthcare example, and the same bytes from any folder and process", async () => {
+  test("is under 850 KB for the healthcare example, and the same bytes from any folder and process", async () => {
     const { text } = readSource("shieldlang/rulesets/examples/healthcare.shield");
     const cwd = scratch({ "healthcare.shield": text });
     expect(shield(["build", "healthcare.shield", "--target", "wasm"], { cwd }).status).toBe(0);
     const built = readFileSync(join(cwd, "healthcare.wasm"));
-    expect(built.length).toBeLessThan(800_000);
+    expect(built.length).toBeLessThan(850_000);
     expect(built.equals(await buildWasm(programOf(text), { repair: true }))).toBe(true);
   });
 

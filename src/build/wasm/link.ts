@@ -67,7 +67,7 @@ class Linker {
     this.#addGlobals(bytecode.length);
     this.#setMemory(bytecode);
     module.setStart(module.getFunction("start"));
-    module.runPasses(["remove-unused-module-elements"]);
+    module.runPasses(["remove-unused-module-elements", "reorder-functions"]);
   }
 
   #functionsOf(module: Module): Binaryen.FunctionInfo[] {
