@@ -1,6 +1,6 @@
 import { Fault } from "../fault.ts";
 import { MASK } from "../ledger/mask/sheet.ts";
-import { isSecretField, maskText } from "../ledger/mask-text.ts";
+import { isSecretField, maskText } from "../ledger/mask/text.ts";
 import { replaceAll, type Search } from "../values/find-all.ts";
 import type { Redactor } from "./results.ts";
 

@@ -1,8 +1,8 @@
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { maskJson, maskRecord, maskSecrets } from "../../runtime/ledger/mask.ts";
-import { maskText } from "../../runtime/ledger/mask-text.ts";
+import { maskJson, maskRecord, maskSecrets } from "../../runtime/ledger/mask/index.ts";
+import { maskText } from "../../runtime/ledger/mask/text.ts";
 
 const token = (prefix: string): string => prefix + "Ab1".repeat(12);
 

@@ -1,5 +1,5 @@
 // Which of one command's words are credentials.
-import { hideInText } from "../mask-text.ts";
+
 import {
   NAMING_OPTION,
   OTHER_USE_OF_P,
@@ -15,6 +15,7 @@ import {
 } from "./programs.ts";
 import { EXPANSION, hideFrom, type Text } from "./sheet.ts";
 import { couldBePassword, looksRandom, partsOf, signOf } from "./signs.ts";
+import { hideInText } from "./text.ts";
 
 /** What a command needs of the line that it is on. */
 export interface Line {

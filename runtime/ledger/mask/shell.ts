@@ -11,11 +11,11 @@ import type {
   WordPart,
 } from "unbash";
 import unbash from "../../command/shell/unbash.lazy.ts";
-import { hideInText } from "../mask-text.ts";
 import { hideInCommand, hideRandom, hideSetting, hideTokenInUrl, isPlace, type Line, programOf } from "./command.ts";
 import { PRINTERS, SHELLS } from "./programs.ts";
 import { EXPANSION, hideFrom, Sheet, type Text } from "./sheet.ts";
 import { signOf } from "./signs.ts";
+import { hideInText } from "./text.ts";
 
 /** Each script or substitution within a script is read again. Past this depth it is hidden whole. */
 const MAX_DEPTH = 8;

@@ -2,7 +2,7 @@ import type { Input } from "../../../compiler/analyze/inputs/input.ts";
 import { MODES } from "../../../runtime/command/levels.ts";
 import { Fault } from "../../../runtime/fault.ts";
 import { isObject, type Json } from "../../../runtime/json.ts";
-import { maskJson } from "../../../runtime/ledger/mask.ts";
+import { maskJson } from "../../../runtime/ledger/mask/index.ts";
 import { type LedgerRecord, parseRecord } from "../../../runtime/ledger/record.ts";
 import { parseStrict } from "../../../runtime/repair/read/strict.ts";
 import { inputChunks } from "../../system/input.ts";

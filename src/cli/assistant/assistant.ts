@@ -1,5 +1,5 @@
 import { delimiter } from "node:path";
-import { maskSecrets } from "../../../runtime/ledger/mask.ts";
+import { maskSecrets } from "../../../runtime/ledger/mask/index.ts";
 import type { Guard } from "../../enforce/config/guard.ts";
 import { type CommandRequest, composePrompt } from "../../enforce/models/composer.ts";
 import { createProvider } from "../../enforce/models/providers/index.ts";

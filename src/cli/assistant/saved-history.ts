@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import { maskSecrets } from "../../../runtime/ledger/mask.ts";
+import { maskSecrets } from "../../../runtime/ledger/mask/index.ts";
 import { messageOf } from "../../system/errors.ts";
 import { writePrivateFile } from "../../system/private-file.ts";
 import { readText } from "../../system/read.ts";

@@ -1,5 +1,5 @@
 export type { ChainBreak, ChainReport } from "../../../runtime/ledger/chain.ts";
-export { maskSecrets } from "../../../runtime/ledger/mask.ts";
+export { maskSecrets } from "../../../runtime/ledger/mask/index.ts";
 export type { LedgerEntry, LedgerRecord } from "../../../runtime/ledger/record.ts";
 export { type Guard, type GuardOptions, loadGuard } from "../config/guard.ts";
 export { loadConfig } from "../config/load.ts";

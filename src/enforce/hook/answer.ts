@@ -1,7 +1,7 @@
 import { sha256 } from "#sha256";
 import { MAX_LINE } from "../../../runtime/command/limits.ts";
 import { isObject } from "../../../runtime/json.ts";
-import { maskSecrets } from "../../../runtime/ledger/mask.ts";
+import { maskSecrets } from "../../../runtime/ledger/mask/index.ts";
 import { noteWork } from "../../system/code-cache.ts";
 import { messageOf } from "../../system/errors.ts";
 import { parseJson } from "../../system/read.ts";

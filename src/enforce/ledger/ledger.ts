@@ -2,7 +2,7 @@ import { createReadStream, existsSync } from "node:fs";
 import { basename, dirname, format, join, parse, resolve } from "node:path";
 import type { Decision } from "../../../runtime/command/types.ts";
 import { type ChainReport, type LedgerLine, verifyChain } from "../../../runtime/ledger/chain.ts";
-import { maskRecord } from "../../../runtime/ledger/mask.ts";
+import { maskRecord } from "../../../runtime/ledger/mask/index.ts";
 import { type LedgerEntry, type LedgerRecord, parseRecord } from "../../../runtime/ledger/record.ts";
 import type { Verdict } from "../../../runtime/types.ts";
 import { snapshot } from "../../../runtime/values/snapshot.ts";

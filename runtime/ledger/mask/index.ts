@@ -1,9 +1,9 @@
-import { isObject, type Json } from "../json.ts";
-import { hideInCommand } from "./mask/command.ts";
-import { hideFrom, MASK, Sheet } from "./mask/sheet.ts";
-import { Script } from "./mask/shell.ts";
-import { isSecretField, partsOf } from "./mask/signs.ts";
-import { hideInText, maskText } from "./mask-text.ts";
+import { isObject, type Json } from "../../json.ts";
+import { hideInCommand } from "./command.ts";
+import { hideFrom, MASK, Sheet } from "./sheet.ts";
+import { Script } from "./shell.ts";
+import { isSecretField, partsOf } from "./signs.ts";
+import { hideInText, maskText } from "./text.ts";
 
 /** So many of a command's secrets are looked for in the rest of its record, if they are this long. */
 const QUOTED_SECRETS = { count: 32, length: 4 };

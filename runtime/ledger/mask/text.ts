@@ -1,7 +1,7 @@
 // Credentials in prose, configuration, code and JSON. Whatever can be scanned more than once is bounded, so that a
 // search takes linear time.
-import { Sheet, type Text } from "./mask/sheet.ts";
-import { couldBePassword, looksRandom, NAME_HINT, signOf } from "./mask/signs.ts";
+import { Sheet, type Text } from "./sheet.ts";
+import { couldBePassword, looksRandom, NAME_HINT, signOf } from "./signs.ts";
 
 /**
  * Replaces with `***` the values that a name marks as credentials, and those in a well-known format.
@@ -13,7 +13,7 @@ export function maskText(text: string): string {
   return sheet.masked();
 }
 
-export { isSecretField } from "./mask/signs.ts";
+export { isSecretField } from "./signs.ts";
 
 /** Each is tried only on a text with its hint. The group is kept, and the rest of the match is the credential. */
 const FORMATS: readonly { readonly hint: RegExp; readonly format: RegExp }[] = [
