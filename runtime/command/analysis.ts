@@ -4,13 +4,14 @@ import type { Externs } from "../types.ts";
 import { showThrown } from "../values/show.ts";
 import { Code } from "./code.ts";
 import { Command } from "./command.ts";
+import { isGlob } from "./glob.ts";
 import type { Extent, Invocation, Lead } from "./invocation.ts";
 import { Budget } from "./limits.ts";
-import { type Path, type Places, placesOf, resolvePath } from "./paths.ts";
+import { isInside, type Path, type Places, placesOf, resolvePath } from "./paths.ts";
 import type { Programs } from "./programs.ts";
 import { NONE, type Stream } from "./stream.ts";
-import type { Effect, Evaluate } from "./tables.ts";
-import type { DecideOptions, Decision } from "./types.ts";
+import type { Effect, Evaluate, PathEffect } from "./tables.ts";
+import type { DecideOptions, Decision, FileFact } from "./types.ts";
 import { isUnknown } from "./unknown.ts";
 
 /** A part of the line that could not be seen through. */
@@ -73,14 +74,35 @@ export class Analysis {
     if (!this.lead) this.obstacles.push({ rule, message, extent });
   }
 
-  /** What the host says is at a path. */
-  lookUp(text: string, need: "text" | "existence"): string | boolean {
+  #fact(text: string, need: "text" | "existence"): FileFact {
     if (!this.supplied || isUnknown(text)) return false;
     const path = text.replace(/^\/(?=[A-Z]:)/, "");
     const known = this.supplied[path];
     if (known === undefined && this.wants?.[path] !== "text")
       this.wants = Object.assign(this.wants ?? {}, { [path]: need });
     return known ?? false;
+  }
+
+  /** What the host says is at a path, or at the end of its links. */
+  lookUp(path: string, need: "text" | "existence"): string | boolean {
+    const fact = this.#fact(path, need);
+    const found = typeof fact === "object" ? this.#fact(fact.leadsTo, need) : fact;
+    return typeof found === "object" || found;
+  }
+
+  /** Adds where the links in the project lead. To delete a link is not to delete what it leads to. */
+  withTargets(paths: readonly Path[], effect: PathEffect): readonly Path[] {
+    const { project } = this.places;
+    return paths.flatMap((path) => {
+      const { text, segments } = path;
+      const glob = segments.findIndex((segment, index) => index >= project.segments.length && isGlob(segment));
+      const end = glob >= 0 ? glob : segments.length - (effect === "deletes" ? 1 : 0);
+      const isInProject = end > project.segments.length && isInside(text, project.text);
+      const fact = isInProject && this.#fact(`/${segments.slice(0, end).join("/")}`, "existence");
+      return typeof fact === "object"
+        ? [path, resolvePath("/", [fact.leadsTo, ...segments.slice(end)].join("/"))]
+        : path;
+    });
   }
 
   evaluate(expression: Evaluate, cmd: Command): unknown {

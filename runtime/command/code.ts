@@ -75,7 +75,9 @@ export class Code {
       const next = tokens[index + 1];
       if (name[0] === "`" && isString(name)) this.#callSites.push([index, ["`"]]);
       const isPassedEval = name === "eval" && tokens[index - 1] === "(" && next === ")";
-      const isCall = next === "(" || next === "glob" || isString(next) || isPassedEval;
+      // Ruby needs no parentheses, as in `Pathname.new("a").rmtree`.
+      const isChained = tokens[index - 1] === "." && tokens[index - 2] === ")";
+      const isCall = isChained || next === "(" || next === "glob" || isString(next) || isPassedEval;
       if (isCall && /^\w/.test(name)) this.#callSites.push([index, this.#spellings(index)]);
       this.#noteImport(index);
       if (next !== "=" && next !== "in" && next !== "of" && !(next === "+" && tokens[index + 2] === "=")) return;

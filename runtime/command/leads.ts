@@ -1,5 +1,6 @@
 // Commands that a line leads to without spelling them out: those in script files and tasks, and those that an
 // undeclared program seems to be handed. They are analysed after the line, so that they cannot use up its budget.
+import { memoize } from "../values/memoize.ts";
 import type { Analysis } from "./analysis.ts";
 import { type Invocation, type Runner, type Site, siteInside } from "./invocation.ts";
 import { MAX_SCRIPT_DEPTH } from "./limits.ts";
@@ -27,13 +28,17 @@ export function followArguments(call: Invocation, analysis: Analysis, runner: Ru
   const { programs } = analysis;
   const guess = (command: string | readonly string[]): void =>
     follow(call, undefined, analysis, () => runner.runApart(command, { ...siteInside(call), output: undefined }, NONE));
+  let isFound = false;
+  call.statements = call.statements.concat(changesIn(call.site.input?.text ?? ""));
   for (const [index, word] of args.slice(0, MAX_LEADING_WORDS).entries()) {
     if (!word.includes(" ")) {
       const name = word[0] === "-" ? "" : programs.nameOf(word);
-      if (index === args.length - 1 || !programs.knows(name)) continue;
-      // A program that is known reads the rest itself, so `rtk grep "rm -rf /"` is a search.
+      if (isFound || index === args.length - 1 || !programs.knows(name)) continue;
       guess(args.slice(index));
-      return;
+      // `rtk grep "rm -rf /"` is a search, but the `exec` of `acme exec "rm -rf /"` may be no program at all.
+      if (!programs.get(name).wraps) return;
+      isFound = true;
+      continue;
     }
     // In a script, `die "sudo is needed"` is more likely than a quoted command.
     if (call.lead?.script || PROSE_OPTION.test(word) || PROSE_OPTION.test(args[index - 1] ?? "")) continue;
@@ -56,24 +61,31 @@ const isShellScript = (text: string): boolean => !text.startsWith("#!") || /^#!.
 /** A file as an editor on Windows may have saved it. */
 const cleaned = (text: string): string => text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
 
-/** The tasks of the nearest package.json, and its folder. */
-function packageAt(start: string, analysis: Analysis): [tasks: Record<string, unknown>, folder: string] | undefined {
-  for (let folder = start; isLocal(`${folder}/`, analysis.places); folder = resolvePath(folder, "..").text) {
+const tasksIn = /* @__PURE__ */ memoize((text): Readonly<Record<string, unknown>> => {
+  try {
+    return JSON.parse(cleaned(text)).scripts ?? {};
+  } catch {
+    // The package manager will refuse it too.
+    return {};
+  }
+}, 256);
+
+/** The folder of the nearest package.json, and its tasks. */
+function packageAt(start: string, analysis: Analysis): [folder: string, tasks: ReturnType<typeof tasksIn>] | undefined {
+  for (
+    let folder = start;
+    folder !== "/" && isLocal(`${folder}/`, analysis.places);
+    folder = resolvePath(folder, "..").text
+  ) {
     const text = analysis.lookUp(`${folder}/package.json`, "text");
-    if (text === true || folder === "/") break;
-    try {
-      if (text !== false) return [JSON.parse(cleaned(text)).scripts ?? {}, folder];
-    } catch {
-      // The package manager will refuse it too.
-      break;
-    }
+    if (text !== false) return [folder, tasksIn(String(text))];
   }
   return undefined;
 }
 
 function followTask([name = "", ...args]: readonly string[], site: Site, analysis: Analysis, runner: Runner): void {
   for (const start of site.folders) {
-    const [tasks, folder] = packageAt(start, analysis) ?? [];
+    const [folder, tasks] = packageAt(start, analysis) ?? [];
     for (const task of [`pre${name}`, name, `post${name}`]) {
       const line = tasks?.[task];
       if (typeof line !== "string") continue;

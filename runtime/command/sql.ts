@@ -27,7 +27,7 @@ const FORMS = [
   `delete from( only)? ${NAMES}($| (where|using|returning|limit|order|as) )`,
   `update( only)? ${NAMES}( as)?( \\w+)? set \\S+ ?=`,
   `alter (table|user|role|system) `,
-  `(grant|revoke) [a-z, ]+ on [^;]{1,200} (to|from) ${NAMES}( with grant option)?$`,
+  `(grant|revoke) [a-z, ]{1,200} on [^;]{1,200} (to|from) ${NAMES}( with grant option)?$`,
 ];
 const CHANGE = /* @__PURE__ */ new RegExp(`(^|^with .*?[()] ?|\\bbegin )(${FORMS.join("|")})`);
 

@@ -6,6 +6,7 @@ import { quoteArgv } from "./quote.ts";
 import { runFresh } from "./shell/shell.ts";
 import { changesIn } from "./sql.ts";
 import { NONE } from "./stream.ts";
+import { PATH_EFFECTS } from "./tables.ts";
 import type { Language, Subject } from "./types.ts";
 import { asBash } from "./windows.ts";
 
@@ -80,5 +81,9 @@ export function analyse(subject: Subject, shell: Language, analysis: Analysis): 
     const cause = error instanceof LimitError ? error.message : `could not be analysed (${error})`;
     if (!analysis.lead?.script) analysis.lead = undefined;
     analysis.obstruct("too-large", `The line ${cause}`, site.extent);
+  }
+  for (const call of analysis.supplied ? analysis.calls : NONE) {
+    for (const effect of call.site.remote ? NONE : PATH_EFFECTS)
+      call[effect] = analysis.withTargets(call[effect], effect);
   }
 }

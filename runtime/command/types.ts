@@ -17,6 +17,9 @@ export type Subject =
 
 export type Language = "bash" | "powershell" | "cmd";
 
+/** A file's text; only whether it exists; or where the path leads, if a symbolic link is on the way. */
+export type FileFact = string | boolean | { readonly leadsTo: string };
+
 export interface DecideOptions {
   /** The policy's own mode if absent, and otherwise `balanced`. */
   readonly mode?: Mode | undefined;
@@ -30,8 +33,8 @@ export interface DecideOptions {
   readonly writable?: readonly string[] | undefined;
   /** The language of the line. */
   readonly shell?: Language | undefined;
-  /** What is at each absolute path: a file's text, or only whether it exists. The decision `wants` the rest. */
-  readonly files?: Readonly<Record<string, string | boolean>> | undefined;
+  /** What is at each absolute path. The decision `wants` the rest. */
+  readonly files?: Readonly<Record<string, FileFact>> | undefined;
   /** What `~` and `$HOME` stand for. */
   readonly home?: string | undefined;
   /** A command that a model wrote (`ai`) is at least `confirm`. */

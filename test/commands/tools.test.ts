@@ -1,4 +1,5 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are Bash
+import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { filesFor } from "../../src/enforce/policy/files.ts";
 import { standard } from "../../src/library/standard.ts";
@@ -263,6 +264,20 @@ describe("scripts that the host supplies", () => {
     expect(standard.decide("ls && npm run release", { ...HERE, files }).reasons).toMatchObject([
       { message: expect.stringMatching(/^In reset\.sh: Discards/), part: "npm run release" },
     ]);
+  });
+
+  test("a path is also judged by where its links lead", () => {
+    const root = scratch({ "home/.ssh/id_rsa": "", "home/data/a": "", "home/app/src/a": "" });
+    const [home, cwd] = [`${root}/home`, `${root}/home/work`];
+    symlinkSync("app", cwd);
+    symlinkSync("../.ssh/id_rsa", `${cwd}/notes`);
+    symlinkSync("../.zshrc", `${cwd}/dangling`);
+    symlinkSync("../data", `${cwd}/dist`);
+    const decide = (subject) =>
+      standard.decide(subject, { cwd, home, files: filesFor(standard, subject, { cwd, home }) }).decision;
+    const asking = ["cat notes", { read: "notes" }, { write: "dangling" }, "rm -r dist/*", "echo a > dist/new/b"];
+    expect(asking.map(decide)).toEqual(asking.map(() => "confirm"));
+    expect(["rm notes dist", "echo a > src/b", "cat dist/a"].map(decide)).toEqual(["allow", "allow", "allow"]);
   });
 
   test("are read from the disk as they are wanted, but never a file of secrets", () => {

@@ -25,6 +25,7 @@ const isFixed = (expr: Expr): boolean =>
   expr.kind === "literal" ||
   expr.kind === "constant" ||
   (expr.kind === "list" && expr.items.every(({ value }) => isFixed(value))) ||
+  (expr.kind === "arithmetic" && isFixed(expr.left) && isFixed(expr.right)) ||
   (expr.kind === "call" && expr.args.every(isFixed));
 
 /** The texts of an argument, if they are known before any command is. */

@@ -2,8 +2,9 @@ import type { Analysis } from "../analysis.ts";
 import { isGlob } from "../glob.ts";
 import type { Invocation } from "../invocation.ts";
 import { isInside } from "../paths.ts";
+import { union } from "../stream.ts";
 import { isUnknown, UNKNOWN } from "../unknown.ts";
-import { assign, type State } from "./state.ts";
+import { assign, MAX_VARIABLES, type State } from "./state.ts";
 
 /** The state after a command, and after its failure where that differs. */
 export interface Change {
@@ -29,7 +30,7 @@ function declare(call: Invocation, state: State, analysis: Analysis): State {
   const { options, operands } = call.parsed;
   const names = operands.map((word) => word.split("=")[0] as string);
   if (call.program === "export" || call.parsed.flag(["-x"]) === "yes")
-    analysis.exported = analysis.exported.concat(names);
+    analysis.exported = union(analysis.exported, analysis.exported.length < MAX_VARIABLES ? names : [UNKNOWN]);
   // A change of case, an array or a read-only variable makes later assignments mean something else.
   if (call.program === "readonly" || options.some(({ name }) => !/^-[xgp]$/.test(name))) {
     analysis.untracked = analysis.untracked.concat(names);

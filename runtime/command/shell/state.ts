@@ -4,7 +4,7 @@ import { union } from "../stream.ts";
 import { UNKNOWN } from "../unknown.ts";
 
 const MAX_FOLDERS = 6;
-const MAX_VARIABLES = 256;
+export const MAX_VARIABLES = 256;
 
 /** What is known about a shell at one point in a line, whichever way it got there. */
 export interface State {

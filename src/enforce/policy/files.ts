@@ -1,9 +1,11 @@
 import { readFileSync, statSync } from "node:fs";
+import { resolve } from "node:path";
 import { MAX_LINE } from "../../../runtime/command/limits.ts";
-import type { CommandPolicy, DecideOptions, Subject } from "../../../runtime/command/types.ts";
+import type { CommandPolicy, DecideOptions, FileFact, Subject } from "../../../runtime/command/types.ts";
+import { actualFolder } from "../../system/folders.ts";
 
 /** For one line. What is left out is judged as a program of which nothing is known. */
-const MAX_FILES = 64;
+const MAX_FILES = 1024;
 
 /** The text of a script, or else only whether something is there. */
 function lookAt(path: string, wantsText: boolean): string | boolean {
@@ -23,15 +25,17 @@ export function filesFor(
   policy: Pick<CommandPolicy, "decide">,
   subject: Subject,
   options: DecideOptions,
-): Record<string, string | boolean> {
-  const files: Record<string, string | boolean> = {};
+): Record<string, FileFact> {
+  const files: Record<string, FileFact> = {};
+  const project = resolve(options.project ?? options.cwd ?? "/");
   for (;;) {
     const { wants = {} } = policy.decide(subject, { ...options, files });
     const wanted = Object.entries(wants).slice(0, MAX_FILES - Object.keys(files).length);
     if (wanted.length === 0) return files;
     for (const [path, need] of wanted) {
       const isSecret = (): boolean => policy.decide({ read: path }, options).categories.includes("secrets");
-      files[path] = lookAt(path, need === "text" && !isSecret());
+      const leadsTo = actualFolder(path, project);
+      files[path] = leadsTo === resolve(path) ? lookAt(path, need === "text" && !isSecret()) : { leadsTo };
     }
   }
 }
