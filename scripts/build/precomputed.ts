@@ -5,7 +5,7 @@ import type { Plugin } from "esbuild";
 import { globSync } from "tinyglobby";
 import { asModule, emitModule } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
-import { CODING } from "../../src/enforce/policy/coding.ts";
+import { compileCoding } from "../../src/enforce/policy/compile-policy.ts";
 import { fileResolver, readSource } from "../../src/system/resolver.ts";
 import { SHIPPED } from "../../src/system/shipped.ts";
 import { version } from "../../src/system/version.ts";
@@ -36,7 +36,7 @@ const results = substitute({
   "src/system/build-id.ts": `export const buildId = "${hashSources()}";`,
   "src/system/version.ts": `export const version = "${version}";`,
   "src/library/standard.ts": compileStandard(),
-  "src/enforce/policy/coding.ts": `export const CODING = ${JSON.stringify(CODING)};`,
+  "src/enforce/policy/coding.ts": `export function defineCoding(runtime) { ${compileCoding().body} }`,
 });
 
 /** What the standard policy imports. Through the whole index, `shieldlang/commands` would load repair and agents too. */

@@ -234,7 +234,7 @@ describe("as a process", () => {
       [USER_FILE]: `${POLICY[USER_FILE]}\nsafety.high_risk_patterns = ['curl.*\\|\\s*bash']`,
     });
     const dist = join(scratch(), "dist");
-    for (const name of ["shield.cjs", "hook.cjs", "hook", "cli.cjs"])
+    for (const name of ["shield.cjs", "hook.cjs", "lazy", "cli.cjs"])
       cpSync(join(ROOT, "dist", name), join(dist, name), { recursive: true });
     symlinkSync(join(ROOT, "node_modules"), join(dist, "node_modules"));
     const isDenied = (command: string): boolean | string => {

@@ -5,7 +5,13 @@ import type { CommandPolicy, DecideOptions, Decision, Mode, Subject } from "../.
 import { loadExterns } from "../../system/externs.ts";
 import { actualFolder, cacheFolder, configFolder, stateFolder } from "../../system/folders.ts";
 import { isShipped } from "../../system/resolver.ts";
-import { compiledPolicy, instantiateAgent, instantiatePolicy, type RefusedEntry } from "../policy/cache.ts";
+import {
+  compiledPolicy,
+  definitionOf,
+  instantiateAgent,
+  instantiatePolicy,
+  type RefusedEntry,
+} from "../policy/cache.ts";
 import { filesFor } from "../policy/files.ts";
 import { inTime, interruptible } from "../policy/interruptible.ts";
 import { withoutEchoes } from "../policy/lower.ts";
@@ -151,7 +157,8 @@ async function loadPolicy({ config, isTrusted }: Opinion, files: readonly Config
       policy: config.policy ?? "",
       extendsCoding: agent.extendsCoding,
       run,
-      link: (configured) => run(() => instantiateAgent(agent, configured).with({ externs: externs || {} })),
+      link: (configured) =>
+        run(() => instantiateAgent(definitionOf(agent), configured).with({ externs: externs || {} })),
     },
   };
 }

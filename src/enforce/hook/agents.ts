@@ -9,7 +9,7 @@ import { actualFolder } from "../../system/folders.ts";
 import { type Guard, type GuardOptions, guardOf } from "../config/guard.ts";
 import { type LoadedConfig, loadConfig, projectRoot, upFrom } from "../config/load.ts";
 import { instantiateAgent } from "../policy/cache.ts";
-import { CODING } from "../policy/coding.ts";
+import { defineCoding } from "../policy/coding.ts";
 import type { inTime } from "../policy/interruptible.ts";
 import { stricter } from "../policy/tighten.ts";
 import { HOSTS, type HostName } from "./hosts/index.ts";
@@ -75,7 +75,7 @@ export async function hookPolicy(
     agents: [
       main
         ? { agent: main.link(configured), isShipped: false, run: main.run }
-        : { agent: instantiateAgent(CODING, configured), isShipped: true, run: (work) => work() },
+        : { agent: instantiateAgent(defineCoding, configured), isShipped: true, run: (work) => work() },
       ...others.map(({ link, policy, run }) => ({ agent: link(configured), besides: policy, isShipped: false, run })),
     ],
     stateFor({ arguments: { path, cwd } }) {

@@ -1,4 +1,4 @@
-import { writeSync } from "node:fs";
+import { readSync, writeSync } from "node:fs";
 import { messageOf } from "../../system/errors.ts";
 import { EXIT } from "../../system/exit.ts";
 import { decodeText, MAX_INPUT_BYTES, tooLarge } from "../../system/read.ts";
@@ -79,19 +79,34 @@ function replyApart(input: string, endsAt: number): Reply {
 }
 
 /** Ends with the JSON object, since a host may keep the stream open while it waits for the reply. */
-function readStandardInput(): Promise<string> {
+async function readStandardInput(): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   const whole = (): string => decodeText(Buffer.concat(chunks), "the hook's input");
-  return new Promise((resolve, reject) => {
-    process.stdin.on("end", () => resolve(whole())).on("error", reject);
-    process.stdin.on("data", (chunk: Buffer) => {
-      chunks.push(chunk);
-      size += chunk.length;
-      if (size > MAX_INPUT_BYTES) reject(tooLarge("the hook's input"));
-      else if (/}\s*$/.test(chunk.subarray(-16).toString()) && isJson(whole())) resolve(whole());
-    });
-  });
+  const isLast = (chunk: Buffer): boolean => {
+    chunks.push(chunk);
+    size += chunk.length;
+    if (size > MAX_INPUT_BYTES) throw tooLarge("the hook's input");
+    return /}\s*$/.test(chunk.subarray(-16).toString()) && isJson(whole());
+  };
+  if (!isLast(alreadySent())) for await (const chunk of process.stdin) if (isLast(chunk)) break;
+  return whole();
+}
+
+/**
+ * Setting up `process.stdin` takes a seventh of the hook's time, and most inputs are whole by now. A read that blocked
+ * would hold off the deadline, and only this old interface of Node's can make it not block.
+ */
+function alreadySent(): Buffer {
+  if (process.platform === "win32") return Buffer.alloc(0);
+  try {
+    const { Pipe } = Object(process).binding("pipe_wrap");
+    new Pipe(0).open(0);
+    const bytes = Buffer.allocUnsafe(65_536);
+    return bytes.subarray(0, readSync(0, bytes));
+  } catch {
+    return Buffer.alloc(0);
+  }
 }
 
 function isJson(text: string): boolean {

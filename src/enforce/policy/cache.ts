@@ -30,7 +30,8 @@ export interface CompiledPolicy {
   readonly agent?: CompiledAgent;
 }
 
-export interface CompiledAgent extends Pick<CompiledPolicy, "body" | "name"> {
+export interface CompiledAgent {
+  readonly body: string;
   readonly extendsCoding: boolean;
 }
 
@@ -63,8 +64,14 @@ export function instantiatePolicy(request: PolicyRequest, { body, name, sources 
   return exported[name] as CommandPolicy;
 }
 
+/** Takes the runtime, and returns an object that holds one agent. */
+export type AgentDefinition = (library: typeof runtime) => Record<string, Agent>;
+
+export const definitionOf = ({ body }: CompiledAgent): AgentDefinition =>
+  new Function("runtime", body) as AgentDefinition;
+
 /** An agent that puts its commands and files to `configured`. */
-export function instantiateAgent({ body, name }: CompiledAgent, configured: Pick<CommandPolicy, "decide">): Agent {
+export function instantiateAgent(define: AgentDefinition, configured: Pick<CommandPolicy, "decide">): Agent {
   const standIn: CommandPolicy = {
     ...configured,
     kind: "commands",
@@ -74,7 +81,7 @@ export function instantiateAgent({ body, name }: CompiledAgent, configured: Pick
   };
   const commandPolicy: typeof runtime.commandPolicy = (tables) =>
     tables.name === PLACEHOLDER ? standIn : runtime.commandPolicy(tables);
-  return new Function("runtime", body)(Object.create(runtime, { commandPolicy: { value: commandPolicy } }))[name];
+  return Object.values(define(Object.create(runtime, { commandPolicy: { value: commandPolicy } })))[0] as Agent;
 }
 
 const keyOf = ({ policy, safety }: PolicyRequest): string => sha256(JSON.stringify([policy, safety]));

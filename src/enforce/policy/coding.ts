@@ -1,5 +1,5 @@
-// The build replaces this module with the value that it computes.
-import type { CompiledAgent } from "./cache.ts";
+// The build replaces this module with the function that it compiles.
+import { type AgentDefinition, definitionOf } from "./cache.ts";
 import { compileCoding } from "./compile-policy.ts";
 
-export const CODING: CompiledAgent = compileCoding();
+export const defineCoding: AgentDefinition = definitionOf(compileCoding());

@@ -73,19 +73,9 @@ export function compileCoding(): CompiledAgent {
   return emitCodingAgent(program, choose(program, CODING).agent as Declaration);
 }
 
-function bodyOf(program: Program, { id, kind }: Declaration): string {
-  return asFunctionBody(
-    emitModule({ ...program, exports: [id] }, { repair: kind === "agent" && hasContracts(program, id) }),
-  );
-}
-
-const hasContracts = ({ declarations }: Program, id: string): boolean =>
-  declarations.some(
-    (agent) =>
-      agent.id === id &&
-      agent.kind === "agent" &&
-      agent.blocks.some(({ call }) => call?.shape && call.shape.kind !== "any"),
-  );
+/** The host runs a call as it was made, so nothing is repaired. */
+const bodyOf = (program: Program, { id }: Declaration): string =>
+  asFunctionBody(emitModule({ ...program, exports: [id] }, { repair: false }));
 
 const isPlaceholder = ({ kind, span }: Declaration): boolean => kind === "commands" && span.file === CODING;
 
@@ -97,7 +87,7 @@ function emitCodingAgent(program: Program, agent: Declaration): CompiledAgent {
   const declarations = program.declarations.map((declaration) =>
     isPlaceholder(declaration) ? { ...declaration, name: PLACEHOLDER, programs: [], rules: [] } : declaration,
   );
-  return { name: agent.name, body: bodyOf({ ...program, declarations }, agent), extendsCoding: extendsCoding(agent) };
+  return { body: bodyOf({ ...program, declarations }, agent), extendsCoding: extendsCoding(agent) };
 }
 
 /** A file may have a command policy, an agent or both. `wanted` settles which of several. */
