@@ -1,4 +1,4 @@
-import { isSecretName, SECRET } from "../../runtime/values/show.ts";
+import { isSecretName, SECRET, show as showValue } from "../../runtime/values/show.ts";
 import { data, type Js, join, js } from "../code/js.ts";
 import type { Message } from "../ir/program.ts";
 import { soften } from "../optimize/absence.ts";
@@ -38,6 +38,7 @@ export const emitShown = (block: Block, node: Node): Js => emitIfPossible(block,
 
 function emitPart(block: Block, node: Node, { loops = [], isDefault, show }: TextOptions): Js {
   const { module } = block;
+  if (node.kind === "literal") return js`${showValue(node.value)}`;
   const typed = closure(node, loops, operands).filter((each) => each.kind === "typed");
   const secrets = [...new Set(typed.flatMap(({ to }) => secretNames(module, to)))];
   const isSecret = (name: string): boolean => (isDefault ? isSecretName(name, secrets) : secrets.includes(name));

@@ -3,7 +3,16 @@ import type { Shape } from "../../runtime/shape.ts";
 import type { Declarations } from "../ir/program.ts";
 import { KINDS, PLAIN } from "../shapes.ts";
 import { certain, deriveFacts, SESSION, UNCHECKED } from "./facts.ts";
-import { countUse, type Facts, type Input, type Loop, type Node, type Operation, operands } from "./node.ts";
+import {
+  countUse,
+  type Facts,
+  type Input,
+  isProvisional,
+  type Loop,
+  type Node,
+  type Operation,
+  operands,
+} from "./node.ts";
 import { Shapes } from "./shapes.ts";
 
 /** Limits on a declaration once its `let`s, constants, functions and includes are written out. */
@@ -79,7 +88,7 @@ export class Graph {
       free: NONE as Node["free"],
     });
     node.free = freeVariables(node, parts);
-    for (const part of parts) countUse(part);
+    if (!isProvisional(node)) for (const part of parts) countUse(part);
     this.#nodes.set(key, node);
     return node;
   }

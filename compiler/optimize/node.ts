@@ -3,6 +3,7 @@ import type { Json, Kind, Scalar } from "../../runtime/json.ts";
 import type { Pattern, Shape } from "../../runtime/shape.ts";
 import type { BuiltinName, IterationName } from "../builtins/index.ts";
 import type { Comparison, Expr, Operator } from "../ir/expression.ts";
+import { KINDS } from "../shapes.ts";
 
 /** `host` is a function that the host supplies. */
 export type Input = "proposal" | "state" | "session" | "host";
@@ -191,9 +192,12 @@ export function isCostly(node: Node): boolean {
   return node.args.some((arg) => arg.shape.kind !== isAtHand);
 }
 
+/** The check that a field is there mostly gives way to a narrower one, so it is no use of the field until it is used. */
+export const isProvisional = (node: Node): boolean => node.kind === "expect" && node.kinds === KINDS && isPath(node);
+
 export function countUse(node: Node): void {
   if (node.uses === 2) return;
   node.uses++;
   // A costly node is remembered, so its operands are not computed again. A cheap one's are.
-  if (node.uses === 2 && !isCostly(node)) for (const operand of operands(node)) countUse(operand);
+  if (node.uses === 2 ? !isCostly(node) : isProvisional(node)) for (const operand of operands(node)) countUse(operand);
 }

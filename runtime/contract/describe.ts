@@ -30,11 +30,26 @@ function noun(shape: Shape): string {
   return shape.kind === "null" ? "null" : `a ${shape.kind}`;
 }
 
-/** Such as `a number`, or `"oral", "iv" or null`. */
-export function describe(schema: Schema, shapes: readonly Shape[]): string {
-  const nouns = [...new Set(shapes.flatMap((shape) => alternatives(schema, shape)).map(noun))];
-  const last = nouns.length > MAX_LISTED + 1 ? `${nouns.splice(MAX_LISTED).length} others` : nouns.pop();
-  return nouns.length > 0 ? `${nouns.join(", ")} or ${last}` : (last ?? "absent");
+interface Expectation {
+  /** Such as `a number`, or `"oral", "iv" or null`. */
+  readonly words: string;
+  readonly isEnum: boolean;
+}
+
+/** Wording one takes several times as long as the rest of a verdict. */
+const expectations = /* @__PURE__ */ new WeakMap<Shape, Expectation>();
+
+export function expectation(schema: Schema, shape: Shape): Expectation {
+  let known = expectations.get(shape);
+  if (!known) {
+    const options = alternatives(schema, shape);
+    const nouns = [...new Set(options.map(noun))];
+    const last = nouns.length > MAX_LISTED + 1 ? `${nouns.splice(MAX_LISTED).length} others` : nouns.pop();
+    const words = nouns.length > 0 ? `${nouns.join(", ")} or ${last}` : (last ?? "absent");
+    known = { words, isEnum: options.some(({ kind }) => kind === "literal") };
+    expectations.set(shape, known);
+  }
+  return known;
 }
 
 /** Such as `at least 1` or `from 1 to 5`. */

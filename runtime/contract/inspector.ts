@@ -1,7 +1,7 @@
 import { isObject, MAX_DEPTH, own } from "../json.ts";
 import type { ListShape, NumberShape, ObjectShape, Shape, StringShape } from "../shape.ts";
 import { hasLength } from "./checks.ts";
-import { alternatives, describe, describeRange, patternText } from "./describe.ts";
+import { alternatives, describeRange, expectation, patternText } from "./describe.ts";
 import { HIDDEN_KEY } from "./path.ts";
 import type { Issue, Schema } from "./types.ts";
 
@@ -61,12 +61,11 @@ export class Inspector {
     return this.#issues.push({ path, code, problem: problem(), found: this.#isState ? undefined : found }) < MAX_ISSUES;
   }
 
-  #mismatch(value: unknown, shapes: readonly Shape[]): boolean {
-    const expected = (): string => describe(this.#schema, shapes);
-    if (value === undefined) return this.#report("missing", () => `is missing (expected ${expected()})`);
-    const options = shapes.flatMap((shape) => alternatives(this.#schema, shape));
-    const code = options.some((option) => option.kind === "literal") ? "enum" : "type";
-    return this.#report(code, () => `must be ${expected()}`, value);
+  #mismatch(value: unknown, shape: Shape): boolean {
+    if (!this.#issues) return false;
+    const { words, isEnum } = expectation(this.#schema, shape);
+    if (value === undefined) return this.#report("missing", () => `is missing (expected ${words})`);
+    return this.#report(isEnum ? "enum" : "type", () => `must be ${words}`, value);
   }
 
   #visitAt(step: string | number, value: unknown, shape: Shape): boolean {
@@ -78,8 +77,8 @@ export class Inspector {
 
   #visit(value: unknown, shape: Shape): boolean {
     if (shape.kind === "named") return this.#named(value, shape.ref);
-    if (shape.kind === "union") return this.#union(value, shape.options);
-    if (!hasKind(value, shape)) return this.#mismatch(value, [shape]);
+    if (shape.kind === "union") return this.#union(value, shape);
+    if (!hasKind(value, shape)) return this.#mismatch(value, shape);
     if (shape.kind === "number") return this.#number(value as number, shape);
     if (shape.kind === "string") return this.#string(value as string, shape);
     if (shape.kind !== "list" && shape.kind !== "object") return true;
@@ -108,15 +107,15 @@ export class Inspector {
     return fits;
   }
 
-  #union(value: unknown, options: readonly Shape[]): boolean {
+  #union(value: unknown, union: Shape & { kind: "union" }): boolean {
     const leaves = (option: Shape): Shape[] => alternatives(this.#schema, option).filter((it) => hasKind(value, it));
     const isNear = (option: Shape): boolean =>
       option.kind === "named" || option.kind === "union" ? leaves(option).length > 0 : hasKind(value, option);
-    const near = options.filter(isNear);
+    const near = union.options.filter(isNear);
     if (near.length === 1) return this.#visit(value, near[0] as Shape);
     if (near.some((option) => this.#fitsOnce(value, option))) return true;
     if (!this.#issues) return false;
-    if (near.length === 0) return this.#mismatch(value, options);
+    if (near.length === 0) return this.#mismatch(value, union);
     const closest = this.#schema.closestOption?.(this.#schema, value, near, (it, shape) => this.fits(it, shape));
     return this.#visit(value, closest ?? (near[0] as Shape));
   }

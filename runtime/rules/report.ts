@@ -2,6 +2,7 @@ import type { Decision } from "../command/types.ts";
 import { feedback } from "../feedback.ts";
 import type { Outcome, RuleResult } from "../types.ts";
 import { type KeyLists, show } from "../values/show.ts";
+import { factsOf } from "../values/snapshot.ts";
 import type { Judgement } from "./stamp.ts";
 
 type Range = readonly [from: number, to: number];
@@ -18,6 +19,9 @@ export interface Step {
 
 /** A rule that fails for more items than this reports only the first ones. */
 const MAX_MESSAGES = 10_000;
+
+/** Up to this many names are quicker to search than to put in a set. */
+const FEW = 16;
 
 export const NONE: readonly never[] = /* @__PURE__ */ Object.freeze([]);
 
@@ -72,8 +76,11 @@ export class Report {
 
   /** A value for one of the messages. */
   show(value: unknown, secrets?: readonly string[]): string {
-    if (typeof value === "object") this.#keyLists ??= new Map();
-    return show(value, secrets, this.#keyLists);
+    if (typeof value !== "object" || value === null) return show(value);
+    const facts = secrets ? undefined : factsOf(value);
+    if (facts) facts.shown ??= show(value);
+    else this.#keyLists ??= new Map();
+    return facts?.shown ?? show(value, secrets, this.#keyLists);
   }
 
   /** Tells the host what the model must not be told. */
@@ -111,14 +118,14 @@ export class Report {
     for (const { kind, result } of this.#failures) {
       for (const message of result.messages) (kind === "warn" ? warnings : errors).push(message);
       if (kind === "warn") continue;
-      failed.push(result.rule);
+      if (failed.length > FEW || !failed.includes(result.rule)) failed.push(result.rule);
       if (decision !== "deny") decision = kind === "confirm" && result.status === "failed" ? "confirm" : "deny";
     }
     const results = this.#results(passed);
     const verdict = {
       decision,
       valid: decision === "allow",
-      failed: failed.length > 1 ? [...new Set(failed)] : failed,
+      failed: failed.length > FEW ? [...new Set(failed)] : failed,
       errors,
       warnings,
       results,

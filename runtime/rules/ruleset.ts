@@ -2,7 +2,7 @@ import type { RepairOptions, RepairReport, Schema } from "../contract/types.ts";
 import { feedback } from "../feedback.ts";
 import { isTooDeep, TOO_DEEP } from "../json.ts";
 import type { Externs, GuardResult, RuleResult, Ruleset, Verdict } from "../types.ts";
-import { Anchor, anchor, prepared } from "../values/anchor.ts";
+import { Anchor, anchor, isAnchor, prepared } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";
 import { NONE, Report, resultsOf, type Step } from "./report.ts";
 import { type Judgement, stamp, type Writable } from "./stamp.ts";
@@ -51,15 +51,16 @@ export const UNUSABLE_STATE =
 let noState: Anchor | undefined;
 
 /** A state that is left out is hashed as `null`, and has no fields to read. */
-function anchorOf(state: unknown): Anchor {
-  if (state !== undefined) return anchor(state);
+function anchorOf(state: unknown, callsHost: boolean | undefined): Anchor {
+  if (isAnchor(state)) return state;
+  if (state !== undefined) return callsHost ? anchor(state) : Anchor.forOneUse(state);
   noState ??= anchor(null);
   return noState;
 }
 
 export function createRuleset(definition: Definition, externs?: Externs): Ruleset {
-  const { name, policyHash, steps, schema, newMemo, steady, allows, quiet, explain } = definition;
-  const alwaysExplains = definition.callsHost ?? definition.hasAlternatives;
+  const { name, policyHash, steps, schema, callsHost, newMemo, steady, allows, quiet, explain } = definition;
+  const alwaysExplains = callsHost ?? definition.hasAlternatives;
   const passed = resultsOf(steps, "passed");
   const allowed: Judgement = {
     decision: "allow",
@@ -105,7 +106,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     const base = steady && Anchor.baseOf(state);
     if (!base) return memo;
     const earlier = prepared(base, newSuccession);
-    for (const slot of steady) memo[slot] = earlier.last?.[slot];
+    for (const slot of steady) memo[slot] ??= earlier.last?.[slot];
     earlier.last = memo;
     return memo;
   }
@@ -124,7 +125,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
   function validate(proposal: unknown, state?: unknown): Verdict {
     let anchored: Anchor | undefined;
     try {
-      anchored = anchorOf(state);
+      anchored = anchorOf(state, callsHost);
       const memo = memoOf(anchored);
       const judgement = judge(proposal, anchored.value, memo);
       if (judgement !== allowed) return stamp(judgement, anchored, policyHash);
@@ -140,7 +141,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     let anchored: Anchor | undefined;
     let judgement: Judgement;
     try {
-      anchored = anchorOf(state);
+      anchored = anchorOf(state, callsHost);
       judgement = repair.ok
         ? judge(repair.value, anchored.value, memoOf(anchored))
         : refusal(

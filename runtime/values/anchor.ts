@@ -1,7 +1,7 @@
 import { sha256 } from "#sha256";
 import { ANCHOR, type Json } from "../json.ts";
 import { writeCanonical } from "./canonical.ts";
-import { factsOf, snapshot } from "./snapshot.ts";
+import { factsOf, privateCopy, snapshot } from "./snapshot.ts";
 
 type Prepare<T, Result> = (value: T) => Result;
 
@@ -30,10 +30,16 @@ export class Anchor<T = unknown> {
   #results: WeakMap<object, unknown> | undefined;
 
   constructor(state: T) {
-    this.value = state instanceof AsItIs ? state.value : (snapshot(state, "state") as T);
+    const isInternal = state instanceof AsItIs;
+    this.value = isInternal ? state.value : (snapshot(state, "state") as T);
     // A getter with a computed name would keep this class, and hashing with it, in bundles that never use it.
     this[ANCHOR] = this.value;
-    Object.freeze(this);
+    if (!isInternal) Object.freeze(this);
+  }
+
+  /** @internal For one verdict, by rules that hand no part of the state to the host. */
+  static forOneUse(state: unknown): Anchor {
+    return new Anchor<unknown>(new AsItIs(privateCopy(state)));
   }
 
   /** @internal `base` with a `now` and a `history`, for one verdict. It is neither copied nor hashed. */

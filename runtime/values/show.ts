@@ -1,6 +1,7 @@
 import { isObject } from "../json.ts";
 import { Fraction } from "./fraction.ts";
 import { describe } from "./kind.ts";
+import { memoize } from "./memoize.ts";
 
 const MAX_SHOWN = 200;
 const MAX_THROWN = 2_000;
@@ -34,13 +35,15 @@ const SECRET_NAMES = [
   /(?:^|_)(?:pwd?|pin|t?otp|cv[vc]|ssn|jwt|bearer|card_?number|connection_string)(?:_|$)|(?:^|_)(?:pass|auth)_?$/,
 ];
 
-/** Whether a field is among those that are declared `@secret`, or has one of the usual names for a secret. */
-export function isSecretName(name: unknown, declared?: readonly string[]): boolean {
-  if (typeof name !== "string") return false;
-  const words = name.slice(0, MAX_SHOWN).replace(/([a-z])(?=[A-Z])/g, "$1_");
+const isUsualSecretName = /* @__PURE__ */ memoize((name) => {
+  const words = name.replace(/([a-z])(?=[A-Z])/g, "$1_");
   const snakeCase = words.toLowerCase().replace(/[^a-z]+/g, "_");
-  return declared?.includes(name) || SECRET_NAMES.some((pattern) => pattern.test(snakeCase));
-}
+  return SECRET_NAMES.some((pattern) => pattern.test(snakeCase));
+});
+
+/** Whether a field is among those that are declared `@secret`, or has one of the usual names for a secret. */
+export const isSecretName = (name: unknown, declared?: readonly string[]): boolean =>
+  typeof name === "string" && (declared?.includes(name) || isUsualSecretName(name.slice(0, MAX_SHOWN)));
 
 /** Listing an object's keys takes as long as it is wide, so messages that print the same object share the list. */
 export type KeyLists = Map<object, readonly string[]>;

@@ -13,6 +13,7 @@ interface Facts {
   readonly height: number;
   lookup: Lookup | undefined;
   thawed: readonly unknown[] | undefined;
+  shown: string | undefined;
 }
 
 class Adopter {
@@ -76,6 +77,8 @@ const hiddenFields = (source: Record<string, unknown>): object =>
 
 class Copier {
   readonly #name: string;
+  /** A smaller part is neither frozen nor marked. */
+  readonly #leastSealed: number;
   readonly #path: (string | number)[] = [];
   #remembered: Map<object, object> | undefined;
   #size = 0;
@@ -84,8 +87,9 @@ class Copier {
   #layouts: Set<string> | undefined;
   #layoutKeys = 0;
 
-  constructor(name: string) {
+  constructor(name: string, leastSealed = 0) {
     this.#name = name;
+    this.#leastSealed = leastSealed;
   }
 
   copy(value: unknown, depth: number): unknown {
@@ -119,8 +123,10 @@ class Copier {
     this.#deepest = bottom;
     const part = Array.isArray(source) ? this.#copyList(source, depth) : this.#copyObject(source, depth);
     const size = this.#size - sizeBefore;
-    new Mark(part, { size, height: this.#deepest - depth, lookup: undefined, thawed: undefined });
+    const height = this.#deepest - depth;
     this.#deepest = Math.max(this.#deepest, deepestBefore);
+    if (size < this.#leastSealed) return part;
+    new Mark(part, { size, height, lookup: undefined, thawed: undefined, shown: undefined });
     if (size >= REMEMBERED_SIZE) this.#remembered = (this.#remembered ?? new Map()).set(source, part);
     return Object.freeze(part);
   }
@@ -188,6 +194,12 @@ class Copier {
  * What JSON cannot hold throws a TypeError, whose path starts with `name`.
  */
 export const snapshot = (value: unknown, name: string): Json => new Copier(name).copy(value, 0) as Json;
+
+/** Sealing a part takes longer than copying it. It pays from about this size, where a list's index is worth keeping. */
+const WORTH_SEALING = 1024;
+
+/** Like `snapshot`, for a copy of a state that the host never sees, and so need not be frozen. */
+export const privateCopy = (state: unknown): Json => new Copier("state", WORTH_SEALING).copy(state, 0) as Json;
 
 /** An argument for an extern function: frozen, so that the host cannot change what later rules see. */
 export function toPlain(value: unknown): unknown | Fault {

@@ -2,7 +2,7 @@ import type { ObjectShape, Shape } from "../../../runtime/shape.ts";
 import { data, type Js, join, js, lines, member, propertyKey } from "../../code/js.ts";
 import type { ModuleBuilder } from "../../code/module.ts";
 import { definition, findTag, flatten, hasDefaults, optionsOfKind, resolve } from "../../ir/shapes.ts";
-import { type Local, loadFields, localsFor, onStateField } from "./fields.ts";
+import { type Local, loadFields, localsFor, onStatePart } from "./fields.ts";
 import { isOneOf } from "./scalars.ts";
 import { emitValidator, type ValidatorOptions } from "./validator.ts";
 
@@ -28,13 +28,12 @@ function fillObject(module: ModuleBuilder, shape: ObjectShape, options: Validato
   const locals = localsFor(shape.fields);
   const changing = locals.filter(({ field }) => field.default !== undefined || hasDefaults(module, field.shape));
   const filled = (local: Local): Js => (changing.includes(local) ? js`${local.name}_filled` : local.name);
-  const fillField = (local: Local): Js => {
-    const { field, name } = local;
+  const fillField = ({ field, name }: Local): Js => {
     const fill = emitDefaults(module, field.shape, options);
     const fallback = field.default === undefined ? js`undefined` : data(field.default);
     if (!fill) return js`${name} === undefined ? ${fallback} : ${name}`;
     const absent = field.default === undefined ? fallback : js`${fill}(${fallback})`;
-    return js`${name} === undefined ? ${absent} : ${options.open ? onStateField(module, fill, local) : js`${fill}(${name})`}`;
+    return js`${name} === undefined ? ${absent} : ${options.open ? onStatePart(module, fill, name, field.shape) : js`${fill}(${name})`}`;
   };
   const hasKnownKeys = !shape.rest && !options.open;
   const isCertain = ({ field }: Local): boolean => !field.optional || field.default !== undefined;

@@ -1,4 +1,4 @@
-import type { Field } from "../../../runtime/shape.ts";
+import type { Field, Shape } from "../../../runtime/shape.ts";
 import { identifier, type Js, join, js, member } from "../../code/js.ts";
 import type { ModuleBuilder } from "../../code/module.ts";
 import { resolve } from "../../ir/shapes.ts";
@@ -35,9 +35,9 @@ export function loadFields(module: ModuleBuilder, locals: readonly Local[], ifUn
   ];
 }
 
-/** A call of `work` on a field of a state. Its lists and maps may be anchored, and be in the next state too. */
-export function onStateField(module: ModuleBuilder, work: Js, { field, name }: Local): Js {
-  const shape = resolve(module, field.shape);
-  if (shape.kind !== "list" && !(shape.kind === "object" && shape.rest)) return js`${work}(${name})`;
-  return js`(${module.runtime("isLargePart")}(${name}) ? ${module.runtime("oncePerPart")}(${work}, ${name}) : ${work}(${name}))`;
+/** A call of `work` on a part of a state. Its lists and maps may be anchored, and be in the next state too. */
+export function onStatePart(module: ModuleBuilder, work: Js, value: Js, shape: Shape): Js {
+  const target = resolve(module, shape);
+  if (target.kind !== "list" && !(target.kind === "object" && target.rest)) return js`${work}(${value})`;
+  return js`(${module.runtime("isLargePart")}(${value}) ? ${module.runtime("oncePerPart")}(${work}, ${value}) : ${work}(${value}))`;
 }

@@ -14,7 +14,7 @@ import {
   type Tagged,
 } from "../../ir/shapes.ts";
 import { mayBeOmitted } from "../../shapes.ts";
-import { type Local, loadFields, localsFor, onStateField } from "./fields.ts";
+import { type Local, loadFields, localsFor, onStatePart } from "./fields.ts";
 import { emitRefinement } from "./refinement.ts";
 import { allOf, anyOf, isOneOf, numberTest, stringTest, withinBounds } from "./scalars.ts";
 
@@ -117,11 +117,10 @@ class ValidatorWriter {
 
   #object({ fields, rest }: ObjectShape): Js[] {
     const locals = localsFor(fields);
-    const checkField = (local: Local): Js => {
-      const { field, name } = local;
+    const checkField = ({ field, name }: Local): Js => {
       const plain = this.#inner(name, field.shape, field.name);
       const callee = this.#open && calleeOf(plain);
-      const test = callee ? onStateField(this.#module, callee, local) : plain;
+      const test = callee ? onStatePart(this.#module, callee, name, field.shape) : plain;
       return refuseUnless(mayBeOmitted(field) ? js`${name} === undefined || ${test}` : test);
     };
     return [

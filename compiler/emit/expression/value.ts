@@ -6,6 +6,7 @@ import type { Operator } from "../../ir/expression.ts";
 import { isCostly, type Node, type NodeOf, readsOnlyState } from "../../optimize/node.ts";
 import { isOfState } from "../../optimize/origin.ts";
 import { contractOf } from "../../optimize/unfilled.ts";
+import { onStatePart } from "../contract/fields.ts";
 import { emitDefaults, emitValidator } from "../contract/index.ts";
 import type { Block } from "./block.ts";
 import { emitChoice, emitIfPossible, emitLogic } from "./branches.ts";
@@ -90,6 +91,12 @@ function emitLength(block: Block, list: Node): Js {
   return member(emitValue(block, list), "length");
 }
 
+/** A call of a function that walks the value beside its contract. */
+function emitWalk(block: Block, walk: Js, { of, to, open }: NodeOf<"typed" | "conforms">): Js {
+  const value = emitValue(block, of);
+  return open ? onStatePart(block.module, walk, value, to) : js`${walk}(${value})`;
+}
+
 function emitTyped(block: Block, node: NodeOf<"typed">): Js {
   const { module, frame } = block;
   const { of, to, open } = node;
@@ -97,7 +104,7 @@ function emitTyped(block: Block, node: NodeOf<"typed">): Js {
   if (frame.purpose === "state")
     block.leaveIf(js`!${emitValue(block, frame.graph.add({ kind: "conforms", of, to, open }))}`);
   const fill = !frame.unfilled?.has(node) && emitDefaults(module, to, node);
-  return fill ? block.constant("filled", js`${fill}(${emitValue(block, of)})`) : emitValue(block, of);
+  return fill ? block.constant("filled", emitWalk(block, fill, node)) : emitValue(block, of);
 }
 
 function emitBuiltin(block: Block, node: NodeOf<"builtin">): Js {
@@ -134,7 +141,7 @@ function compute(block: Block, node: Node): Js {
     case "expect":
       return emitExpect(block, node);
     case "conforms":
-      return block.constant("conforms", js`${emitValidator(module, node.to, node)}(${value(node.of)})`);
+      return block.constant("conforms", emitWalk(block, emitValidator(module, node.to, node), node));
     case "typed":
       return emitTyped(block, node);
     case "assert":
