@@ -6,5 +6,7 @@ const HEADINGS = {
 /** The text that goes back to the model. */
 export function feedback(decision: "allow" | keyof typeof HEADINGS, errors: readonly string[]): string {
   if (decision === "allow") return "";
-  return errors.reduce((text, error, index) => `${text}\n  ${index + 1}. ${error}`, HEADINGS[decision]);
+  let text: string = decision === "deny" ? HEADINGS.deny : HEADINGS.confirm;
+  for (let index = 0; index < errors.length; index++) text += `\n  ${index + 1}. ${errors[index]}`;
+  return text;
 }

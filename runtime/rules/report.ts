@@ -40,6 +40,7 @@ interface Failure {
 export class Report {
   readonly #steps: readonly Step[];
   readonly #failures: Failure[] = [];
+  #last: Failure | undefined;
   #details: Set<string> | undefined;
   #keyLists: KeyLists | undefined;
   readonly #approved: readonly string[];
@@ -62,8 +63,10 @@ export class Report {
   }
 
   fail(position: number, message: string): void {
-    const { messages } = this.#failure(position);
-    if (messages.length < MAX_MESSAGES) messages.push(message);
+    const result = this.#failure(position);
+    // Most rules fail once, and a literal is much quicker than a list that has to grow.
+    if (result.messages.length === 0) result.messages = [message];
+    else if (result.messages.length < MAX_MESSAGES) result.messages.push(message);
   }
 
   /** Each reason of an included command policy counts as one of its rules. */
@@ -143,7 +146,7 @@ export class Report {
       const { name, kind } = this.#steps[position] as Step;
       const whenPassed = kind === "contract" ? undefined : passed[rules++];
       const failuresBefore = failures;
-      while (this.#failures[failures]?.position === position) {
+      while (failures < this.#failures.length && this.#failures[failures]?.position === position) {
         results.push((this.#failures[failures++] as Failure).result);
       }
       if (whenPassed && failures === failuresBefore) {
@@ -156,7 +159,7 @@ export class Report {
   }
 
   #failure(position: number): Failure["result"] {
-    const last = this.#failures.at(-1);
+    const last = this.#last;
     if (last?.position === position) return last.result;
     const { name, kind } = this.#steps[position] as Step;
     return this.#add(position, kind, name);
@@ -164,7 +167,8 @@ export class Report {
 
   #add(position: number, kind: Step["kind"], rule: string): Failure["result"] {
     const result: Failure["result"] = { rule, status: "failed", messages: [] };
-    this.#failures.push({ position, kind, result });
+    this.#last = { position, kind, result };
+    this.#failures.push(this.#last);
     if (kind === "warn" || (kind === "confirm" && this.#approved.includes(rule))) return result;
     const { skips, stops } = this.#steps[position] as Step;
     if (skips) this.#skip(skips);

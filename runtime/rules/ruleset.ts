@@ -4,6 +4,7 @@ import { isTooDeep, TOO_DEEP } from "../json.ts";
 import type { Externs, GuardResult, RuleResult, Ruleset, Verdict } from "../types.ts";
 import { Anchor, anchor, isAnchor, prepared } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";
+import { factsOf } from "../values/snapshot.ts";
 import { NONE, Report, resultsOf, type Step } from "./report.ts";
 import { type Judgement, stamp, type Writable } from "./stamp.ts";
 
@@ -48,16 +49,6 @@ const STRICT: RepairOptions = { strict: true };
 export const UNUSABLE_STATE =
   "The state cannot be used: it is not plain data, or is too large. The verdict's details tell the host where.";
 
-let noState: Anchor | undefined;
-
-/** A state that is left out is hashed as `null`, and has no fields to read. */
-function anchorOf(state: unknown, callsHost: boolean | undefined): Anchor {
-  if (isAnchor(state)) return state;
-  if (state !== undefined) return callsHost ? anchor(state) : Anchor.forOneUse(state);
-  noState ??= anchor(null);
-  return noState;
-}
-
 export function createRuleset(definition: Definition, externs?: Externs): Ruleset {
   const { name, policyHash, steps, schema, callsHost, newMemo, steady, allows, quiet, explain } = definition;
   const alwaysExplains = callsHost ?? definition.hasAlternatives;
@@ -73,6 +64,16 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     feedback: "",
   };
   let skipped: readonly RuleResult[] | undefined;
+  let lastSmall: Anchor | undefined;
+
+  /** A state that is left out is hashed as `null`, and has no fields to read. */
+  function anchorOf(state: unknown = null): Anchor {
+    if (isAnchor(state)) return state;
+    if (callsHost && state !== null) return anchor(state);
+    const copy = Anchor.private(state, lastSmall);
+    if (copy !== lastSmall) lastSmall = factsOf(Object(copy.value)) ? undefined : copy;
+    return copy;
+  }
 
   /** The judgement when no rule could run. */
   function refusal(culprit: string, errors: readonly string[]): Judgement {
@@ -125,7 +126,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
   function validate(proposal: unknown, state?: unknown): Verdict {
     let anchored: Anchor | undefined;
     try {
-      anchored = anchorOf(state, callsHost);
+      anchored = anchorOf(state);
       const memo = memoOf(anchored);
       const judgement = judge(proposal, anchored.value, memo);
       if (judgement !== allowed) return stamp(judgement, anchored, policyHash);
@@ -141,7 +142,7 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     let anchored: Anchor | undefined;
     let judgement: Judgement;
     try {
-      anchored = anchorOf(state, callsHost);
+      anchored = anchorOf(state);
       judgement = repair.ok
         ? judge(repair.value, anchored.value, memoOf(anchored))
         : refusal(

@@ -16,6 +16,19 @@ class AsItIs<T> {
   }
 }
 
+/** Whether two copies that a snapshot has checked hold the same, in the same order. */
+function isSameCopy(a: unknown, b: unknown): boolean {
+  if (typeof a !== "object" || typeof b !== "object" || a === null || b === null) return Object.is(a, b);
+  if (Array.isArray(a) || Array.isArray(b))
+    return (
+      Array.isArray(a) && Array.isArray(b) && a.length === b.length && a.every((item, at) => isSameCopy(item, b[at]))
+    );
+  const keys = Object.keys(b);
+  let at = 0;
+  for (const key in a) if (key !== keys[at++] || !isSameCopy(a[key as never], b[key as never])) return false;
+  return at === keys.length;
+}
+
 /** Ground truth that cannot change, so whatever is worked out from it can be kept. */
 export class Anchor<T = unknown> {
   /** A deep-frozen copy of the state. */
@@ -37,9 +50,10 @@ export class Anchor<T = unknown> {
     if (!isInternal) Object.freeze(this);
   }
 
-  /** @internal For one verdict, by rules that hand no part of the state to the host. */
-  static forOneUse(state: unknown): Anchor {
-    return new Anchor<unknown>(new AsItIs(privateCopy(state)));
+  /** @internal For rules that hand no part of the state to the host. A small state that has not changed gives `last`. */
+  static private(state: unknown, last: Anchor | undefined): Anchor {
+    const copy = privateCopy(state);
+    return last && isSameCopy(copy, last.value) ? last : new Anchor<unknown>(new AsItIs(copy));
   }
 
   /** @internal `base` with a `now` and a `history`, for one verdict. It is neither copied nor hashed. */
