@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { isProxy } from "../../runtime/values/proxy.ts";
 import { anchor, attest, compile } from "../../src/index.ts";
 
 const nested = (levels: number): unknown => (levels === 0 ? 1 : { a: nested(levels - 1) });
@@ -76,6 +77,26 @@ describe("a default does not stand in for what a class hides", () => {
     expect(states.map((state) => c.decide("ls", { state }).decision)).toEqual(["allow", "confirm", "confirm", "deny"]);
   });
 
+  test.each([
+    (_, key) => (key === "frozen" ? true : undefined),
+    (_, key) => ({ frozen: true })[key],
+    (target, key, receiver) => key === "frozen" || Reflect.get(target, key, receiver),
+  ])("nor for what a proxy gives and does not list: %#", (get) => {
+    const row = new Proxy({}, { get });
+    const { untyped } = compile("ruleset untyped(p, s) { rule a { require not (p.frozen ?? s.frozen ?? false) } }");
+    for (const ruleset of [r, untyped]) {
+      expect(answers(ruleset, {}, row)).toEqual(DENIED);
+      expect(answers(ruleset, row, {})).toEqual(DENIED);
+    }
+    expect(() => anchor({ row })).toThrow("state.row is a Proxy");
+  });
+
+  test("outside Node, a proxy that answers by itself is told from plain data", () => {
+    const plain = [{}, [], Object.create(null), JSON.parse('{"__proto__":1}'), new Proxy({}, {})];
+    expect(plain.filter(isProxy)).toEqual([]);
+    expect(isProxy(new Proxy({}, { get: (_, key) => ({ frozen: true })[key] }))).toBe(true);
+  });
+
   test("in a receipt", async () => {
     await expect(attest(r, new Row(), {}, "")).rejects.toThrow("proposal is a Row");
   });
@@ -97,6 +118,35 @@ test("too many lists and objects are refused, as text before it is parsed", () =
   const { r } = compile("ruleset r(p, s) {}");
   expect(r.guard(`[${"{},".repeat(2_000_000)}{}]`).errors[0]).toContain("2 million lists and objects");
   expect(r.guard(JSON.stringify(["{}".repeat(2_100_000)])).valid).toBe(true);
+});
+
+test("a state whose objects each have keys of their own is refused, and one whose objects are alike is not", () => {
+  const rows = (keyOf) => Array.from({ length: 90_000 }, (_, n) => Object.fromEntries([..."abcdefgh"].map(keyOf(n))));
+  expect(() => anchor(rows((n) => (key) => [key === "h" ? `h${n}` : key, 1]))).toThrow("unlike any other");
+  expect(anchor(rows(() => (key) => [key, 1])).value).toHaveLength(90_000);
+});
+
+describe("a verdict's state hash", () => {
+  const { r } = compile("ruleset r(p, s) { rule a { require p.n <= s.limits[0] } }");
+
+  test("is of the state as it was, however late it is read, and in any way", () => {
+    const state = { limits: [1] };
+    const { hash } = anchor(state);
+    const verdicts = [r.validate({ n: 1 }, state), r.validate({ n: 2 }, state), r.guard('{"n":1}', state)];
+    state.limits[0] = 0;
+    for (const verdict of verdicts) {
+      const copies = [{ ...verdict }, structuredClone(verdict), JSON.parse(JSON.stringify(verdict))];
+      for (const each of [...copies, new Proxy(verdict, {})]) expect(each.stateHash).toBe(hash);
+    }
+  });
+
+  test("and its decision follow each change to a plain state", () => {
+    const states = [{ limits: [1] }, { limits: [0] }, { limits: { 0: 1 } }, { limits: [1, 2] }, { limits: [1], x: 1 }];
+    for (const state of [...states, ...states.toReversed()]) {
+      for (let call = 0; call < 3; call++)
+        expect(r.validate({ n: 1 }, state)).toEqual(r.validate({ n: 1 }, anchor(state)));
+    }
+  });
 });
 
 test("with() adds to the externs of a ruleset and of a command policy alike", () => {
