@@ -137,16 +137,17 @@ export class Analysis {
   each(call: Invocation, effect: Effect): readonly (readonly string[])[] {
     const clauses = call.parsed.program.effects.get(effect);
     if (!clauses) return NONE;
-    const found: string[][] = [];
+    let found: string[][] | undefined;
     for (const clause of clauses) {
       const value = this.#clause(call, clause);
       if (value === undefined) continue;
       const texts = addTexts(value, [], this.budget);
-      found.push(texts);
+      if (found) found.push(texts);
+      else found = [texts];
       // A later clause may ask for the calls in this code.
       if (effect === "code") call.code = call.code.concat(texts.map((text) => new Code(text)));
     }
-    return found;
+    return found ?? NONE;
   }
 
   all(call: Invocation, effect: Effect): readonly string[] {

@@ -61,12 +61,11 @@ const isShellScript = (text: string): boolean => !text.startsWith("#!") || /^#!.
 /** A file as an editor on Windows may have saved it. */
 const cleaned = (text: string): string => text.replace(/^\ufeff/, "").replaceAll("\r\n", "\n");
 
-const tasksIn = /* @__PURE__ */ memoize((text): Readonly<Record<string, unknown>> => {
+const tasksIn = /* @__PURE__ */ memoize((text): Readonly<Record<string, unknown>> | null => {
   try {
     return JSON.parse(cleaned(text)).scripts ?? {};
   } catch {
-    // The package manager will refuse it too.
-    return {};
+    return null;
   }
 }, 256);
 
@@ -86,6 +85,8 @@ function packageAt(start: string, analysis: Analysis): [folder: string, tasks: R
 function followTask([name = "", ...args]: readonly string[], site: Site, analysis: Analysis, runner: Runner): void {
   for (const start of site.folders) {
     const [folder, tasks] = packageAt(start, analysis) ?? [];
+    // Bun reads more than JSON, so the task may still run.
+    if (tasks === null) analysis.obstruct("unparseable", "package.json cannot be read as JSON", site.extent);
     for (const task of [`pre${name}`, name, `post${name}`]) {
       const line = tasks?.[task];
       if (typeof line !== "string") continue;

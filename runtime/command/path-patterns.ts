@@ -139,8 +139,10 @@ function fitsBelow(pattern: PathPattern, path: Path, base: Path): boolean {
 }
 
 /** `!/tmp/**` must not excuse a home folder or a project that happens to be in there. */
-const isPersonal = ({ text }: Path, { home, project }: Places): boolean =>
-  isInside(text, home.text) || isInside(home.text, text) || isInside(project.text, text);
+const isPersonal = (exception: PathPattern, { text }: Path, places: Places): boolean =>
+  isInside(places.home.text, text) ||
+  isInside(places.project.text, text) ||
+  (isInside(text, places.home.text) && fitsPattern(exception, places.home, places));
 
 /**
  * Whether a path may fit one of the patterns, and surely fits none of those that start with `!`. `withContents` is
@@ -158,7 +160,7 @@ export function fitsPathPatterns(
       fits ||=
         fitsPattern(pattern, path, places) || (withContents && pattern.isPlace && mayHold(pattern, path, places));
     else if (!fits) break;
-    else if (fitsPattern(pattern, path, places) && (pattern.anchor !== "root" || !isPersonal(path, places)))
+    else if (fitsPattern(pattern, path, places) && (pattern.anchor !== "root" || !isPersonal(pattern, path, places)))
       return false;
   }
   return fits;

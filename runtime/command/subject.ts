@@ -48,8 +48,8 @@ function findCommands(command: string | readonly string[], shell: Language, site
   if (line.includes("\0")) analysis.obstruct("unparseable", "The line holds a NUL character", site.extent);
   const isForeign = shell !== "bash" && typeof command === "string";
   runFresh(isForeign ? asBash([line], shell, analysis, site.extent) : command, site, analysis);
-  // A lead can add more of them.
-  for (const [lead, follow] of analysis.leads) {
+  // Scripts come last, as a long one may use up the budget. A lead can add more of them.
+  for (const [lead, follow] of analysis.leads.sort(([a], [b]) => a.depth - b.depth)) {
     analysis.lead = lead;
     follow();
   }

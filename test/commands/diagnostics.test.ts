@@ -86,6 +86,7 @@ test.each([
 
 test.each([
   deleting("*.pem"),
+  deleting("/dev/sd[ab]"),
   deleting("./db/migrations|db/seeds"),
   when('cmd.is("kubectl -n prod delete")'),
   when('cmd.is("sudo rm -rf")'),
@@ -102,7 +103,7 @@ test("patterns are checked inside constants too", () => {
 });
 
 test.each([
-  deleting("./app/[id]/**", "/Program Files (x86)", "~/a|b/*.log", "/etc/passwd|/etc/shadow", "!**/*.bak"),
+  deleting("./app/[user-id]/$Slug.tsx", "/Program Files (x86)", "~/a|b/*.log", "/etc/passwd|/etc/shadow", "!**/*.bak"),
   when('cmd.is("kubectl -n=prod delete", "rm -rf", "git push ** +* !--dry-run", "* --yes")'),
 ])("%s is fine", (body) => {
   expect(findings(body)).toEqual([]);

@@ -237,11 +237,12 @@ describe("a pattern works as it was meant", () => {
     policyOf(`
       rule choice { for path in cmd.deleting("/etc/passwd|/etc/shadow|~/.ssh/**", "!~/.ssh/a|~/.ssh/b") deny "No" }
       rule folder { for path in cmd.writing("./secrets/") deny "No" }
+      rule outside { for path in cmd.altering("/**", "!/home/dev/share/**") deny "No" }
       rule letters { when cmd.is("wipe -rf") deny "No" }
     `),
     {
       deny: ["rm /etc/shadow", "rm /etc/passwd", "rm ~/.ssh/c", "touch secrets/a/b", "wipe -fr", "wipe -r a -f"],
-      allow: ["rm /etc/motd", "rm ~/.ssh/b", "touch secrets2", "wipe -r"],
+      allow: ["rm /etc/motd", "rm ~/.ssh/b", "touch secrets2", "chmod +x ~/share/a", "wipe -r"],
     },
   );
 });

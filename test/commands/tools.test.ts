@@ -221,6 +221,7 @@ describe("scripts that the host supplies", () => {
       "web/package.json": JSON.stringify({ scripts: { build: "git clean -fdx" } }),
       "scripts/reset.sh": "\ufeff#!/usr/bin/env bash\r\n\r\ngit reset --hard\r\n",
       "run.sh": 'unused() { rm -rf ~; }\ncase "$1" in\n test) npm test;;\n wipe) rm -rf "$2";;\nesac',
+      "bun/package.json": '{ "scripts": { "a": "reboot", }, }',
       "tool.py": "#!/usr/bin/python3\nreboot",
       ...Object.fromEntries([1, 2, 3, 4].map((n) => [`${n}.sh`, `sh ${n + 1}.sh`])),
       "5.sh": "reboot",
@@ -241,6 +242,7 @@ describe("scripts that the host supplies", () => {
       ],
       confirm: [
         "yarn release",
+        "cd bun && bun run a",
         "npm --prefix web run build",
         "cd web && pnpm build",
         "scripts/reset.sh",

@@ -11,7 +11,7 @@ import { ANY } from "../../shapes.ts";
 import type { Module } from "../module.ts";
 import { checkLet, checkRuleNames } from "../rules.ts";
 import type { Scope } from "../scope.ts";
-import { withPatternsChecked } from "./patterns.ts";
+import { checkPatterns } from "./patterns.ts";
 import { checkPrefixes, reportHiddenAllows } from "./prefixes.ts";
 import { checkProgram } from "./programs.ts";
 import { checkCommandRule } from "./rules.ts";
@@ -113,7 +113,8 @@ export function checkCommands(node: Syntax.Commands, declared: Declared, outer: 
     scope,
   );
   const index = indexPrograms(programs);
-  const rules = [...inherited, ...withPatternsChecked(own, scope, index)];
+  checkPatterns(own, scope, index);
+  const rules = [...inherited, ...own];
   reportHiddenAllows(own, rules, index, scope);
   return { kind: "commands", ...declared, ...(mode && { mode }), ...(fallback && { fallback }), programs, rules };
 }

@@ -5,7 +5,7 @@ export type Pitfall = readonly [sign: RegExp, help: string];
 
 const EMPTY: Pitfall = [/^!?\s*$/, "it is empty"];
 const BRACES: Pitfall = [/\{[^{}]*,[^{}]*\}|\([^()]*\|[^()]*\)/, "write a choice as `a|b`"];
-const CLASS: Pitfall = [/\[[^\]]*\w-\w[^\]]*\]/, "the only wildcards are `*` and `?`"];
+const CLASS: Pitfall = [/\[[!^]?(\w-\w)+\]/, "the only wildcards are `*` and `?`"];
 
 export const PATH_PATTERN: readonly Pitfall[] = [
   EMPTY,
@@ -13,7 +13,7 @@ export const PATH_PATTERN: readonly Pitfall[] = [
   BRACES,
   CLASS,
   [
-    /\$(?!WRITABLE(\/|$))\{?[A-Z_]|%\w+%|^!?~[^/]/,
+    /\$(?!WRITABLE\b)\{?[A-Z_]{3,}\}?(\/|$)|%\w+%|^!?~[^/]/,
     "variables are not expanded; `~` is the home folder and `.` the project",
   ],
   [/\\|^!?[a-z]:\//i, "use forward slashes, and write a drive as `/C:/`"],
@@ -25,6 +25,7 @@ export const PATH_PATTERN: readonly Pitfall[] = [
 
 /** These do match, but less than they seem to. */
 export const DOUBTFUL_PATH_PATTERN: readonly Pitfall[] = [
+  [/[^/[|]\[\w+\]/, "brackets match only themselves; write a choice as `a|b`"],
   [/^\*\.[^/]+$/, "this is only at the top of the project; start it with `**/` for any folder, or with `./`"],
   [/^!?(?:\.?\/|~\/)?([^/|]+)\/.*\|\1\//, "a choice is of names within one segment; give two patterns"],
 ];
@@ -42,7 +43,7 @@ export const COMMAND_PATTERN: readonly Pitfall[] = [
   CLASS,
   [/\s(~|\$\w+)(\/|\s|$)/, "`~` and variables are expanded before matching; use a path method, such as `cmd.deleting`"],
   [/^\s*(\w[\w-]*) [^\s]*\|\1 /, "a choice is of single words; give two patterns"],
-  [/\s!?-[^\s=]*[*?]/, "a flag's name has no wildcards"],
+  [/\s!?-[^\s=]*(\*|\w\?)/, "a flag's name has no wildcards"],
   [/\s!?-[^\s=]*\|[^-]|\s[^\s!-][^\s]*\|-/, "a choice is of flags or of operands, not of both; give two patterns"],
   [/\s![^\s-]/, "only a flag can be excluded with `!`"],
 ];
@@ -50,7 +51,7 @@ export const COMMAND_PATTERN: readonly Pitfall[] = [
 export const OPTION_NAME: readonly Pitfall[] = [
   [/\||.\s+-|,/, "give each name as a string of its own"],
   [/[=\s]/, "give the name alone, and look for the value in `cmd.option(…)`"],
-  [/[*?]/, "a flag's name has no wildcards"],
+  [/\*|\w\?/, "a flag's name has no wildcards"],
   [/^(\w|$)/, "a name starts with `-`"],
 ];
 

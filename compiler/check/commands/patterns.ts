@@ -28,23 +28,22 @@ const isFixed = (expr: Expr): boolean =>
   (expr.kind === "arithmetic" && isFixed(expr.left) && isFixed(expr.right)) ||
   (expr.kind === "call" && expr.args.every(isFixed));
 
+/** Several rules often share one list. */
+const results = new WeakMap<Expr, ReturnType<typeof computed>>();
+
 /** The texts of an argument, if they are known before any command is. */
 function textsOf(expr: Expr, scope: Scope): Text[] | undefined {
   if (!isFixed(expr)) return undefined;
-  const isSpelled = expr.kind === "list" && expr.items.every(({ value }) => value.kind === "literal");
-  if (isSpelled)
-    return textsOfAll(
-      expr.items.map(({ value }) => value),
-      scope,
-    );
-  const result = expr.kind === "literal" ? expr : computed(expr, scope);
+  if (expr.kind === "list" && expr.items.every(({ value }) => value.kind === "literal")) {
+    const items = expr.items.map(({ value }) => textsOf(value, scope));
+    return items.every((item) => item !== undefined) ? items.flat() : undefined;
+  }
+  const declared = expr.kind === "constant" && scope.compilation.declarations.find(({ id }) => id === expr.ref);
+  const source = declared && declared.kind === "const" ? declared.value : expr;
+  if (source.kind !== "literal" && !results.has(source)) results.set(source, computed(source, scope));
+  const result = source.kind === "literal" ? source : results.get(source);
   const texts = result && "value" in result ? [result.value].flat() : [null];
   return texts.every((text) => typeof text === "string") ? texts.map((text) => ({ text, span: expr.span })) : undefined;
-}
-
-function textsOfAll(exprs: readonly Expr[], scope: Scope): Text[] | undefined {
-  const lists = exprs.map((expr) => textsOf(expr, scope));
-  return lists.every((list) => list !== undefined) ? lists.flat() : undefined;
 }
 
 /** Says whether the text is free of them. */
@@ -96,8 +95,8 @@ function checkPathPatterns(texts: readonly Text[], scope: Scope): void {
   }
 }
 
-/** Gives the call with its arguments worked out, so that no decision has to. */
-function checkCall(call: Method, scope: Scope, programs: Programs | undefined): Method {
+/** Gives constant arguments as one key, so that no decision has to work them out. */
+function checkArguments(call: Method, scope: Scope, programs: Programs | undefined): Method["args"] {
   const lists = call.args.map((arg) => textsOf(arg, scope));
   const texts = lists.flatMap((list) => list ?? []);
   const takesPaths = PATH_METHODS.includes(call.name);
@@ -107,12 +106,12 @@ function checkCall(call: Method, scope: Scope, programs: Programs | undefined): 
     if (call.name === "is" && checkNotation(text, notation.COMMAND_PATTERN, scope) && programs)
       checkExample(text, programs, scope);
   }
-  if (lists.includes(undefined)) return call;
+  if (lists.includes(undefined)) return call.args;
   const values = texts.map(({ text }) => text);
   if (takesPaths && values.every((text) => text[0] === "!"))
     scope.report(deadPattern(values.join(", "), call.span, 'nothing is included; start with `"/**"` for every path'));
   const key = (takesPaths ? joinNeighbours(values.flatMap(wholePatterns)) : values).join(SEPARATOR);
-  return values.length > 0 ? { ...call, args: [{ kind: "literal", value: key, span: call.span }] } : call;
+  return values.length > 0 ? [{ kind: "literal", value: key, span: call.span }] : call.args;
 }
 
 /** For `cmd.program == "…"` and `"…" in cmd.deletes`, either way round. */
@@ -125,20 +124,19 @@ function checkComparison(field: Expr, other: Expr, scope: Scope): void {
   for (const text of (pitfalls && textsOf(other, scope)) ?? []) checkNotation(text, pitfalls ?? [], scope);
 }
 
-/** A policy's `let` is part of each rule after it, and is still reported once. */
-const checked = new WeakMap<object, unknown>();
+/** A policy's `let` is part of each rule after it, and is still checked once. */
+const checkedCalls = new WeakSet<Method>();
 
-/** Checks the texts in a part of the IR. `programs` are those of its policy. */
-export function withPatternsChecked<Node>(node: Node, scope: Scope, programs?: Programs): Node {
-  if (typeof node !== "object" || node === null || "file" in node) return node;
-  if (checked.has(node)) return checked.get(node) as Node;
-  const inner = (value: unknown): unknown => withPatternsChecked(value, scope, programs);
-  const copy = Array.isArray(node)
-    ? node.map(inner)
-    : Object.fromEntries(Object.entries(node).map(([key, value]) => [key, inner(value)]));
-  const expr = copy as Expr;
+/** Checks the texts in IR that has just been made, and works them out in place. `programs` are those of its policy. */
+export function checkPatterns(node: object, scope: Scope, programs?: Programs): void {
+  for (const key in node) {
+    const part: unknown = node[key as keyof object];
+    if (typeof part === "object" && part !== null && key !== "span" && key !== "returns")
+      checkPatterns(part, scope, programs);
+  }
+  const expr = node as Expr;
   const sides = expr.kind === "in" ? [expr.item, expr.collection] : expr.kind === "compare" ? expr.operands : [];
   for (const { value } of sides) for (const other of sides) checkComparison(value, other.value, scope);
-  checked.set(node, expr.kind === "method" ? checkCall(expr, scope, programs) : copy);
-  return checked.get(node) as Node;
+  if (expr.kind === "method" && !checkedCalls.has(expr))
+    checkedCalls.add(Object.assign(expr, { args: checkArguments(expr, scope, programs) }));
 }

@@ -12,7 +12,7 @@ import type { Expr } from "../../ir/expression.ts";
 import { constantValue } from "../constants.ts";
 import { checkCondition, checkKind } from "../expressions.ts";
 import type { Scope } from "../scope.ts";
-import { withPatternsChecked } from "./patterns.ts";
+import { checkPatterns } from "./patterns.ts";
 
 const TEXTS: readonly Kind[] = ["string", "list"];
 const TRUTH: readonly Kind[] = ["bool"];
@@ -113,6 +113,7 @@ export function checkProgram(node: Syntax.Program, scope: Scope): ProgramFacts {
       }
     } else scope.report(unknownChoice(clause.word, "a clause of `program`", CLAUSE_WORDS));
   }
+  checkPatterns(clauses, scope);
   stops ??= clauses.map(commandStart).find((start) => start !== undefined);
   const declared = Object.entries(lists).flatMap(([key, words]) => (words.length > 0 ? [[key, words.join(" ")]] : []));
   return {
@@ -120,6 +121,6 @@ export function checkProgram(node: Syntax.Program, scope: Scope): ProgramFacts {
     ...Object.fromEntries(declared),
     ...(style && { style }),
     ...(stops !== undefined && { stops }),
-    clauses: withPatternsChecked(clauses, scope),
+    clauses,
   };
 }
