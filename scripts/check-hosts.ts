@@ -24,6 +24,7 @@ agent checked extends coding {
   tool shell(call) {
     rule heard_the_user { when call.command == "touch prompted" require session.trusts("marmalade") }
     rule saw_a_result { when call.command == "touch settled" require len(session.succeeded("write")) == 1 }
+    rule saw_a_failure { when call.command == "touch unfounded" require session.succeeded("shell").any(c => c.arguments.command == "ls absent") }
     after { redact /555-\\d{4}/ }
   }
   tool shell(call) { after { rule withheld { require call.command != "cat letter" else "The test withholds it" } } }
@@ -45,7 +46,15 @@ async function check(name: HostName, driver: Driver, root: string): Promise<void
   function* conversation(): Generator<ToolUse> {
     yield* ["touch denied", "touch allowed", "env > variables", "touch prompted"].map(driver.shell);
     yield* ["denied.txt", "allowed.txt"].map((file) => driver.write(join(project, file)));
-    yield* ["touch settled", "cat phone", "cat letter", "touch asked-in-vain", "mkdir asked"].map(driver.shell);
+    yield* [
+      "touch settled",
+      "ls absent",
+      "touch unfounded",
+      "cat phone",
+      "cat letter",
+      "touch asked-in-vain",
+      "mkdir asked",
+    ].map(driver.shell);
     const code = [...sent.matchAll(/shield approve (\w+)/g)].at(-1)?.[1];
     if (code && !exists("asked")) shield("approve", code);
     yield driver.shell("mkdir asked");
@@ -90,6 +99,8 @@ async function check(name: HostName, driver: Driver, root: string): Promise<void
     "the model is told why": sent.includes("The test denies"),
     "the prompt is heard": exists("prompted"),
     "a result is heard": exists("settled"),
+    // Codex does not tell a hook how a command ended.
+    "a failure is no success": name === "codex" || !exists("unfounded"),
     "a result is redacted": sent.includes("Call ***") && !sent.includes("555-0100"),
     "a result is withheld": sent.includes("The test withholds it") && !sent.includes("sesame"),
     "a call that asks does not run": !exists("asked-in-vain"),

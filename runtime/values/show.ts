@@ -6,10 +6,18 @@ import { memoize } from "./memoize.ts";
 const MAX_SHOWN = 200;
 const MAX_THROWN = 2_000;
 
-// Controls, line and paragraph separators, marks of direction and format, invisible tags and halves of a character.
-const CONTROLS = /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\u{e0000}-\u{e007f}]/gu;
-/** Characters that take no room, or that look like the space between two words and are not. */
-const INVISIBLE = /(?! )[\p{Default_Ignorable_Code_Point}\p{Zs}]/gu;
+let unprintable: { readonly controls: RegExp; readonly invisible: RegExp } | undefined;
+
+/** Made on first use, since looking up Unicode's properties takes a noticeable share of a hook's time. */
+function patterns(): NonNullable<typeof unprintable> {
+  unprintable ??= {
+    // Controls, line and paragraph separators, marks of direction and format, invisible tags and halves of a character.
+    controls: /[\p{Cc}\p{Cf}\p{Cs}\p{Zl}\p{Zp}\u{e0000}-\u{e007f}]/gu,
+    // Characters that take no room, or that look like the space between two words and are not.
+    invisible: /(?! )[\p{Default_Ignorable_Code_Point}\p{Zs}]/gu,
+  };
+  return unprintable;
+}
 
 function escapeCharacter(character: string): string {
   if (character < " ") return JSON.stringify(character).slice(1, -1);
@@ -18,11 +26,11 @@ function escapeCharacter(character: string): string {
 
 /** Makes text safe to print on one line: nothing in it can break the line, move the cursor or reorder it. */
 export const escapeControls = (text: string): string =>
-  /[^ -~]/.test(text) ? text.replace(CONTROLS, escapeCharacter) : text;
+  /[^ -~]/.test(text) ? text.replace(patterns().controls, escapeCharacter) : text;
 
 /** For what a person is asked to approve, where two different texts must not look alike. */
 export const escapeInvisible = (text: string): string =>
-  /[^ -~]/.test(text) ? escapeControls(text).replace(INVISIBLE, escapeCharacter) : text;
+  /[^ -~]/.test(text) ? escapeControls(text).replace(patterns().invisible, escapeCharacter) : text;
 
 /** What a message prints in place of a secret. */
 export const SECRET = "[secret]";

@@ -1,7 +1,7 @@
 // biome-ignore-all lint/suspicious/noTemplateCurlyInString: these strings are Bash
 import { symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
-import { filesFor } from "../../src/enforce/policy/files.ts";
+import { decideWithFiles } from "../../src/enforce/policy/files.ts";
 import { standard } from "../../src/library/standard.ts";
 import { scratch } from "../support/index.ts";
 import { HERE } from "./labelled.ts";
@@ -275,8 +275,7 @@ describe("scripts that the host supplies", () => {
     symlinkSync("../.ssh/id_rsa", `${cwd}/notes`);
     symlinkSync("../.zshrc", `${cwd}/dangling`);
     symlinkSync("../data", `${cwd}/dist`);
-    const decide = (subject) =>
-      standard.decide(subject, { cwd, home, files: filesFor(standard, subject, { cwd, home }) }).decision;
+    const decide = (subject) => decideWithFiles(standard, subject, { cwd, home }).decision.decision;
     const asking = ["cat notes", { read: "notes" }, { write: "dangling" }, "rm -r dist/*", "echo a > dist/new/b"];
     expect(asking.map(decide)).toEqual(asking.map(() => "confirm"));
     expect(["rm notes dist", "echo a > src/b", "cat dist/a"].map(decide)).toEqual(["allow", "allow", "allow"]);
@@ -284,7 +283,7 @@ describe("scripts that the host supplies", () => {
 
   test("are read from the disk as they are wanted, but never a file of secrets", () => {
     const cwd = scratch({ "package.json": '{"scripts": {"a": "source .env; sh a.sh"}}', "a.sh": "ls", ".env": "A=1" });
-    expect(filesFor(standard, "npm run a && ./b.sh", { cwd, home: HERE.home })).toMatchObject({
+    expect(decideWithFiles(standard, "npm run a && ./b.sh", { cwd, home: HERE.home }).files).toMatchObject({
       [`${cwd}/package.json`]: expect.stringContaining("scripts"),
       [`${cwd}/.env`]: true,
       [`${cwd}/a.sh`]: "ls",

@@ -32,6 +32,13 @@ test.each<[HostName, string, object | string, string[]]>([
   ],
   ["gemini", "read_many_files", { include: ["a", "../b"] }, ["read /p/a", "read /b"]],
   ["cursor", "Shell", { command: "ls", cwd: "" }, ["shell ls /p"]],
+  [
+    "codex",
+    "Bash",
+    { command: "cd 'a b' && apply_patch <<E\n*** Begin Patch\n*** Delete File: c" },
+    [expect.stringMatching(/^shell/), "delete /p/a b/c"],
+  ],
+  ["vscode", "fetch_webpage", { urls: ["https://a.test", "file:///p/.env"] }, ["fetch https://a.test", "read /p/.env"]],
   ["cursor", "Delete", { file_path: "a" }, ["delete /p/a"]],
   ["copilot", "create", '{"path":"a"}', ["write /p/a"]],
   ["copilot", "apply_patch", "*** Begin Patch\n*** Delete File: a", ["delete /p/a"]],
@@ -48,6 +55,33 @@ test.each<[HostName, string, object | string, string[]]>([
 ])("%s's %s has a common name", (host, name, args, expected) => {
   const calls = commonCalls(HOSTS[host], name, args, "/p");
   expect(calls.map((call) => [call.tool, ...Object.values(call.arguments)].join(" "))).toEqual(expected);
+});
+
+test.each<[HostName, (code: number) => object]>([
+  [
+    "gemini",
+    (code) => ({
+      hook_event_name: "AfterTool",
+      tool_response: { llmContent: `Output: x${code ? "\nExit Code: 1" : ""}` },
+    }),
+  ],
+  [
+    "copilot",
+    (code) => ({ toolResult: { resultType: "success", textResultForLlm: `x\n<exited with exit code ${code}>` } }),
+  ],
+  [
+    "cursor",
+    (code) => ({
+      hook_event_name: "postToolUse",
+      tool_name: "Shell",
+      tool_input: { command: "make" },
+      tool_output: `{"exitCode":${code}}`,
+    }),
+  ],
+])("%s: a command that exits with 1 has failed", (name, result) => {
+  const endingOf = (code: number) =>
+    Object(HOSTS[name].read({ ...HOSTS[name].sample("make", "/p"), ...result(code) })).ending;
+  expect([endingOf(0), endingOf(1)].map(Object.keys)).toEqual([["result"], ["error"]]);
 });
 
 /** Claude Code, started in `cwd`. */

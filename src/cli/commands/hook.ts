@@ -4,7 +4,7 @@ import { Argument, type Command } from "commander";
 import { type GuardOptions, loadGuard } from "../../enforce/config/guard.ts";
 import { projectRoot } from "../../enforce/config/load.ts";
 import { HOST_NAMES, HOSTS, type HostName } from "../../enforce/hook/hosts/index.ts";
-import { installedHook, installHook, settingsPath, uninstallHook } from "../../enforce/hook/install.ts";
+import { installedHook, installHook, settingsPath, switchedOffIn, uninstallHook } from "../../enforce/hook/install.ts";
 import { hookCommand, launcher } from "../../enforce/hook/launch.ts";
 import { runHook } from "../../enforce/hook/run.ts";
 import { probe } from "../../enforce/hook/status.ts";
@@ -74,7 +74,7 @@ async function status(only: HostName | undefined, { project, json }: Options): P
 
   const lines = hooks.flatMap(({ host: name, path, faults }) => [
     `${name}: ${faults.length > 0 ? "broken" : "ok, it blocked a test call"} (${path})`,
-    ...faults.map((fault) => `  ${fault}`),
+    ...[...faults, HOSTS[name].settings.nextStep ?? []].flat().map((line) => `  ${line}`),
     ...(faults.length > 0
       ? [`  To mend it: shield hook install ${name}${path === settingsPath(name) ? "" : " --project"}`]
       : []),
@@ -91,7 +91,9 @@ function statusOf(
   try {
     const installed = installedHook(name, path);
     if (!installed) return undefined;
-    faults = [...installed.faults, ...[(installed.argv && probe(name, installed.argv)) ?? []].flat()];
+    const failure = installed.argv && probe(name, installed.argv);
+    const all = [...installed.faults, ...switchedOffIn(name, projectRoot(resolve("."))), ...(failure ? [failure] : [])];
+    faults = [...new Set(all)];
   } catch (error) {
     faults = [messageOf(error)];
   }

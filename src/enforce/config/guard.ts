@@ -12,7 +12,7 @@ import {
   instantiatePolicy,
   type RefusedEntry,
 } from "../policy/cache.ts";
-import { filesFor } from "../policy/files.ts";
+import { decideWithFiles } from "../policy/files.ts";
 import { inTime, interruptible } from "../policy/interruptible.ts";
 import { withoutEchoes } from "../policy/lower.ts";
 import { objecting, stricter } from "../policy/tighten.ts";
@@ -105,11 +105,7 @@ export async function guardOf(
         writable: [...config.writable, ...(given.writable ?? [])],
         guarded: [...guarded, ...(given.guarded ?? [])],
       };
-      const unread = all.decide(subject, { files: {}, ...context });
-      const wantsFiles = unread.wants && !given.files;
-      const decision = wantsFiles
-        ? all.decide(subject, { ...context, files: filesFor(all, subject, context) })
-        : unread;
+      const decision = given.files ? all.decide(subject, context) : decideWithFiles(all, subject, context).decision;
       const isCommand = typeof subject === "string" || Array.isArray(subject);
       return lapsed && isCommand
         ? objecting(decision, subject, { rule: "trust-lapsed", message: lapsed, decision: "confirm" })

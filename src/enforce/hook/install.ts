@@ -87,10 +87,20 @@ export function installedHook(host: HostName, path: string): Installed | undefin
   return {
     argv: line === undefined ? undefined : inShell(line),
     faults: [
-      ...(switchedOff ? [`${switchedOff} switches it off`] : []),
+      ...(switchedOff ? [`${switchedOff} in ${path} switches it off`] : []),
       ...(unheard.length > 0 ? [`it does not get every ${unheard.map(({ name }) => name).join(", ")} event`] : []),
     ],
   };
+}
+
+/** A project's settings can switch off the user's hooks too. */
+export function switchedOffIn(host: HostName, project: string): string[] {
+  const { hooks } = HOSTS[host].settings;
+  const shared = settingsPath(host, project);
+  return [shared, shared.replace(/\.json$/, ".local.json")].flatMap((path) => {
+    const setting = "events" in hooks && hooks.switchedOffBy?.(new SettingsFile(host, path, hooks).value);
+    return setting ? `${setting} in ${path} switches it off` : [];
+  });
 }
 
 function argvInModule(path: string): string[] | undefined {

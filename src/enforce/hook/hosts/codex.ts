@@ -1,7 +1,15 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { type Host, readEvent, TIMEOUT_SECONDS, usualReply } from "./host.ts";
-import { file, patch, shell } from "./tools.ts";
+import { absolute, file, patch, patchedFiles, type Reader, shell } from "./tools.ts";
+
+/** Codex takes a command that hands a patch to `apply_patch`, after a `cd` or not, for that tool. */
+const bash: Reader = (args, cwd) => {
+  const line = String(args.command);
+  if (!/\bapply_?patch\b/.test(line) || !line.includes("*** Begin Patch")) return shell()(args, cwd);
+  const [, , entered = "."] = /^\s*cd\s+(["']?)(.+?)\1\s*&&/.exec(line) ?? [];
+  return [...shell()(args, cwd), ...patchedFiles(line, absolute(entered, cwd))];
+};
 
 export const codex: Host = {
   title: "Codex CLI",
@@ -22,7 +30,7 @@ export const codex: Host = {
     },
     nextStep: "Codex skips a hook until you trust it: open /hooks in Codex.",
   },
-  tools: { Bash: shell(), apply_patch: patch("command", "input"), view_image: file("read", "path") },
+  tools: { Bash: bash, apply_patch: patch("command", "input"), view_image: file("read", "path") },
   mcpName: /^mcp__(.+?)__(.+)$/s,
   ownFolders: (settings) => [join(settings, "memories")],
   // Its `cwd` is wherever the call says, but the hook starts in the session's folder. Told to ask, it runs the call.

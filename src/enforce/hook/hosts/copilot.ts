@@ -52,19 +52,21 @@ export const copilot: Host = {
   ownFolders: (settings) => [join(settings, "session-state")],
   borrows: {
     from: ["claude", "vscode"],
-    sent: (input) =>
-      "toolName" in input || ("timestamp" in input && !("transcript_path" in input || "hookEventName" in input)),
+    sent: (input) => "toolName" in input || ("timestamp" in input && !input.permission_mode),
   },
 
   read(input) {
     const result = Object(input.toolResult ?? input.tool_result);
+    const output = result.textResultForLlm ?? result.text_result_for_llm;
     const usual = {
+      // It calls a command a success however it ended.
+      error: /exit code (?!0>)-?\d+>\s*$/.test(output) ? output : undefined,
       hook_event_name: eventOf(input),
       session_id: input.sessionId,
       tool_name: input.toolName,
       tool_input: input.toolArgs,
       ...input,
-      tool_response: result.textResultForLlm ?? result.text_result_for_llm,
+      tool_response: output,
     };
     return readEvent(copilot, usual, { roots: [process.env.COPILOT_PROJECT_DIR ?? input.cwd], asks: "maybe" });
   },

@@ -14,7 +14,7 @@ export const cursor: Host = {
     projectFolder: ".cursor",
     hooks: {
       events: [
-        // Only these two can ask, and only the second names the server.
+        // Only the first can ask, and only the second names the server.
         { name: "beforeShellExecution", kind: "call" },
         { name: "beforeMCPExecution", kind: "call" },
         { name: "preToolUse", kind: "call", matcher: "^(?!Shell$|MCP:)" },
@@ -47,14 +47,15 @@ export const cursor: Host = {
   read(input) {
     // It reports a call that was refused as one that failed.
     if (input.failure_type === "permission_denied") return undefined;
+    const output = unwrapped(input.tool_output);
     const usual = {
       ...input,
       ...toolOf(input),
       session_id: input.conversation_id ?? input.session_id,
-      // The events that can ask may have none.
+      // The narrower events may have none.
       tool_use_id: undefined,
-      tool_response: unwrapped(input.tool_output),
-      error: input.error_message,
+      tool_response: output,
+      error: input.error_message ?? (input.tool_name === "Shell" && Object(output).exitCode ? output : undefined),
     };
     return readEvent(cursor, usual, { roots: [input.workspace_roots].flat(), asks: asksIn(input) });
   },
@@ -79,9 +80,8 @@ function toolOf({ hook_event_name: name, tool_name, mcp_server_name = "", comman
 }
 
 /** Its command-line agent, whose version is a date and which may send no `cwd`, runs under `--yolo` what it should ask about. */
-function asksIn({ hook_event_name: name, tool_name, cursor_version, cwd }: Input): Asks {
-  const isShell = tool_name === undefined;
-  if (!isShell && name !== "beforeMCPExecution") return "no";
+function asksIn({ tool_name, cursor_version, cwd }: Input): Asks {
+  if (tool_name !== undefined) return "no";
   const version = optionalText(cursor_version);
   if (version === undefined) return typeof cwd === "string" ? "yes" : "no";
   // The SDK, which has nobody to ask, says 1.0.0.

@@ -43,7 +43,9 @@ export const gemini: Host = {
 
   read(input) {
     const { error, llmContent } = Object(input.tool_response);
-    const ending = { tool_response: llmContent, error: error ? (llmContent ?? error) : undefined };
+    const hasFailed =
+      error || (input.tool_name === "run_shell_command" && /^(?:Exit Code: (?!0$)|Signal: (?!\())/m.test(llmContent));
+    const ending = { tool_response: llmContent, error: hasFailed ? (llmContent ?? error) : undefined };
     // Its `ask` is undocumented, and turns the host's own denial into a prompt, so it is not used.
     const event = readEvent(gemini, { ...input, ...ending }, { roots: [input.cwd], asks: "no" });
     const { mcp_context: mcp, tool_input: args } = input;

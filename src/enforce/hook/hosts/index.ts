@@ -8,7 +8,7 @@ import { opencode } from "./opencode.ts";
 import type { Input } from "./tools.ts";
 import { vscode } from "./vscode.ts";
 
-export const HOSTS = { claude, codex, gemini, cursor, copilot, vscode, opencode } satisfies Record<string, Host>;
+export const HOSTS = { claude, codex, gemini, cursor, vscode, copilot, opencode } satisfies Record<string, Host>;
 
 export type HostName = keyof typeof HOSTS;
 
@@ -16,12 +16,10 @@ export const HOST_NAMES = Object.keys(HOSTS) as HostName[];
 
 export const isHost = (name: string): name is HostName => Object.hasOwn(HOSTS, name);
 
-/** The host that sent this input to the hook that was installed for `named`. */
+/** The host that sent this input to the hook that was installed for `named`. The first to know it as its own counts. */
 export function senderOf(named: HostName, input: Input): HostName {
-  const { borrows } = HOSTS[named];
-  if (borrows?.sent(input)) return named;
-  const sender =
-    HOST_NAMES.find((name) => HOSTS[name].borrows?.from.includes(named) && HOSTS[name].borrows?.sent(input)) ?? named;
+  const maySend = (name: HostName): boolean => name === named || HOSTS[name].borrows?.from.includes(named) === true;
+  const sender = HOST_NAMES.find((name) => maySend(name) && HOSTS[name].borrows?.sent(input)) ?? named;
   // Judged as a tool that nobody knows, the command would run.
   const owner = HOST_NAMES.find((name) => HOSTS[name].sample("", "").tool_name === input.tool_name);
   if (owner && typeof input.tool_name === "string" && !Object.hasOwn(HOSTS[sender].tools, input.tool_name)) {

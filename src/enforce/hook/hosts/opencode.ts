@@ -65,7 +65,9 @@ export const Shield = async ({ directory: cwd }) => {
     },
     async "tool.execute.after"(call, result) {
       const tool_response = result?.output ?? textOf(result?.content);
-      const { output } = await tell({ hook_event_name: "PostToolUse", ...about(call, call.args), tool_response });
+      const hasFailed = result?.isError || (call.tool === "bash" && result?.metadata?.exit !== 0);
+      const ending = hasFailed ? { error: tool_response } : { tool_response };
+      const { output } = await tell({ hook_event_name: "PostToolUse", ...about(call, call.args), ...ending });
       if (output !== undefined) Object.assign(result, result.content ? { content: [{ type: "text", text: output }] } : { output });
     },
   };

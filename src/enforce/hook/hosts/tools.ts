@@ -42,8 +42,8 @@ const first = (args: Input, names: readonly string[]): unknown =>
 
 const required = (args: Input, names: readonly string[]): string => text(first(args, names), `tool_input.${names[0]}`);
 
-function absolute(path: string, cwd: string): string {
-  if (path.startsWith("file://")) return process.getBuiltinModule("node:url").fileURLToPath(path);
+export function absolute(path: string, cwd: string): string {
+  if (/^file:/i.test(path)) return process.getBuiltinModule("node:url").fileURLToPath(path);
   return /^~(?:[/\\]|$)/.test(path) ? join(homedir(), path.slice(1)) : resolve(cwd, path);
 }
 
@@ -99,21 +99,27 @@ function choicesOf(glob: string): string[] {
   return all;
 }
 
-const PATCH_HEADER = /^\s*\*\*\* (Add File|Update File|Delete File|Move to):(.*)$/gm;
+const PATCH_HEADER = /(?<![^\n])[^\S\n]*\*\*\* (Add File|Update File|Delete File|Move to):([^\n]*)/g;
 
 /** One call for each file. A file that is moved is deleted from where it was. */
+export function patchedFiles(patchText: string, cwd: string): CommonCall[] {
+  const headers = [...patchText.matchAll(PATCH_HEADER)];
+  return headers.map(([, action, path = ""], index) => {
+    const isGone = action === "Delete File" || headers[index + 1]?.[1] === "Move to";
+    return onFile(isGone ? "delete" : "write", path.trim(), cwd);
+  });
+}
+
 export const patch =
   (...names: string[]): Reader =>
   (args, cwd) => {
-    const headers = [...required(args, names).matchAll(PATCH_HEADER)];
-    if (headers.length === 0) throw new Error("the patch names no file");
-    return headers.map(([, action, path = ""], index) => {
-      const isGone = action === "Delete File" || headers[index + 1]?.[1] === "Move to";
-      return onFile(isGone ? "delete" : "write", path.trim(), cwd);
-    });
+    const calls = patchedFiles(required(args, names), cwd);
+    if (calls.length === 0) throw new Error("the patch names no file");
+    return calls;
   };
 
-export const fetchCall = (url: string): CommonCall => ({ tool: "fetch", arguments: { url } });
+export const fetchCall = (url: string): CommonCall =>
+  /^file:/i.test(url) ? onFile("read", url, "/") : { tool: "fetch", arguments: { url } };
 
 export const urls =
   (name: string): Reader =>

@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { claude } from "./claude.ts";
 import { type Host, readEvent, TIMEOUT_SECONDS, usualReply } from "./host.ts";
 import { each, file, folder, patch, search, shell, shellCall, text, urls } from "./tools.ts";
 
@@ -49,7 +50,10 @@ export const vscode: Host = {
     sent: (input) =>
       "hookEventName" in input ||
       Object.hasOwn(vscode.tools, String(input.tool_name)) ||
-      ("timestamp" in input && "transcript_path" in input),
+      ("timestamp" in input &&
+        "transcript_path" in input &&
+        !Object.hasOwn(claude.tools, String(input.tool_name)) &&
+        !input.permission_mode),
   },
   read(input) {
     const usual = { hook_event_name: input.hookEventName, session_id: input.sessionId, ...input };
