@@ -1,7 +1,7 @@
 import { sha256 } from "#sha256";
 import { MAX_LINE } from "../../../runtime/command/limits.ts";
 import { isObject } from "../../../runtime/json.ts";
-import { maskSecrets } from "../../../runtime/ledger/mask/index.ts";
+import { maskJson, maskSecrets } from "../../../runtime/ledger/mask/index.ts";
 import { noteWork } from "../../system/code-cache.ts";
 import { messageOf } from "../../system/errors.ts";
 import { parseJson } from "../../system/read.ts";
@@ -144,9 +144,7 @@ async function answerCall(event: CallEvent, context: Context): Promise<Answer> {
   const { code, status } = approvalsOf(ruling).wait({
     host,
     cwd: folderOf(event),
-    calls: ruling.findings.map(({ call, text }) =>
-      maskSecrets(call.tool === "shell" ? text.slice(0, MAX_LINE) : `${call.tool} ${text}`),
-    ),
+    calls: ruling.findings.map(shown),
     reasons: objected
       .flatMap(({ decision }) => decision.reasons.filter((reason) => reason.decision !== "allow"))
       .map(({ rule, message }) => ({ rule, message: maskSecrets(message) })),
@@ -156,6 +154,14 @@ async function answerCall(event: CallEvent, context: Context): Promise<Answer> {
 }
 
 const MAX_EXPLAINED = 5;
+
+/** A call as a person is asked about it. */
+function shown({ call: { tool, arguments: args }, text }: Finding): string {
+  if (tool === "shell") return maskSecrets(text.slice(0, MAX_LINE));
+  const json = JSON.stringify(args);
+  if (json.length > MAX_LINE) return `${tool}, with ${json.length} characters of arguments`;
+  return `${tool} ${text === args.path ? text : JSON.stringify(maskJson(JSON.parse(json)))}`;
+}
 
 const approveElsewhere = (code: string): string =>
   `user can run \`shield approve ${code}\` in their own terminal. Exactly this call may then be made once, within ${MINUTES.approved} minutes.`;

@@ -13,6 +13,8 @@ export { isHost } from "./hosts/index.ts";
 const DEADLINE_MS = 45_000;
 const LATE = `it had no answer after ${DEADLINE_MS / 1000} s`;
 
+const CHUNK_BYTES = 65_536;
+
 /** Set for the process that runs the user's own code. Its reply goes to this descriptor, which nothing else knows. */
 const INNER = "SHIELD_HOOK_INNER";
 const INNER_REPLY = 3;
@@ -87,7 +89,8 @@ async function readStandardInput(): Promise<string> {
     chunks.push(chunk);
     size += chunk.length;
     if (size > MAX_INPUT_BYTES) throw tooLarge("the hook's input");
-    return /}\s*$/.test(chunk.subarray(-16).toString()) && isJson(whole());
+    // A full chunk has more behind it, and parsing after each one would be quadratic.
+    return chunk.length < CHUNK_BYTES && /}\s*$/.test(chunk.subarray(-16).toString()) && isJson(whole());
   };
   if (!isLast(alreadySent())) for await (const chunk of process.stdin) if (isLast(chunk)) break;
   return whole();
@@ -102,7 +105,7 @@ function alreadySent(): Buffer {
   try {
     const { Pipe } = Object(process).binding("pipe_wrap");
     new Pipe(0).open(0);
-    const bytes = Buffer.allocUnsafe(65_536);
+    const bytes = Buffer.allocUnsafe(CHUNK_BYTES);
     return bytes.subarray(0, readSync(0, bytes));
   } catch {
     return Buffer.alloc(0);
