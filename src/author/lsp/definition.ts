@@ -1,4 +1,4 @@
-import type { Location } from "vscode-languageserver";
+import type { Location } from "vscode-languageserver-types";
 import { nodesAt } from "../../../grammar/walk.ts";
 import type { View } from "./workspace.ts";
 

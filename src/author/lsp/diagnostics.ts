@@ -1,4 +1,4 @@
-import { DiagnosticSeverity, type Diagnostic as Published } from "vscode-languageserver";
+import { DiagnosticSeverity, type Diagnostic as Published } from "vscode-languageserver-types";
 import type { Diagnostic, Label, Span } from "../../../grammar/diagnostic.ts";
 import type { View } from "./workspace.ts";
 

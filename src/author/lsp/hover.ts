@@ -1,4 +1,4 @@
-import { type Hover, MarkupKind } from "vscode-languageserver";
+import { type Hover, MarkupKind } from "vscode-languageserver-types";
 import type { Tables } from "../../../compiler/check/tables.ts";
 import { ANY } from "../../../compiler/shapes.ts";
 import type * as Syntax from "../../../grammar/syntax.ts";

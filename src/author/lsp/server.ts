@@ -2,20 +2,16 @@ import {
   type Connection,
   DidChangeWatchedFilesNotification,
   type ServerCapabilities,
-  type TextDocumentPositionParams,
   TextDocumentSyncKind,
   TextDocuments,
-  TextEdit,
 } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
-import { format } from "../../../grammar/format/index.ts";
 import { messageOf } from "../../system/errors.ts";
 import { version } from "../../system/version.ts";
-import { complete } from "./completion/index.ts";
-import { definition } from "./definition.ts";
 import { diagnosticsOf } from "./diagnostics.ts";
-import { hover } from "./hover.ts";
-import { compilerCopy, type View, Workspace } from "./workspace.ts";
+import { diskFiles } from "./disk.ts";
+import { Service } from "./service.ts";
+import { type View, Workspace } from "./workspace.ts";
 
 const CAPABILITIES: ServerCapabilities = {
   textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
@@ -31,10 +27,12 @@ const SETTLE_MS = 5;
 /** Answers an editor's requests until it disconnects. */
 export function serve(connection: Connection): void {
   const documents = new TextDocuments(TextDocument);
-  const workspace = new Workspace(documents);
+  let folders: string[] = [];
+  const workspace = new Workspace(diskFiles(documents, () => folders));
   const refresh = publisher(connection, documents, workspace);
 
-  connection.onInitialize(({ capabilities }) => {
+  connection.onInitialize(({ capabilities, workspaceFolders, rootUri }) => {
+    folders = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : []);
     if (capabilities.workspace?.didChangeWatchedFiles?.dynamicRegistration) {
       const watchers = [{ globPattern: "**/*.{shield,json}" }];
       connection.onInitialized(() => {
@@ -54,32 +52,20 @@ export function serve(connection: Connection): void {
     refresh();
   });
 
-  const atCursor =
-    <Result>(answer: (view: View, offset: number) => Result) =>
-    ({ textDocument, position }: TextDocumentPositionParams): Result | null => {
-      const document = documents.get(textDocument.uri);
-      return document ? answer(workspace.view(document), compilerCopy(document).offsetAt(position)) : null;
+  /** Answers a request about a document, if it is open. */
+  const about =
+    <Params extends { textDocument: { uri: string } }, Result>(answer: (service: Service, params: Params) => Result) =>
+    (params: Params): Result | null => {
+      const document = documents.get(params.textDocument.uri);
+      return document ? answer(new Service(workspace, document), params) : null;
     };
-  connection.onHover(atCursor(hover));
-  connection.onDefinition(atCursor(definition));
-  connection.onCompletion(({ textDocument, position }) => {
-    const document = documents.get(textDocument.uri);
-    return document ? complete(workspace, document, position) : null;
-  });
-  connection.onDocumentFormatting(({ textDocument }) => {
-    const document = documents.get(textDocument.uri);
-    return document ? formattingEdits(document) : null;
-  });
+  connection.onHover(about((service, { position }) => service.hover(position)));
+  connection.onDefinition(about((service, { position }) => service.definition(position)));
+  connection.onCompletion(about((service, { position }) => service.complete(position)));
+  connection.onDocumentFormatting(about((service) => service.format()));
 
   documents.listen(connection);
   connection.listen();
-}
-
-function formattingEdits(document: TextDocument): TextEdit[] {
-  const text = document.getText();
-  const { formatted } = format(document.uri, text);
-  const whole = { start: document.positionAt(0), end: document.positionAt(text.length) };
-  return formatted === text ? [] : [TextEdit.replace(whole, formatted)];
 }
 
 /** Gives a function to call when a document, or else any file, has changed. It sends the diagnostics that follow. */

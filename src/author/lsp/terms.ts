@@ -1,5 +1,5 @@
 // What there is to say about each name. Completion lists these, and a hover shows one.
-import { CompletionItemKind as Kind } from "vscode-languageserver";
+import { CompletionItemKind as Kind } from "vscode-languageserver-types";
 import {
   BUILTINS,
   type Builtin,

@@ -1,14 +1,9 @@
-import { existsSync, realpathSync } from "node:fs";
-import { createRequire } from "node:module";
-import { join } from "node:path";
-import { fileURLToPath, pathToFileURL } from "node:url";
-import type { Location, TextDocuments } from "vscode-languageserver";
 import { TextDocument } from "vscode-languageserver-textdocument";
+import type { Location } from "vscode-languageserver-types";
 import { type Analysis, analyze, type Source } from "../../../compiler/check/index.ts";
 import type { Span } from "../../../grammar/diagnostic.ts";
 import { normalizeSource, type Parsed, parse } from "../../../grammar/parse.ts";
 import type { SourceFile } from "../../../grammar/syntax.ts";
-import { isShipped, locate, readSource } from "../../system/resolver.ts";
 
 /** One document, checked with all that it imports. */
 export interface View extends Analysis {
@@ -20,10 +15,19 @@ export interface View extends Analysis {
   locate(span: Span): Location;
 }
 
-const realPath = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
-
-/** The compiler's name for a document. One that has no file yet goes by its URI. */
-const pathOf = ({ uri }: TextDocument): string => (uri.startsWith("file:") ? realPath(fileURLToPath(uri)) : uri);
+/** All that the language features ask of the world outside. */
+export interface Files {
+  /** The documents that are being edited. Each counts instead of what is saved. */
+  open(): readonly TextDocument[];
+  /** The compiler's name for a document, and the reverse. */
+  pathOf(uri: string): string;
+  uriOf(path: string): string;
+  /** The one name of the file that an import asks for. */
+  locate(specifier: string, fromPath: string): string;
+  read(path: string): Source;
+  /** The policies that may import one another. */
+  policies(): readonly string[];
+}
 
 /** The compiler drops a byte order mark, but an editor that sends one counts it as a column. */
 const textOf = (document: TextDocument): string => document.getText().replace(/^\uFEFF/, " ");
@@ -32,19 +36,14 @@ const textOf = (document: TextDocument): string => document.getText().replace(/^
 export const compilerCopy = (document: TextDocument): TextDocument =>
   TextDocument.create(document.uri, "shield", document.version, normalizeSource(textOf(document)));
 
-/** The package can name itself only from above dist/, which has a manifest of its own. */
-const installed = createRequire(join(import.meta.url, "../../package.json"));
-
-const uriOf = (path: string): string => pathToFileURL(isShipped(path) ? installed.resolve(path) : path).href;
-
-/** The files as the editor has them: an open document counts instead of what is saved. */
+/** The files as the editor has them, each checked once until it changes. */
 export class Workspace {
-  readonly #documents: TextDocuments<TextDocument>;
+  readonly #files: Files;
   readonly #views = new Map<string, View>();
   readonly #trees = new Map<string, { readonly text: string; readonly parsed: Parsed }>();
 
-  constructor(documents: TextDocuments<TextDocument>) {
-    this.#documents = documents;
+  constructor(files: Files) {
+    this.#files = files;
   }
 
   view(document: TextDocument): View {
@@ -55,7 +54,7 @@ export class Workspace {
 
   /** Drops what depends on a document, or without one, on any file. */
   forget(changed?: TextDocument): void {
-    const path = changed && pathOf(changed);
+    const path = changed && this.#files.pathOf(changed.uri);
     for (const [uri, { sources }] of this.#views) if (path === undefined || sources.has(path)) this.#views.delete(uri);
   }
 
@@ -68,15 +67,15 @@ export class Workspace {
 
   /** The document as it would be with another text. */
   draft(document: TextDocument, text: string): View {
-    const entry = pathOf(document);
-    const open = new Map([...this.#documents.all(), document].map((each) => [pathOf(each), each]));
+    const files = this.#files;
+    const entry = files.pathOf(document.uri);
+    const open = new Map([...files.open(), document].map((each) => [files.pathOf(each.uri), each]));
     const imports = new Map<string, string>();
     const ledBy = new Map<string, string>();
     const resolve = (specifier: string, fromPath: string): Source => {
-      const located = locate(specifier, fromPath);
-      const path = isShipped(located) ? located : realPath(located);
+      const path = files.locate(specifier, fromPath);
       const unsaved = open.get(path);
-      const source = unsaved ? { path, text: textOf(unsaved) } : readSource(path);
+      const source = unsaved ? { path, text: textOf(unsaved) } : files.read(path);
       if (fromPath === entry) imports.set(specifier, path);
       if (!ledBy.has(path)) ledBy.set(path, fromPath === entry ? specifier : (ledBy.get(fromPath) ?? specifier));
       return source;
@@ -88,7 +87,7 @@ export class Workspace {
       file,
       imports,
       ledBy,
-      locate: locator(analysis, (path) => open.get(path)?.uri ?? uriOf(path)),
+      locate: locator(analysis, (path) => open.get(path)?.uri ?? files.uriOf(path)),
     };
   }
 }

@@ -1,4 +1,4 @@
-import { CompletionItemKind as Kind } from "vscode-languageserver";
+import { CompletionItemKind as Kind } from "vscode-languageserver-types";
 import { CLAUSE_WORDS } from "../../../../compiler/check/commands/programs.ts";
 import { type CheckedMethod, hostMethods } from "../../../../compiler/check/methods.ts";
 import { EXPORTED } from "../../../../compiler/check/module.ts";

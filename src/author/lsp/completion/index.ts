@@ -1,5 +1,5 @@
-import { type CompletionItem, CompletionItemKind, type Position, TextEdit } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { type CompletionItem, CompletionItemKind, type Position, TextEdit } from "vscode-languageserver-types";
 import type { Term } from "../terms.ts";
 import { isBareName, keyText } from "../type-text.ts";
 import { compilerCopy, type Workspace } from "../workspace.ts";
