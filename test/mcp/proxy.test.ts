@@ -5,6 +5,7 @@ import { PassThrough } from "node:stream";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Ledger } from "../../src/enforce/ledger/ledger.ts";
 import type { CallOptions } from "../../src/enforce/mcp/calls.ts";
+import { rulesetPolicy } from "../../src/enforce/mcp/policy.ts";
 import { proxy } from "../../src/enforce/mcp/proxy.ts";
 import { stateFromFile } from "../../src/enforce/mcp/state.ts";
 import { compile } from "../../src/library/compile.ts";
@@ -38,7 +39,8 @@ async function start(options: Partial<CallOptions> = {}, capabilities: object = 
   const warnings: string[] = [];
   const routes = { rulesets, included: new Set<string>(), pass: new Set(["look", "renamed", "absent"]) };
   const ended = proxy(client.connection, server.connection, {
-    routes,
+    ...rulesetPolicy(routes),
+    session: "test",
     warn: (text) => warnings.push(text),
     ...options,
   });
@@ -226,11 +228,12 @@ test.each([250, 253, 255, 300, 20_000])("a refused call nested %i deep does not 
 });
 
 test("when the server exits, the open call gets an answer", async () => {
-  const { server, call, refusal, ended } = await start();
+  const { server, call, refusal, warnings, ended } = await start();
   call(1, "bank.pay");
   await server.next();
   server.connection.input.end();
-  expect(await refusal()).toContain("the server has exited");
+  expect(await refusal()).toContain("its result is not known");
+  expect(warnings.at(-1)).toContain("the server has exited");
   await ended;
 });
 

@@ -1,37 +1,65 @@
 import { spawn } from "node:child_process";
+import { Console } from "node:console";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import type { Command } from "commander";
+import { join } from "node:path";
+import { type Command, Option } from "commander";
 import { compileProgram } from "../../../compiler/index.ts";
 import type { Program } from "../../../compiler/ir/program.ts";
+import type { Agent } from "../../../runtime/agent/types.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
 import { printNotices } from "../../enforce/config/guard.ts";
 import { loadConfig } from "../../enforce/config/load.ts";
 import { relaySignals } from "../../enforce/exec/signals.ts";
 import { configuredLedger } from "../../enforce/ledger/ledger.ts";
+import type { CallOptions } from "../../enforce/mcp/calls.ts";
+import { rulesetPolicy, type ToolPolicy } from "../../enforce/mcp/policy.ts";
 import { proxy } from "../../enforce/mcp/proxy.ts";
-import { stateFromFile } from "../../enforce/mcp/state.ts";
+import { remote } from "../../enforce/mcp/remote.ts";
+import { stateFromFile, stateFromModule } from "../../enforce/mcp/state.ts";
+import { fileStore } from "../../enforce/sessions/file-store.ts";
+import { Recording } from "../../enforce/sessions/recording.ts";
 import { link } from "../../library/compile.ts";
 import { EXIT } from "../../system/exit.ts";
 import { loadExterns } from "../../system/externs.ts";
+import { stateFolder } from "../../system/folders.ts";
 import { printError } from "../../system/output.ts";
 import { fileError } from "../../system/read.ts";
 import { fileResolver, readSource } from "../../system/resolver.ts";
 
 interface McpOptions {
   readonly policy: string;
-  readonly state?: string;
+  readonly agent?: string;
   readonly pass?: readonly string[];
+  readonly url?: string;
+  readonly header?: readonly string[];
+  readonly state?: string;
+  readonly stateModule?: string;
+  readonly session?: string;
+  readonly record?: string;
+  readonly shadow?: string;
   readonly externs?: string;
 }
 
 export function define(command: Command): void {
   command
-    .description("Start an MCP server, and judge each tool call by the ruleset that is named after its tool.")
-    .usage("--policy FILE [options] -- SERVER...")
-    .argument("<server...>", "the command that starts the server")
+    .description("Stand before an MCP server, and judge each tool call by the policy's agent or rulesets.")
+    .usage("--policy FILE [options] (-- SERVER... | --url URL)")
+    .argument("[server...]", "the command that starts the server")
     .requiredOption("--policy <file>", "the .shield file")
-    .option("--state <file>", "a JSON object, read again for each call; `now` and `history` are added")
-    .option("--pass <tools...>", "tools that need no ruleset, separated by spaces or commas", addTools)
+    .option("--agent <name>", "the agent, if the file has several")
+    .option(
+      "--pass <tools...>",
+      "without an agent: tools that need no ruleset, separated by spaces or commas",
+      addTools,
+    )
+    .option("--url <url>", "a Streamable HTTP server, in place of a command")
+    .option("--header <header>", "'Name: value' for --url; $NAME is read from the environment", addHeader)
+    .option("--state <file>", "a JSON object, read again when it changes")
+    .addOption(new Option("--state-module <file>", "a module whose default export gives the state").conflicts("state"))
+    .option("--session <id>", "keep limits and marks under this id, for every proxy that names it")
+    .option("--record <file>", "append a transcript, for shield replay")
+    .option("--shadow <file>", "a policy to judge too, and report on, but not enforce")
     .option("--externs <file>", "a module that exports the policy's extern functions")
     .passThroughOptions()
     .action(serve);
@@ -41,14 +69,40 @@ const addTools = (list: string, earlier: readonly string[] = []): string[] => [
   ...earlier,
   ...list.split(",").filter(Boolean),
 ];
+const addHeader = (header: string, earlier: readonly string[] = []): string[] => [...earlier, header];
 
-async function serve([executable = "", ...args]: readonly string[], options: McpOptions): Promise<void> {
-  const { program } = compileProgram(readSource(options.policy), fileResolver);
-  const { rulesets } = link(program, { externs: await loadExterns(options.externs) });
-  const state = options.state === undefined ? undefined : stateFromFile(options.state);
+const warn = (message: string): void => printError(escapeControls(message));
+
+async function serve(server: readonly string[], options: McpOptions): Promise<void> {
+  const { url, header = [], session = randomUUID(), state, stateModule, shadow, record } = options;
+  if ((url === undefined) === (server.length === 0))
+    throw new Error("give either a server's command, after --, or --url");
+  if (url === undefined && header.length > 0) throw new Error("--header goes with --url");
+  if (session === "") throw new Error("--session needs an id that is not empty");
+  // Standard output belongs to the protocol, whatever the user's modules print.
+  globalThis.console = new Console(process.stderr);
+
   const loaded = await loadConfig();
   printNotices(loaded);
+  const settings: CallOptions = {
+    ...(await loadPolicy(options.policy, options)),
+    shadow: shadow === undefined ? undefined : (await loadPolicy(shadow, options)).agent,
+    state: stateModule === undefined ? state && stateFromFile(state) : await stateFromModule(stateModule),
+    session,
+    store: options.session === undefined ? undefined : fileStore(join(stateFolder(), "sessions")),
+    recording: record === undefined ? undefined : new Recording(record, session),
+    ledger: configuredLedger(loaded.config),
+    warn,
+  };
+  if (url === undefined) process.exitCode = await guardCommand(server, settings);
+  else await proxy(stdio(), await remote(parseUrl(url), parseHeaders(header), warn), settings);
+  // The module may hold a connection open.
+  if (stateModule !== undefined) process.stdout.write("", () => process.exit());
+}
 
+const stdio = () => ({ input: process.stdin, output: process.stdout });
+
+async function guardCommand([executable = "", ...args]: readonly string[], settings: CallOptions): Promise<number> {
   const server = spawn(executable, args, { stdio: ["pipe", "pipe", "inherit"] });
   await once(server, "spawn").catch((error) => {
     throw fileError("start", executable, error);
@@ -57,24 +111,51 @@ async function serve([executable = "", ...args]: readonly string[], options: Mcp
   // A server that stops reading is about to exit, and that is what gets reported.
   server.stdin.on("error", () => {});
   const stopRelaying = relaySignals({ send: (signal) => server.kill(signal), detached: false, foreground: true });
-
-  await proxy(
-    { input: process.stdin, output: process.stdout },
-    { input: server.stdout, output: server.stdin },
-    {
-      routes: { rulesets, included: includedRulesets(program), pass: new Set(options.pass) },
-      state,
-      ledger: configuredLedger(loaded.config),
-      warn: (message) => printError(escapeControls(message)),
-    },
-  );
+  await proxy(stdio(), { input: server.stdout, output: server.stdin }, settings);
   server.stdin.end();
   const [code] = await exited;
   stopRelaying();
-  process.exitCode = code ?? EXIT.error;
+  return code ?? EXIT.error;
+}
+
+async function loadPolicy(path: string, { agent: wanted, pass, externs }: McpOptions): Promise<ToolPolicy> {
+  const { program } = compileProgram(readSource(path), fileResolver);
+  const policy = link(program, { externs: await loadExterns(externs) });
+  const agents = Object.keys(policy).filter((name) => policy[name]?.kind === "agent");
+  if (agents.length === 0 && wanted === undefined)
+    return rulesetPolicy({ rulesets: policy.rulesets, included: includedRulesets(program), pass: new Set(pass) });
+  const name = wanted ?? (agents.length === 1 ? agents[0] : undefined);
+  if (name === undefined) throw new Error(`${path} has several agents; choose with --agent: ${agents.join(", ")}`);
+  if (!agents.includes(name)) throw new Error(`${path} has no agent ${name}; it has: ${agents.join(", ") || "none"}`);
+  if (pass) throw new Error(`--pass is for rulesets; list the tools in the agent ${name}`);
+  return { agent: policy[name] as Agent };
 }
 
 function includedRulesets({ declarations }: Program): Set<string> {
   const members = declarations.flatMap((declaration) => (declaration.kind === "ruleset" ? declaration.members : []));
   return new Set(members.flatMap((member) => (member.kind === "include" ? member.name : [])));
+}
+
+// The messages quote neither an address nor a value, which may hold a credential.
+function parseUrl(text: string): URL {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (url?.protocol !== "http:" && url?.protocol !== "https:")
+    throw new Error("--url must start with http:// or https://");
+  if (url.username || url.password) throw new Error("--url cannot hold a password; use --header");
+  return url;
+}
+
+function parseHeaders(lines: readonly string[]): Headers {
+  const variable = (_: string, name: string): string => {
+    const value = process.env[name];
+    if (value === undefined) throw new Error(`--header reads ${name}, which is not set`);
+    return value;
+  };
+  const headers = new Headers();
+  for (const line of lines) {
+    const [, name, value] = /^([\w-]+):([ -~]*)$/.exec(line.replace(/\$([A-Z_][A-Z\d_]*)/g, variable).trim()) ?? [];
+    if (name === undefined || value === undefined) throw new Error("--header takes 'Name: value', in ASCII");
+    headers.append(name, value);
+  }
+  return headers;
 }

@@ -1,25 +1,30 @@
-import { rulesetAgent } from "../../../runtime/agent/rulesets.ts";
 import type { Ending, Settlement } from "../../../runtime/agent/types.ts";
 import type { Contract } from "../../../runtime/contract/types.ts";
 import { isObject } from "../../../runtime/json.ts";
 import { show } from "../../../runtime/values/index.ts";
 import { messageOf } from "../../system/errors.ts";
 import type { Judge } from "../pipeline/pipeline.ts";
-import { type CallRuling, Conversation, denied, type Ticket } from "../sessions/conversation.ts";
+import {
+  type CallRuling,
+  Conversation,
+  type ConversationOptions,
+  denied,
+  type Ticket,
+} from "../sessions/conversation.ts";
 import type { Catalog } from "./catalog.ts";
-import { assertUnshared, type Routes, routeOf } from "./routes.ts";
+import type { Message } from "./peer.ts";
+import { assertUnshared, routeOf, type ToolPolicy } from "./policy.ts";
 
 export interface Call {
   readonly tool: string;
   readonly arguments: unknown;
   /** Why the request cannot be read without losing something. */
   readonly flaw?: string;
+  readonly request: Message;
   readonly signal: AbortSignal;
 }
 
-export interface JudgeOptions {
-  readonly routes: Routes;
-  readonly state?: () => unknown;
+export interface JudgeOptions extends ToolPolicy, ConversationOptions {
   warn(message: string): void;
 }
 
@@ -27,23 +32,21 @@ export interface JudgeOptions {
 const NOT_JUDGED = "The call could not be judged; the user can find the cause in this server's log";
 
 /** Repairs a call against its tool's schema, then puts it to the policy. Whatever goes wrong denies. */
-export function mcpJudge(
-  catalog: Catalog,
-  { routes, state, warn }: JudgeOptions,
-): Judge<Call, CallRuling, Ticket, Ending, Settlement> {
-  const agent = rulesetAgent("mcp", (tool) => routeOf(tool, routes));
-  const conversation = new Conversation({ agent, session: "mcp", state });
+export function mcpJudge(catalog: Catalog, options: JudgeOptions): Judge<Call, CallRuling, Ticket, Ending, Settlement> {
+  const { agent, routes, warn } = options;
+  const conversation = new Conversation(options);
 
   async function admit(call: Call): Promise<CallRuling> {
-    const { tool, flaw, signal } = call;
+    const { tool, flaw, request, signal } = call;
     const refuse = (cause: string, ...errors: string[]) => conversation.refuse(call, cause, errors);
     if (flaw) return refuse("unreadable", `The arguments cannot be read: ${flaw}`);
-    const schemas = await catalog.schemas(tool, signal);
+    if (!agent.tool(tool).possible) return conversation.admit({ tool, arguments: call.arguments });
+    const schemas = await catalog.schemas(request, signal);
     const schema = schemas.get(tool);
     if (!schema) return refuse("unknown-tool", `There is no tool ${show(tool)}`);
-    if (typeof routeOf(tool, routes) !== "object")
+    if (routes && routeOf(tool, routes) === "pass")
       return conversation.admit({ tool, arguments: mended(call.arguments, () => catalog.contractFor(schema)) });
-    assertUnshared(tool, schemas.keys());
+    if (routes) assertUnshared(tool, schemas.keys());
 
     const input = catalog.contractFor(schema);
     const report = input.repair(call.arguments, { strict: true });

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Writable } from "node:stream";
+import { isDeepStrictEqual } from "node:util";
 import { isObject } from "../../../runtime/json.ts";
 
 /** A JSON-RPC message, as far as the proxy looks into it. Nothing about it has been checked. */
@@ -24,10 +25,24 @@ export const INTERNAL_ERROR = -32603;
 
 export const isId = (id: unknown): id is string | number => typeof id === "string" || typeof id === "number";
 
+const META = "io.modelcontextprotocol/";
+
+/** From revision 2026-07-28 there is no `initialize`, and each request says who sends it. Undefined before that. */
+export function senderOf({ params }: Message): Record<string, unknown> | undefined {
+  const meta = params?._meta;
+  if (!isObject(meta) || meta[`${META}protocolVersion`] === undefined) return undefined;
+  const fields = ["protocolVersion", "clientInfo", "clientCapabilities"];
+  return Object.fromEntries(fields.map((field) => [META + field, meta[META + field]]));
+}
+
+export const capabilitiesIn = (request: Message): unknown => senderOf(request)?.[`${META}clientCapabilities`];
+
 /** One side of the proxy: what is written to it, and the answers that it owes. */
 export class Peer {
   readonly #output: Writable;
   readonly #awaited = new Map<unknown, { resolve(response: Response): void; reject(reason: unknown): void }>();
+  /** An answer to one of these has not been checked, and nobody waits for it. */
+  readonly #cancelled = new Set<unknown>();
   /** Keeps the proxy's own requests apart from those that pass through it. */
   readonly #idPrefix = `shield-${randomUUID()}-`;
   #requests = 0;
@@ -46,6 +61,12 @@ export class Peer {
     this.forward(JSON.stringify({ jsonrpc: "2.0", ...message }));
   }
 
+  /** Sends what the policy made of a message, byte for byte if that is the same. */
+  pass(shown: Message, { message, line }: Response): void {
+    if (isDeepStrictEqual(shown, message)) this.forward(line);
+    else this.send(shown);
+  }
+
   /** Sends a request and waits for its response. If `signal` aborts first, the peer is told to give it up. */
   async exchange(request: Message, signal?: AbortSignal): Promise<Response> {
     signal?.throwIfAborted();
@@ -53,6 +74,7 @@ export class Peer {
     const { id } = request;
     const cancel = (): void => {
       this.send({ method: "notifications/cancelled", params: { requestId: id } });
+      this.#cancelled.add(id);
       this.#awaited.get(id)?.reject(signal?.reason);
     };
     signal?.addEventListener("abort", cancel);
@@ -81,7 +103,7 @@ export class Peer {
     if (method !== undefined) return false;
     const waiter = this.#awaited.get(id);
     waiter?.resolve(response);
-    return waiter !== undefined || (typeof id === "string" && id.startsWith(this.#idPrefix));
+    return waiter !== undefined || this.#cancelled.delete(id);
   }
 
   /** False if `exchange` is not waiting for this id. */

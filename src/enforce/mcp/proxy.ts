@@ -4,11 +4,13 @@ import { isObject } from "../../../runtime/json.ts";
 import { parseStrict } from "../../../runtime/repair/read/strict.ts";
 import { messageOf } from "../../system/errors.ts";
 import { type Line, lineBatches, UnreadableLine } from "../../system/lines.ts";
+import { andThen, orElse } from "../pipeline/pipeline.ts";
 import { type CallOptions, Calls } from "./calls.ts";
 import { Catalog } from "./catalog.ts";
 import { envelopeOf } from "./envelope.ts";
-import { INTERNAL_ERROR, INVALID_REQUEST, isId, type Message, PARSE_ERROR, Peer } from "./peer.ts";
-import { mismatches } from "./routes.ts";
+import { INTERNAL_ERROR, INVALID_REQUEST, isId, type Message, PARSE_ERROR, Peer, senderOf } from "./peer.ts";
+import { mismatches } from "./policy.ts";
+import { Results } from "./results.ts";
 
 export interface Connection {
   readonly input: Readable;
@@ -22,16 +24,17 @@ export interface Connection {
 export async function proxy(toClient: Connection, toServer: Connection, options: CallOptions): Promise<void> {
   const client = new Peer(toClient.output);
   const server = new Peer(toServer.output);
-  const catalog = new Catalog(server);
-  const calls = new Calls(client, server, catalog, options);
-  let namesChecked: Promise<void> | undefined;
+  const { routes, warn } = options;
+  const catalog = new Catalog(server, (tools) => {
+    for (const mismatch of routes ? mismatches(tools, routes) : []) warn(mismatch);
+  });
+  const results = new Results(options);
+  const calls = new Calls(client, server, catalog, results, options);
+  let listed: Promise<unknown> | undefined;
 
-  async function checkNames(): Promise<void> {
-    try {
-      for (const mismatch of mismatches([...(await catalog.schemas()).keys()], options.routes)) options.warn(mismatch);
-    } catch (error) {
-      options.warn(`cannot list the server's tools: ${messageOf(error)}`);
-    }
+  /** So that a misspelt name is told of before anything is called. */
+  function listTools(request: Message): void {
+    listed ??= catalog.schemas(request).catch((error) => warn(`cannot list the server's tools: ${messageOf(error)}`));
   }
 
   function fromClient(line: Line): void {
@@ -41,8 +44,8 @@ export async function proxy(toClient: Connection, toServer: Connection, options:
       const unreadable = line instanceof Error ? line : notJson(line);
       if (!answerFor(unreadable, client, server))
         client.send({ id: null, error: { code: PARSE_ERROR, message: unreadable.message } });
-    } else if (Array.isArray(parsed) && parsed.some(isCall)) {
-      const error = { code: INVALID_REQUEST, message: "A batch cannot hold a tools/call" };
+    } else if (Array.isArray(parsed) && parsed.some((item) => isCall(item) || results.watches(item ?? {}))) {
+      const error = { code: INVALID_REQUEST, message: "A batch cannot hold a request that the policy has a say in" };
       const requests = parsed.filter((item) => item?.method !== undefined && isId(item.id));
       if (requests.length > 0)
         client.forward(JSON.stringify(requests.map(({ id }) => ({ jsonrpc: "2.0", id, error }))));
@@ -61,34 +64,49 @@ export async function proxy(toClient: Connection, toServer: Connection, options:
     }
     if (client.claim({ message, line })) return;
     if (method === "notifications/cancelled" && calls.cancel(params?.requestId)) return;
-    if (method === "initialize") calls.canElicit = offersForms(params?.capabilities);
+    if (method === "initialize") calls.capabilities = params?.capabilities;
+    // Without a subscription, nothing else tells that the tools have changed.
+    if (method === "tools/list") catalog.forget();
+    results.expect(message);
     server.forward(line);
-    if (method === "notifications/initialized") namesChecked = checkNames();
+    if (method === "notifications/initialized" || (method === "tools/list" && senderOf(message))) listTools(message);
   }
 
   function fromServer(line: Line): void {
     if (line instanceof Error) {
-      options.warn(`a message from the server was dropped: ${line.message}`);
+      warn(`a message from the server was dropped: ${line.message}`);
       answerFor(line, server, client);
       return;
     }
     const message = parse(line);
     if (message === undefined && answerFor(notJson(line), server, client)) return;
-    if (isObject(message) && server.claim({ message, line })) return;
-    if (isObject(message) && message.method === "notifications/tools/list_changed") catalog.forget();
-    client.forward(line);
+    if (!isObject(message)) client.forward(line);
+    else if (!server.claim({ message, line })) {
+      if (message.method === "notifications/tools/list_changed") catalog.forget();
+      relay(message, line);
+    }
+  }
+
+  function relay(message: Message, line: string): void {
+    orElse(
+      () => andThen(results.review(message), (shown) => client.pass(shown, { message, line })),
+      (error) => {
+        warn(`a message from the server was dropped: ${messageOf(error)}`);
+        answerFor(new UnreadableLine(new Error("it could not be checked"), Buffer.from(line)), server, client);
+      },
+    );
   }
 
   void pump(toClient.input, toServer.output, fromClient).then(async () => {
     client.hangUp(new Error("the client has gone"));
-    await Promise.all([calls.settled(), namesChecked]);
+    await Promise.all([calls.finish(), listed]);
     toServer.output.end();
   });
   await pump(toServer.input, toClient.output, fromServer);
   const gone = new Error("the server has exited");
   server.hangUp(gone);
   client.hangUp(gone);
-  await calls.settled();
+  await calls.finish();
   toClient.input.destroy();
 }
 
@@ -134,10 +152,4 @@ function mayHideCall(parsed: unknown, line: string): boolean {
   if ([parsed].flat().some(hasOtherMethod)) return true;
   const unescaped = line.replace(/\\(?:u[\da-fA-F]{4}|\/)/g, (sequence) => JSON.parse(`"${sequence}"`));
   return unescaped.includes('"tools/call"') && parseStrict(line) instanceof Fault;
-}
-
-/** An empty capability means forms. A client that names only `url` cannot show one. */
-function offersForms(capabilities: unknown): boolean {
-  const elicitation = isObject(capabilities) && capabilities.elicitation;
-  return isObject(elicitation) && ("form" in elicitation || !("url" in elicitation));
 }

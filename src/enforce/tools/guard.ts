@@ -1,18 +1,19 @@
-import { AsyncLocalStorage } from "node:async_hooks";
 import { randomUUID } from "node:crypto";
 import { rulesetAgent, stateHistory } from "../../../runtime/agent/rulesets.ts";
-import type { Agent, Settlement } from "../../../runtime/agent/types.ts";
+import type { Agent, Ending, Settlement, ToolFacts } from "../../../runtime/agent/types.ts";
+import { isObject } from "../../../runtime/json.ts";
 import type { Ruleset } from "../../../runtime/types.ts";
-import { andThen, type Fate, Pipeline } from "../pipeline/pipeline.ts";
-import { type CallRuling, Conversation } from "../sessions/conversation.ts";
+import { andThen, Pipeline, type Recorder } from "../pipeline/pipeline.ts";
+import { type CallRuling, Conversation, type Ticket } from "../sessions/conversation.ts";
 import { Recording } from "../sessions/recording.ts";
 import { memoryStore, type Store } from "../sessions/store.ts";
-import { type Refusal, type Run, Runner, type ToolPipeline } from "./runner.ts";
+import { endingOfMcp, mcpError, redactContent } from "./content.ts";
+import { Gate } from "./gate.ts";
+import { finalResult, type Run, type ToolPipeline, type TurnTaker, turnTaker } from "./runner.ts";
 import type { AgentGuard, AgentGuardOptions, CallVerdict, Execute, ToolGuard, ToolGuardOptions } from "./types.ts";
 
 type Options = ToolGuardOptions | AgentGuardOptions;
 type AnyExecute = Execute<never, never, unknown>;
-type Wrapped = (args: unknown, ...rest: unknown[]) => Promise<unknown>;
 
 /** Makes the guard for one conversation, where each tool brings its own ruleset. */
 export function toolGuard(options?: ToolGuardOptions): ToolGuard;
@@ -45,37 +46,42 @@ function defaultStore({ name }: Agent): Store {
 }
 
 function agentGuard(conversation: Conversation, session: string, options: Options): AgentGuard {
-  const pipeline = pipelineOf(conversation, options);
-  const wrap = wrapper(options);
+  const recorder = recorderOf(options);
+  const pipeline = new Pipeline(conversation, recorder);
+  const run = turnTakerOf(options);
   const verdictOf = ({ verdict }: CallRuling) => verdict as CallVerdict<never>;
+  const agent = options.agent as Agent;
   return {
     session,
     user: (text) => conversation.user(text),
     wrap(tool, execute) {
       if (typeof tool !== "string") throw new TypeError("a guard with an agent wraps a tool by its name");
-      return wrap(pipeline, tool, execute, conversation.readsState(tool) ? "hold" : "none") as never;
+      const { readsState, redactors } = agent.tool(tool);
+      return wrapped(run, pipeline, { tool, turn: readsState ? "hold" : "none", redactors }, execute) as never;
     },
     admit: async (tool, args, given) => andThen(pipeline.admit({ tool, arguments: args, id: given?.id }), verdictOf),
     approve: async (id) => andThen(pipeline.approve({ id }), verdictOf),
     refuse: (id) => conversation.withdraw({ id }),
     withdraw: (id) => conversation.withdraw({ id, cleared: true }),
     settle: async (id, ending) => pipeline.settle({ id }, ending),
+    "~gate": new Gate({ agent, conversation, recorder, run, approves: options.approve !== undefined }),
   };
 }
 
 function rulesetGuard(conversation: Conversation, options: Options): ToolGuard {
-  const wrap = wrapper(options);
+  const run = turnTakerOf(options);
   const under = (rules: Pick<Ruleset<unknown, never>, "name" | "guard"> | "pass"): Conversation =>
     conversation.judgedBy(rulesetAgent("", () => rules));
   return {
     wrap(ruleset, execute, tool = ruleset?.name) {
       if (typeof ruleset?.guard !== "function")
         throw new TypeError("a guard without an agent wraps a tool in a ruleset");
-      return wrap(pipelineOf(under(ruleset), options), tool, execute, "hold") as never;
+      return wrapped(run, new Pipeline(under(ruleset), recorderOf(options)), { tool, turn: "hold" }, execute) as never;
     },
     pass(tool, execute) {
       const pipeline = new Pipeline(under("pass"));
-      return (args, ...rest) => wrap(pipeline, tool, () => execute(args, ...rest), "wait")(args, ...rest) as never;
+      return (args, ...rest) =>
+        wrapped(run, pipeline, { tool, turn: "wait" }, () => execute(args, ...rest))(args, ...rest) as never;
     },
     get history() {
       return [...stateHistory(conversation.session)];
@@ -83,74 +89,41 @@ function rulesetGuard(conversation: Conversation, options: Options): ToolGuard {
   };
 }
 
-function pipelineOf(conversation: Conversation, { onDecision }: Options): ToolPipeline {
-  const decided = ({ verdict, asked, shadow }: CallRuling, fate: Fate): unknown =>
-    onDecision?.({
-      tool: verdict.tool,
-      // An audit must show that the call needed its yes.
-      verdict: asked ? { ...asked, stateHash: verdict.stateHash } : verdict,
-      runs: fate === "runs",
-      ...(shadow && { shadow }),
-    });
-  return new Pipeline(conversation, onDecision && { decided });
+function recorderOf({ onDecision }: Options): Recorder<CallRuling, Ticket, Settlement> {
+  if (!onDecision) return {};
+  return {
+    decided: ({ verdict, asked, shadow }, fate) =>
+      onDecision({
+        tool: verdict.tool,
+        // An audit must show that the call needed its yes.
+        verdict: asked ? { ...asked, stateHash: verdict.stateHash } : verdict,
+        runs: fate === "runs",
+        ...(shadow && { shadow }),
+      }),
+  };
 }
 
-/** Gives the function that wraps the tools of one guard, which take turns with each other. */
-function wrapper({ approve }: Options) {
-  const runner = new Runner();
-  const approver = approve && (({ verdict }: CallRuling) => approve({ tool: verdict.tool, verdict }));
-  const caller = new AsyncLocalStorage<{ readonly tool: string }>();
-  let holder: { readonly tool: string } | undefined;
+const turnTakerOf = ({ approve }: Options): TurnTaker =>
+  turnTaker(approve && (({ verdict }) => approve({ tool: verdict.tool, verdict })));
 
-  async function holding(tool: string, work: () => Promise<unknown>): Promise<unknown> {
-    holder = { tool };
-    try {
-      return await caller.run(holder, work);
-    } finally {
-      holder = undefined;
-      // While it is on, it slows every promise in the process.
-      caller.disable();
+type Wrapping = { readonly tool: string } & Pick<Run, "turn"> & Pick<ToolFacts, "redactors">;
+
+function wrapped(run: TurnTaker, pipeline: ToolPipeline, { tool, turn, redactors }: Wrapping, work: AnyExecute) {
+  return async (args: unknown, ...rest: unknown[]): Promise<unknown> => {
+    // The `ai` package passes `{ abortSignal }` after the arguments, MCP's SDK 1 `{ signal }` and its SDK 2 `{ mcpReq }`.
+    const { abortSignal, mcpReq, signal = abortSignal ?? mcpReq?.signal, sendNotification } = Object(rest[0]);
+    const isMcpHandler = Boolean(mcpReq ?? sendNotification);
+    let output: unknown;
+    async function execute(value: unknown): Promise<Ending> {
+      output = await finalResult(work(value as never, ...(rest as never)));
+      return isMcpHandler && isObject(output) ? endingOfMcp(output) : { result: output };
     }
-  }
-
-  return (pipeline: ToolPipeline, tool: string, execute: AnyExecute, turn: Run["turn"]): Wrapped =>
-    async (args, ...rest) => {
-      // A call from inside the tool whose turn it is would wait for that tool to end, for ever.
-      if (holder && turn !== "none" && caller.getStore() === holder)
-        throw new Error(`${holder.tool} cannot call ${tool}: they take turns on one guard`);
-      const ended = await runner.run(
-        pipeline,
-        { tool, arguments: args },
-        {
-          turn,
-          approver,
-          signal: abortSignalIn(rest[0]),
-          async execute(value) {
-            const work = () => finalResult(execute(value as never, ...(rest as never)));
-            return { result: await (turn === "hold" ? holding(tool, work) : work()) };
-          },
-        },
-      );
-      return resultOf(ended as Refusal | Settlement);
-    };
-}
-
-function resultOf(ended: Refusal | Settlement): unknown {
-  if ("refused" in ended) return ended;
-  if ("error" in ended) throw ended.error;
-  return ended.result;
-}
-
-/** The `ai` package passes `{ abortSignal }` after the arguments, and MCP servers `{ signal }`. */
-function abortSignalIn(context: unknown): AbortSignal | undefined {
-  const { abortSignal, signal = abortSignal } = Object(context);
-  return signal instanceof AbortSignal ? signal : undefined;
-}
-
-/** A tool that streams has not finished until its last value, which is its result. */
-async function finalResult(output: unknown): Promise<unknown> {
-  if (!(Symbol.asyncIterator in Object(output))) return output;
-  let last: unknown;
-  for await (last of output as AsyncIterable<unknown>);
-  return last;
+    const how = { tool, turn, signal: signal instanceof AbortSignal ? signal : undefined, execute };
+    const ended = await run(pipeline, { tool, arguments: args }, how);
+    if ("refused" in ended) return isMcpHandler ? { ...ended, ...mcpError(ended.feedback) } : ended;
+    if (isMcpHandler && ended.withheld) return mcpError(String(ended.result));
+    if (isMcpHandler && isObject(output)) return redactContent(output, redactors);
+    if ("error" in ended) throw ended.error;
+    return ended.result;
+  };
 }

@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from "node:async_hooks";
 import type { Ending, Settlement } from "../../../runtime/agent/types.ts";
 import type { Approver, Fate, Pipeline } from "../pipeline/pipeline.ts";
 import type { CallRuling, Ticket, ToolCall } from "../sessions/conversation.ts";
@@ -16,7 +17,7 @@ export interface Run {
   readonly approver?: Approver<CallRuling> | undefined;
   readonly signal?: AbortSignal | undefined;
   /** Gets the arguments that were judged. It gives nothing if the call has only been started. */
-  execute(args: unknown): Promise<Ending | undefined>;
+  execute(args: unknown, ticket: Ticket): Promise<Ending | undefined>;
 }
 
 const noTurn = (): void => {};
@@ -43,7 +44,7 @@ export class Runner {
       signal?.throwIfAborted();
       if (fate !== "runs") return refusal(ruling, fate);
       if (turn === "wait") endTurn();
-      const ending = await run.execute(ruling.verdict.value).catch((error) => {
+      const ending = await run.execute(ruling.verdict.value, ruling).catch((error) => {
         signal?.throwIfAborted();
         return { error };
       });
@@ -61,10 +62,52 @@ export class Runner {
   }
 }
 
-function refusal({ verdict }: CallRuling, fate: Fate): Refusal {
+export function refusal({ verdict }: CallRuling, fate: Fate): Refusal {
   const why = fate === "unasked" ? "Nobody can be asked for approval" : "Approval was not given";
   return {
     refused: true,
     feedback: verdict.feedback + (fate === "denied" ? "" : `\n${why}, so the call did not run.`),
   };
+}
+
+interface OwnRun extends Pick<Run, "turn" | "signal"> {
+  readonly tool: string;
+  execute(args: unknown): Promise<Ending>;
+}
+
+export type TurnTaker = <Call>(pipeline: ToolPipeline<Call>, call: Call, run: OwnRun) => Promise<Refusal | Settlement>;
+
+/** A runner for tools of this process, which may call each other. */
+export function turnTaker(approver: Run["approver"]): TurnTaker {
+  const runner = new Runner();
+  const caller = new AsyncLocalStorage<OwnRun>();
+  let holder: OwnRun | undefined;
+
+  async function holding(run: OwnRun, args: unknown): Promise<Ending> {
+    holder = run;
+    try {
+      return await caller.run(run, run.execute, args);
+    } finally {
+      holder = undefined;
+      // While it is on, it slows every promise in the process.
+      caller.disable();
+    }
+  }
+
+  return (pipeline, call, run) => {
+    const { tool, turn, signal } = run;
+    // A call from inside the tool whose turn it is would wait for that tool to end, for ever.
+    if (holder && turn !== "none" && caller.getStore() === holder)
+      throw new Error(`${holder.tool} cannot call ${tool}: they take turns on one guard`);
+    const execute = turn === "hold" ? (args: unknown) => holding(run, args) : run.execute;
+    return runner.run(pipeline, call, { turn, approver, signal, execute }) as Promise<Refusal | Settlement>;
+  };
+}
+
+/** A tool that streams has not finished until its last value, which is its result. */
+export async function finalResult(output: unknown): Promise<unknown> {
+  if (!(Symbol.asyncIterator in Object(output))) return output;
+  let last: unknown;
+  for await (last of output as AsyncIterable<unknown>);
+  return last;
 }

@@ -4,6 +4,7 @@ import type { Ruleset } from "../../../runtime/types.ts";
 import type { Anchor } from "../../../runtime/values/anchor.ts";
 import type { Awaitable } from "../pipeline/pipeline.ts";
 import type { Store } from "../sessions/store.ts";
+import type { Gate } from "./gate.ts";
 import type { Refusal } from "./runner.ts";
 
 export type CallOutcome = HistoryEntry["outcome"];
@@ -67,6 +68,11 @@ export type Execute<Args, Rest extends unknown[], Result> = (
 /** Where no contract says what the arguments are, the tool's own word is taken. */
 type Checked<Proposal, Claimed> = unknown extends Proposal ? Claimed : Proposal;
 
+/** An MCP server's handler gives a tool error in place of anything else. */
+type Guarded<Result, Rest, Instead> = Rest extends [{ mcpReq: unknown } | { sendNotification: unknown }]
+  ? Result
+  : Result | Instead;
+
 type ArgumentsOf<Tools, Tool> = Tool extends keyof Tools ? Tools[Tool] : unknown;
 
 export interface ToolGuard {
@@ -75,7 +81,7 @@ export interface ToolGuard {
     ruleset: Pick<Ruleset<Proposal, never>, "name" | "guard">,
     execute: Execute<Checked<NoInfer<Proposal>, Args>, Rest, Result>,
     tool?: string,
-  ): (args: unknown, ...rest: Rest) => Promise<Result | Refusal>;
+  ): (args: unknown, ...rest: Rest) => Promise<Guarded<Result, Rest, Refusal>>;
   /** For a tool that has no rules of its own, but that other rules need to see in the history. */
   pass<Args, Rest extends unknown[], Result>(
     tool: string,
@@ -97,7 +103,7 @@ export interface AgentGuard<Tools = Record<string, unknown>> {
   wrap<Tool extends string, Args, Rest extends unknown[], Result>(
     tool: Tool,
     execute: Execute<Checked<ArgumentsOf<Tools, Tool>, Args>, Rest, Result>,
-  ): (args: unknown, ...rest: Rest) => Promise<Result | Refusal | string>;
+  ): (args: unknown, ...rest: Rest) => Promise<Guarded<Result, Rest, Refusal | string>>;
   /** Judges a call. If it is allowed, it counts as running from now on. `id` is the host's own name for it. */
   admit<Tool extends string>(
     tool: Tool,
@@ -112,4 +118,6 @@ export interface AgentGuard<Tools = Record<string, unknown>> {
   withdraw(id: string): Promise<void>;
   /** Tells how a call ended. Give the model the `result` or `error` that comes back, not the tool's own. */
   settle(id: string, ending: Ending): Promise<Settlement>;
+  /** For the framework adapters only. */
+  readonly "~gate": Gate;
 }

@@ -1,7 +1,13 @@
+import { rulesetAgent } from "../../../runtime/agent/rulesets.ts";
+import type { Agent } from "../../../runtime/agent/types.ts";
 import type { Ruleset } from "../../../runtime/types.ts";
 
-/** `files.read-text` is judged by `files_read_text`, and `2fa` by `_2fa`. */
-export const rulesetName = (tool: string): string => tool.replace(/\W/gu, "_").replace(/^\d/, "_$&");
+/** What the proxy judges by: an agent that a policy declares, or one made of its rulesets. */
+export interface ToolPolicy {
+  readonly agent: Agent;
+  /** Set for rulesets, which have no say in results. */
+  readonly routes?: Routes;
+}
 
 /** Which ruleset judges which tool. */
 export interface Routes {
@@ -11,6 +17,14 @@ export interface Routes {
   /** Tools that may be called without a ruleset. */
   readonly pass: ReadonlySet<string>;
 }
+
+/** `files.read-text` is judged by `files_read_text`, and `2fa` by `_2fa`. */
+const rulesetName = (tool: string): string => tool.replace(/\W/gu, "_").replace(/^\d/, "_$&");
+
+export const rulesetPolicy = (routes: Routes): ToolPolicy => ({
+  agent: rulesetAgent("mcp", (tool) => routeOf(tool, routes)),
+  routes,
+});
 
 export function routeOf(tool: string, { rulesets, pass }: Routes): Ruleset | "pass" | undefined {
   const name = rulesetName(tool);
