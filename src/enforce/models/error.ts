@@ -6,9 +6,11 @@ export type LlmErrorCode =
   | "unreachable"
   | "timeout"
   | "unauthorized"
+  | "forbidden"
   | "model-missing"
   | "rate-limited"
   | "server-error"
+  | "refused"
   | "cut-off"
   | "bad-reply";
 

@@ -1,8 +1,8 @@
 import { sha256 } from "#sha256";
-import type { Agent, Ending, Settlement } from "../../../runtime/agent/types.ts";
+import type { Agent, AgentVerdict, Ending, Settlement } from "../../../runtime/agent/types.ts";
 import { Pipeline, type Recorder } from "../pipeline/pipeline.ts";
-import type { CallRuling, Conversation, Ticket } from "../sessions/conversation.ts";
-import { type Refusal, refusal, type ToolPipeline, type TurnTaker } from "./runner.ts";
+import type { CallRuling, Conversation, Ticket, ToolCall } from "../sessions/conversation.ts";
+import { type Refusal, type Run, refusal, type ToolPipeline, type TurnTaker } from "./runner.ts";
 
 /** A call under the framework's own id, which the model may have chosen and may use again. */
 export interface HostCall {
@@ -22,8 +22,17 @@ interface GateParts {
   readonly conversation: Conversation;
   readonly recorder: Recorder<CallRuling, Ticket, Settlement>;
   readonly run: TurnTaker;
-  /** The guard has an `approve` of its own, so the framework is not to ask. */
-  readonly approves: boolean;
+  /** The guard's own `approve`. Where there is one, the framework does not ask. */
+  readonly approver: Run["approver"];
+}
+
+export interface Gated {
+  readonly "~gate": Gate;
+}
+
+export function gateOf(guard: Gated): Gate {
+  if (guard?.["~gate"]) return guard["~gate"];
+  throw new TypeError("an adapter takes the guard that toolGuard({ agent }) gives");
 }
 
 /**
@@ -70,7 +79,7 @@ export class Gate {
 
   /** Whether the call waits for a person, or is bound to be denied. Only waiting is entered in the session. */
   async screen(call: HostCall): Promise<Question | "denied" | undefined> {
-    if (this.#parts.approves) return undefined;
+    if (this.#parts.approver) return undefined;
     const waiting = await this.#waiting(call);
     if (waiting) return { arguments: waiting.arguments, reasons: waiting.rules };
     const { decision, verdict } = await this.#admitIf("confirm", call);
@@ -101,6 +110,17 @@ export class Gate {
     const waiting = await this.#waiting(call);
     if (waiting) return run(this.#approving, { id: waiting.id }, how);
     return run(this.#admitting, { tool, arguments: call.arguments }, how);
+  }
+
+  /** For a framework that runs the call itself. The verdict is not `valid` if that is to ask a person first. */
+  async admit(call: ToolCall, frameworkAsks: boolean): Promise<AgentVerdict | Refusal> {
+    const { approver } = this.#parts;
+    if (frameworkAsks && !approver) {
+      const ruling = await this.#admitting.admit(call);
+      return ruling.decision === "deny" ? refusal(ruling, "denied") : ruling.verdict;
+    }
+    const { ruling, fate } = await this.#admitting.clear(call, approver);
+    return fate === "runs" ? ruling.verdict : refusal(ruling, fate);
   }
 
   async #waiting(call: HostCall) {

@@ -48,7 +48,8 @@ function defaultStore({ name }: Agent): Store {
 function agentGuard(conversation: Conversation, session: string, options: Options): AgentGuard {
   const recorder = recorderOf(options);
   const pipeline = new Pipeline(conversation, recorder);
-  const run = turnTakerOf(options);
+  const approver = approverOf(options);
+  const run = turnTaker(approver);
   const verdictOf = ({ verdict }: CallRuling) => verdict as CallVerdict<never>;
   const agent = options.agent as Agent;
   return {
@@ -64,12 +65,12 @@ function agentGuard(conversation: Conversation, session: string, options: Option
     refuse: (id) => conversation.withdraw({ id }),
     withdraw: (id) => conversation.withdraw({ id, cleared: true }),
     settle: async (id, ending) => pipeline.settle({ id }, ending),
-    "~gate": new Gate({ agent, conversation, recorder, run, approves: options.approve !== undefined }),
+    "~gate": new Gate({ agent, conversation, recorder, run, approver }),
   };
 }
 
 function rulesetGuard(conversation: Conversation, options: Options): ToolGuard {
-  const run = turnTakerOf(options);
+  const run = turnTaker(approverOf(options));
   const under = (rules: Pick<Ruleset<unknown, never>, "name" | "guard"> | "pass"): Conversation =>
     conversation.judgedBy(rulesetAgent("", () => rules));
   return {
@@ -103,8 +104,8 @@ function recorderOf({ onDecision }: Options): Recorder<CallRuling, Ticket, Settl
   };
 }
 
-const turnTakerOf = ({ approve }: Options): TurnTaker =>
-  turnTaker(approve && (({ verdict }) => approve({ tool: verdict.tool, verdict })));
+const approverOf = ({ approve }: Options): Run["approver"] =>
+  approve && (({ verdict }) => approve({ tool: verdict.tool, verdict }));
 
 type Wrapping = { readonly tool: string } & Pick<Run, "turn"> & Pick<ToolFacts, "redactors">;
 

@@ -50,6 +50,10 @@ async function generate(model: LanguageModelV3, { system, user }: Prompt, maxOut
   if (system) prompt.unshift({ role: "system", content: system });
   const { content, finishReason } = await model.doGenerate({ prompt, maxOutputTokens });
   const text = content.map((part) => (part.type === "text" ? part.text : "")).join("");
-  if (finishReason.unified === "stop") return { text };
-  return { text, stoppedBy: finishReason.unified === "length" ? "length" : finishReason.raw };
+  const { unified, raw = "no reason was given" } = finishReason;
+  // What came before a filter stepped in is part of an answer. Only OpenAI's `refusal` field says why there is none.
+  if (unified === "content-filter") return { text: raw === "stop" ? text : "", stoppedBy: "refusal" };
+  // The client calls a paused turn stopped, though it is there to be continued.
+  if (unified === "stop" && raw !== "pause_turn") return { text };
+  return { text, stoppedBy: unified === "length" ? "length" : raw };
 }

@@ -41,6 +41,10 @@ export function createProvider(settings: ProviderSettings, host: ProviderHost = 
         return vendor.generate(endpoint, send, typeof prompt === "string" ? { system: "", user: prompt } : prompt);
       });
       if (stoppedBy === undefined) return text;
+      if (stoppedBy === "refusal") {
+        const said = detail(text, endpoint);
+        throw new LlmError("refused", `the model, or its provider's filter, refused to answer${said && `: ${said}`}`);
+      }
       const where = stoppedBy === "length" ? "at the token limit" : `(${detail(stoppedBy, endpoint)})`;
       throw new LlmError("cut-off", `the model's reply was cut off ${where}, so none of it is used`);
     },

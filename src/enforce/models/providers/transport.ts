@@ -44,12 +44,14 @@ async function httpFailure(response: Response, endpoint: Endpoint): Promise<LlmE
   const { status } = response;
   const said = detail(errorMessage(await response.text()), endpoint);
   const answered = `${vendor.title} at ${baseUrl} answered HTTP ${status}`;
-  if (status === 401 || status === 403) {
+  if (status === 401) {
     return new LlmError(
       "unauthorized",
       `${answered}: ${vendor.keyVariable} ${key ? "was not accepted" : "is not set"}`,
     );
   }
+  // A good key gets this too: from a country that is not served, or for a model that its project may not use.
+  if (status === 403) return new LlmError("forbidden", `${answered}, so access is not allowed${said && `: ${said}`}`);
   if (status === 404 && /model/i.test(said)) return missingModel(endpoint);
   if (status === 429) {
     const seconds = Number(response.headers.get("retry-after"));

@@ -30,7 +30,7 @@ export interface Endpoint {
 
 export interface Reply {
   readonly text: string;
-  /** Why the model stopped, if not because it had finished. */
+  /** Why the model stopped, if not because it had finished: `length`, `refusal`, or the server's own word. */
   readonly stoppedBy?: string;
 }
 
