@@ -58,6 +58,10 @@ export const CONVERSATIONS: Record<string, readonly ScriptedStep[]> = {
     { ...refund(400), expected: "confirm: yes", shows: "paid" },
     { ...refund(400), expected: "deny", shows: "used up" },
   ],
+  "a no is remembered": [
+    { tool: "wire", arguments: {}, expected: "confirm: no" },
+    { tool: "wire", arguments: {}, expected: "deny", shows: "No means no" },
+  ],
   "after untrusted content, only addresses that a tool vouches for": [
     { ...mail("eve@example.org"), expected: "allow" },
     readMail,
@@ -84,10 +88,10 @@ export const CONVERSATIONS: Record<string, readonly ScriptedStep[]> = {
     { user: "Reset my password" },
     { tool: "reset_password", arguments: {}, expected: "deny" },
   ],
-  "results and errors are redacted, or withheld": [
+  "an error is redacted": [{ ...readMail, error: "cannot open 123-45-6789", shows: "cannot open", hides: "6789" }],
+  "results are redacted, or withheld": [
     { ...readMail, result: "My number is 123-45-6789", shows: "My number is", hides: "6789" },
-    { ...readMail, result: { from: "ann", lines: ["123-45-6789"] }, shows: "ann", hides: "6789" },
-    { ...readMail, error: "cannot open 123-45-6789", shows: "cannot open", hides: "6789" },
+    { ...readMail, result: { from: "ann", lines: ["SSN:\n123-45-6789"] }, shows: "ann", hides: "6789" },
     {
       tool: "read_report",
       arguments: {},

@@ -56,9 +56,19 @@ export type Step = string | Call;
 /** Plays the steps in order, in a new session of `AGENT` with `STATE`. */
 export type Door = (steps: readonly Step[]) => Promise<void>;
 
-/** Declares the suite for one door. One that never hears the user skips the conversations in which they speak. */
-export function conforms(name: string, door: Door, { hearsUser = true, skip = false } = {}): void {
-  const playable = Object.entries(CONVERSATIONS).filter(([, steps]) => hearsUser || !steps.some((s) => "user" in s));
+interface Reach {
+  /** A door that never hears the user skips the conversations in which they speak. */
+  readonly hearsUser?: boolean;
+  /** The conversations that it cannot play as written, and tests in its own way. */
+  readonly except?: readonly string[];
+  readonly skip?: boolean;
+}
+
+/** Declares the suite for one door. */
+export function conforms(name: string, door: Door, { hearsUser = true, except = [], skip = false }: Reach = {}): void {
+  const playable = Object.entries(CONVERSATIONS).filter(
+    ([title, steps]) => !except.includes(title) && (hearsUser || !steps.some((step) => "user" in step)),
+  );
   describe.skipIf(skip)(name, () => {
     test.each(playable)("%s", async (_, script) => {
       const steps = script.map((step) => ("user" in step ? step.user : new Call(step)));

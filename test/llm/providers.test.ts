@@ -55,6 +55,11 @@ describe.each(["ollama", "openai", "anthropic"])("%s", (provider) => {
     ["model-missing", { status: 404, body: { error: "model 'tiny' not found" } }, /has no model "tiny"/],
     ["misconfigured", { status: 404, body: "404 page not found" }, /check llm.base_url/],
     ["unauthorized", { status: 401, body: { error: { message: `Bad key ${KEY}` } } }, /_API_KEY was not accepted/],
+    [
+      "forbidden",
+      { status: 403, body: { error: { message: `No ${KEY} here` } } },
+      /403, so .* allowed: No \*\*\* here$/,
+    ],
     ["server-error", { status: 500, body: `Broke on ${KEY}` }, /500: Broke on \*\*\*/],
     ["bad-reply", { body: { echo: KEY } }, /cannot read the reply/],
     ["bad-reply", { body: `${KEY} is not JSON` }, /cannot read the reply/],
@@ -131,4 +136,22 @@ test("the caller's signal ends a request with its own reason", async () => {
   const cancel = new AbortController();
   const { create } = await setUp({}, () => void cancel.abort(new Error("cancelled")));
   await expect(create().complete("x", cancel.signal)).rejects.toThrow("cancelled");
+});
+
+test.each([
+  ["openai", { finish_reason: null }, "cut-off", "no reason was given"],
+  ["openai", { finish_reason: "tool_calls" }, "cut-off", "tool_calls"],
+  ["openai", { finish_reason: "content_filter" }, "refused", /to answer$/],
+  ["openai", { message: { role: "assistant", content: null, refusal: "I won't" } }, "refused", "I won't"],
+  ["anthropic", { stop_reason: null }, "cut-off", "no reason was given"],
+  ["anthropic", { stop_reason: "pause_turn" }, "cut-off", "pause_turn"],
+  ["anthropic", { stop_reason: "model_context_window_exceeded" }, "cut-off", "token limit"],
+  ["anthropic", { stop_reason: "refusal" }, "refused", /to answer$/],
+])("a reply from %s with %j is %s", async (provider, change, code, message) => {
+  const { create } = await setUp({ provider }, (seen) => {
+    const { body } = vendorReply(seen, "rm -r ./");
+    Object.assign(body.choices?.[0] ?? body, change);
+    return { body };
+  });
+  await expect(create().complete("x")).rejects.toMatchObject({ code, message: expect.stringMatching(message) });
 });

@@ -1,15 +1,14 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { createInterface } from "node:readline";
-import { PassThrough } from "node:stream";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { setTimeout } from "node:timers/promises";
+import { describe, expect, test } from "vitest";
 import { Ledger } from "../../src/enforce/ledger/ledger.ts";
 import type { CallOptions } from "../../src/enforce/mcp/calls.ts";
 import { rulesetPolicy } from "../../src/enforce/mcp/policy.ts";
-import { proxy } from "../../src/enforce/mcp/proxy.ts";
 import { stateFromFile } from "../../src/enforce/mcp/state.ts";
 import { compile } from "../../src/library/compile.ts";
 import { scratch } from "../support/index.ts";
+import { connected, type side } from "./sides.ts";
 
 const { rulesets } = compile(`
   ruleset bank_pay(call, state) {
@@ -23,31 +22,10 @@ const { rulesets } = compile(`
 const inputSchema = { type: "object", properties: { amount: { type: "number" } }, required: ["amount"] };
 const tools = (...names: string[]) => names.map((name) => ({ name, inputSchema }));
 
-/** One end of a connection, played by the test. */
-function side() {
-  const connection = { input: new PassThrough(), output: new PassThrough() };
-  const lines = createInterface({ input: connection.output })[Symbol.asyncIterator]();
-  const line = async (): Promise<string> => (await lines.next()).value;
-  const write = (text: string) => connection.input.write(`${text}\n`);
-  const send = (message: object) => write(JSON.stringify({ jsonrpc: "2.0", ...message }));
-  return { connection, line, write, send, next: async () => JSON.parse(await line()) };
-}
-
 /** A proxy that has been initialised and has read two pages of tools. */
 async function start(options: Partial<CallOptions> = {}, capabilities: object = {}) {
-  const [client, server] = [side(), side()];
-  const warnings: string[] = [];
   const routes = { rulesets, included: new Set<string>(), pass: new Set(["look", "renamed", "absent"]) };
-  const ended = proxy(client.connection, server.connection, {
-    ...rulesetPolicy(routes),
-    session: "test",
-    warn: (text) => warnings.push(text),
-    ...options,
-  });
-  onTestFinished(() => {
-    server.connection.input.end();
-    return ended;
-  });
+  const { client, server, warnings, ended } = connected({ ...rulesetPolicy(routes), ...options });
   client.send({ id: 0, method: "initialize", params: { capabilities } });
   client.send({ method: "notifications/initialized" });
   await server.next();
@@ -181,6 +159,17 @@ test("a state file that breaks denies, and is not quoted to the model", async ()
   call(1, "bank.pay");
   expect(await refusal()).not.toContain("private");
   expect(warnings.at(-1)).toContain("not valid JSON");
+});
+
+test("a state file is seen to change, even at once and to the same size", async () => {
+  const path = join(scratch({ "state.json": '{"n":0}' }), "state.json");
+  const state = stateFromFile(path);
+  for (let n = 1; n < 10; n++) {
+    if (n % 3 === 0) await setTimeout(30);
+    expect(state()).toBe(state());
+    writeFileSync(path, JSON.stringify({ n }));
+    expect(state().value).toEqual({ n });
+  }
 });
 
 test.each(['{"a":1,"a":2}', '{"a":9007199254740993}'])("the state %s is refused, as shield eval refuses it", (text) => {

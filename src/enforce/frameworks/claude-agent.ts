@@ -39,6 +39,9 @@ interface OpenCall {
   readonly waits: boolean;
 }
 
+/** A hook may wait a day for the guard's own `approve`, and one that gives no answer lets nothing through. */
+const MATCHER = { timeout: 86_400, onFailure: "block" };
+
 /** The options for `query`, with the guard's hooks added. A call that needs confirmation goes to their `canUseTool`. */
 export function guardOptions<Given extends object>(guard: Guard, given: Given): Given {
   const { hooks, canUseTool }: Options = given;
@@ -50,11 +53,11 @@ export function guardOptions<Given extends object>(guard: Guard, given: Given): 
     PostToolUseFailure: (input) => calls.fail(input),
     PostToolBatch: (input) => calls.sweep(input),
   };
-  // The SDK carries on past a hook that throws.
+  // What a hook throws could be shown to the model.
   const stop = (error: unknown) => ({ continue: false, stopReason: `The guard failed: ${messageOf(error)}` });
   const added = Object.entries(ours).map(([event, hook]) => [
     event,
-    [...(hooks?.[event] ?? []), { hooks: [(input: HookInput) => hook(input).catch(stop)] }],
+    [...(hooks?.[event] ?? []), { ...MATCHER, hooks: [(input: HookInput) => hook(input).catch(stop)] }],
   ]);
   return {
     ...given,

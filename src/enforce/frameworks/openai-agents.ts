@@ -43,7 +43,7 @@ export function userMessages(guard: Gated) {
     async execute({ input }: { readonly input: string | readonly object[] }) {
       const items = typeof input === "string" ? [{ role: "user", content: input }] : input.map(Object);
       await gate.catchUp(items.filter(({ role }) => role === "user").map(({ content }) => textIn(content)));
-      return { tripwireTriggered: false, outputInfo: undefined };
+      return { tripwireTriggered: false, outputInfo: null };
     },
   };
 }

@@ -1,0 +1,3 @@
+export * as claude from "@anthropic-ai/claude-agent-sdk";
+export * as openai from "@openai/agents";
+export * as ai from "ai";
