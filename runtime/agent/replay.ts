@@ -52,7 +52,8 @@ export class Replay {
       );
     else this.#take(judged);
     const end = { id: verdict.id, result, error: error ?? undefined, now };
-    this.settlement = session.running(verdict.id) && this.#take(this.#agent.settle(session, end));
+    const ends = !step.running && session.running(verdict.id);
+    this.settlement = ends ? this.#take(this.#agent.settle(session, end)) : undefined;
     return verdict;
   }
 

@@ -167,7 +167,7 @@ export interface Agent<State = unknown, Tools = Record<string, unknown>> {
 /** The call threw if the key `error` is there, unless it is undefined beside a `result`. */
 export type Ending = { readonly result?: unknown; readonly error?: unknown };
 
-/** One step of a transcript, or of a test. `at` is milliseconds or an ISO 8601 time. A `refused` call never ran. */
+/** One step of a transcript, or of a test. `at` is milliseconds or an ISO 8601 time. A `refused` call never ran, and a `running` one never ended. */
 export type TranscriptStep = { readonly at?: number | string } & (
   | { readonly user: string }
   | ({
@@ -175,5 +175,6 @@ export type TranscriptStep = { readonly at?: number | string } & (
       readonly arguments?: unknown;
       readonly state?: unknown;
       readonly refused?: boolean;
+      readonly running?: boolean;
     } & Ending)
 );

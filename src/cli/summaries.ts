@@ -6,6 +6,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   test: "run the tests in policies",
   fmt: "format policies",
   diff: "show what a change to a policy lets through",
+  replay: "try a policy on past conversations",
   eval: "repair and validate a proposal",
   repair: "repair a payload to fit a contract",
   decide: "judge a shell command",

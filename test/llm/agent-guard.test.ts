@@ -2,8 +2,9 @@ import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate as tick } from "node:timers/promises";
 import { describe, expect, test, vi } from "vitest";
-import { Replay } from "../../runtime/agent/index.ts";
 import { toolGuard } from "../../src/enforce/llm.ts";
+import { judgeTranscript } from "../../src/enforce/replay/judge.ts";
+import { readTranscripts, type Transcript } from "../../src/enforce/replay/transcripts.ts";
 import { compile } from "../../src/library/compile.ts";
 import { scratch } from "../support/index.ts";
 
@@ -184,13 +185,8 @@ test("a recording replays to the same decisions, and holds nothing that was reda
   for (const amount of [60, 45, 40]) await refund({ order_id: "A", amount });
 
   const text = readFileSync(record, "utf8");
-  const lines = text
-    .trim()
-    .split("\n")
-    .map((line) => JSON.parse(line))
-    .sort((a, b) => a.part - b.part);
-  const replay = new Replay(desk);
-  expect(lines.flatMap(({ steps }) => replay.step(steps[0])?.decision ?? [])).toEqual(decisions);
+  const [transcript] = readTranscripts(text, record) as [Transcript];
+  expect(judgeTranscript(transcript, { agents: [desk] }).map(({ decision }) => decision)).toEqual(decisions);
   expect(decisions).toEqual(["allow", "allow", "allow", "deny", "allow", "deny", "confirm", "deny", "allow"]);
-  expect([lines[0].id, text.includes("6789"), statSync(record).mode & 0o777]).toEqual(["recorded", false, 0o600]);
+  expect([transcript.id, text.includes("6789"), statSync(record).mode & 0o777]).toEqual(["recorded", false, 0o600]);
 });

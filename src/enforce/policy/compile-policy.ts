@@ -79,7 +79,7 @@ const bodyOf = (program: Program, { id }: Declaration): string =>
 
 const isPlaceholder = ({ kind, span }: Declaration): boolean => kind === "commands" && span.file === CODING;
 
-const extendsCoding = (declaration: Declaration): boolean =>
+export const extendsCoding = (declaration: Declaration): boolean =>
   declaration.kind === "agent" && declaration.blocks.some(({ span }) => span.file === CODING);
 
 /** The command policy in coding.shield is left empty, since the configured one takes its place. */
