@@ -1,5 +1,5 @@
 import { isTooDeep, type Json, TOO_DEEP } from "../../../runtime/json.ts";
-import { maskJson } from "../../../runtime/ledger/mask.ts";
+import { maskJson } from "../../../runtime/ledger/mask/index.ts";
 import { escapeControls, show } from "../../../runtime/values/show.ts";
 import type { Example, Group, Tally } from "../../enforce/replay/tally.ts";
 import { plural } from "../../system/output.ts";
