@@ -7,7 +7,7 @@ const folder = join(import.meta.dirname, "../../rulesets");
 /** The text of each file under `rulesets/`, by the path that policies import it with. */
 export const SHIPPED: Readonly<Record<string, string>> = Object.fromEntries(
   readdirSync(folder, { recursive: true, encoding: "utf8" })
-    .filter((name) => /\.(shield|json)$/.test(name))
+    .filter((name) => /\.(shield|json|ndjson)$/.test(name))
     .sort()
     .map((name) => [`shieldlang/rulesets/${name.replaceAll(sep, "/")}`, readFileSync(join(folder, name), "utf8")]),
 );

@@ -13,6 +13,8 @@ test("init writes a policy whose tests cover it, and never replaces one", async 
   expect((await shield(["init"], { cwd })).status).toBe(0);
   const run = await shield(["test", "policy.shield", "--min-coverage", "100"], { cwd });
   expect(run).toMatchObject({ status: 0, stdout: expect.stringContaining("4 passed, 0 failed") });
+  expect((await shield(["init", "--agent", "agent"], { cwd })).status).toBe(0);
+  expect((await shield(["test", "agent", "--min-coverage", "100"], { cwd })).stdout).toContain("100% (3 of 3");
   expect(await shield(["init", "mine.shield"], { cwd })).toMatchObject({
     status: 2,
     stderr: expect.stringContaining("already exists"),

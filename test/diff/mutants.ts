@@ -53,6 +53,8 @@ function compiles({ after, path }: Mutant): boolean {
 function mutantsOf(name: string): Mutant[] {
   const path = join(EXAMPLES, name);
   const before = readFileSync(path, "utf8");
+  // Only rulesets and contracts are run on the seeds.
+  if (/^agent /m.test(before)) return [];
   // Comments, messages and tests are blanked, so that only what decides is changed.
   const code = before.replace(/\/\/.*|(?<=else (confirm )?").*|^test [\s\S]*/gm, (text) => "_".repeat(text.length));
   return SWAPS.flatMap(([pattern, swap]) =>

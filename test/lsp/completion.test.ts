@@ -110,7 +110,7 @@ test("an item has its type and its doc comment, and replaces what was typed", as
 
 test("a field is offered after each dot while a whole policy is typed", async () => {
   const text = readFileSync(join(ROOT, "rulesets/examples/support.shield"), "utf8");
-  const reads = [...text.matchAll(/(?<=\b(?:proposal|state|order|call)\.)(?!json)\w+/g)];
+  const reads = [...text.matchAll(/(?<=\b(?:proposal|state|order|call|session)\.)(?!json)\w+/g)];
   expect(reads.length).toBeGreaterThan(20);
   for (const { index, 0: field } of reads) {
     expect(await editor.complete(text.slice(0, index) + CURSOR)).toContainEqual(
