@@ -3,6 +3,7 @@ import type * as Syntax from "../../grammar/syntax.ts";
 import { Fault } from "../../runtime/fault.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import { BUILTINS, type Builtin, type BuiltinName, LAMBDA_METHODS, resultOf } from "../builtins/index.ts";
+import { noSessionHere } from "../diagnostics/agents.ts";
 import { invalidConstant, invalidText } from "../diagnostics/expressions.ts";
 import { testOnly, unknownName } from "../diagnostics/names.ts";
 import { ANY, BOOL } from "../shapes.ts";
@@ -60,6 +61,8 @@ function checkDeclaredCall(node: Call, callee: Global, scope: Scope): Typed {
   const checked = callee.checked(name.span);
   if (!checked || !("params" in checked.declaration)) return failed(span);
   const args = checkDeclaredArguments(node, checked.declaration.params, scope);
+  if (checked.sessionNames && !scope.onSession) scope.report(noSessionHere(name));
+  if (checked.sessionNames) scope.onSession?.(checked.sessionNames);
   const { params } = callee.node;
   // What a function's body shows of its parameters, a call shows of its arguments.
   const atCall = (facts: Facts = NO_FACTS): Facts =>

@@ -1,4 +1,5 @@
 import type * as Syntax from "../../grammar/syntax.ts";
+import { childrenOf } from "../../grammar/walk.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import { invalidParameters } from "../diagnostics/declarations.ts";
 import type { Declared, Parameter } from "../ir/program.ts";
@@ -6,13 +7,14 @@ import { patternText } from "../regex/index.ts";
 import { importSchema } from "../schema/index.ts";
 import { ANY } from "../shapes.ts";
 import { checkAgent } from "./agents/index.ts";
+import { sessionShape } from "./agents/session.ts";
 import { checkCommands } from "./commands/index.ts";
 import { constantPattern } from "./comparisons.ts";
 import { checkExpr } from "./expressions.ts";
 import type { Checked, NamedDeclaration } from "./global.ts";
 import { checkLet } from "./rules.ts";
 import { checkMembers } from "./rulesets.ts";
-import type { Scope } from "./scope.ts";
+import type { Scope, SessionName } from "./scope.ts";
 import { checkUnique } from "./scope.ts";
 import { checkObjectType, checkType } from "./shapes.ts";
 import { literal } from "./typed.ts";
@@ -27,27 +29,8 @@ export function checkDeclaration(node: NamedDeclaration, declared: Declared, sco
         : checkExpr(node.value, scope);
       return { ...value, declaration: { kind: "const", ...declared, value: expr } };
     }
-    case "fn": {
-      let { params, inner } = checkParameters(node.params, scope);
-      checkUnique(
-        node.lets.map(({ name }) => name),
-        scope,
-      );
-      const bindings = node.lets.map((each) => {
-        const checked = checkLet(each, inner);
-        inner = checked.scope;
-        return checked.binding;
-      });
-      const { expr, type, ifTrue, ifFalse } = checkExpr(node.body, inner);
-      const declaration = {
-        kind: "fn",
-        ...declared,
-        params,
-        ...(bindings.length > 0 && { bindings }),
-        body: expr,
-      } as const;
-      return { type, ifTrue, ifFalse, declaration };
-    }
+    case "fn":
+      return checkFunction(node, declared, scope);
     case "extern": {
       const { params } = checkParameters(node.params, scope);
       const result = checkType(node.result, scope);
@@ -71,6 +54,43 @@ export function checkDeclaration(node: NamedDeclaration, declared: Declared, sco
     case "commands":
       return { type: ANY, declaration: checkCommands(node, declared, scope) };
   }
+}
+
+function sessionReferences(node: Syntax.AnyNode): Syntax.AnyNode[] {
+  if (node.kind !== "reference") return childrenOf(node).flatMap(sessionReferences);
+  return node.name === "session" ? [node] : [];
+}
+
+/** Unless the policy gives the name another meaning, `session` is that of the agent that calls the function. */
+function checkFunction(node: NamedDeclaration & { kind: "fn" }, declared: Declared, outer: Scope): Checked {
+  let sessionNames: SessionName[] | undefined;
+  let scope = outer.forFunction((names) => {
+    sessionNames = [...new Set([...(sessionNames ?? []), ...names])];
+  });
+  const references = outer.module.entries.has("session") ? [] : sessionReferences(node);
+  if (references.length > 0) scope = scope.with("session", sessionShape());
+  let { params, inner } = checkParameters(node.params, scope);
+  checkUnique(
+    node.lets.map(({ name }) => name),
+    scope,
+  );
+  const bindings = node.lets.map((each) => {
+    const checked = checkLet(each, inner);
+    inner = checked.scope;
+    return checked.binding;
+  });
+  const { expr, type, ifTrue, ifFalse } = checkExpr(node.body, inner);
+  const session = scope.variable("session")?.definition;
+  const readsSession = references.some((reference) => scope.compilation.tables.symbols.get(reference) === session);
+  if (readsSession) sessionNames ??= [];
+  const parts = { ...(bindings.length > 0 && { bindings }), ...(readsSession && { readsSession }) };
+  return {
+    type,
+    ifTrue,
+    ifFalse,
+    sessionNames,
+    declaration: { kind: "fn", ...declared, params, ...parts, body: expr },
+  };
 }
 
 function checkParameters(nodes: readonly Syntax.Parameter[], scope: Scope): { params: Parameter[]; inner: Scope } {

@@ -4,6 +4,7 @@ import type { Pattern } from "../../runtime/shape.ts";
 import { recursion } from "../diagnostics/names.ts";
 import type { Declaration } from "../ir/program.ts";
 import type { Module } from "./module.ts";
+import type { SessionName } from "./scope.ts";
 import type { Definition } from "./tables.ts";
 import type { Value } from "./typed.ts";
 
@@ -14,6 +15,8 @@ export interface Checked extends Value {
   readonly declaration: Declaration;
   /** For a `const` that is a regular expression. */
   readonly pattern?: Pattern;
+  /** For a `fn` that reads the session, itself or through another. */
+  readonly sessionNames?: readonly SessionName[];
 }
 
 /** What each kind of declaration is called in a sentence. */

@@ -71,11 +71,15 @@ export function checkMethod(node: Method, scope: Scope): Typed {
     const checked = expectKind(receiver, self?.kinds ?? [], scope, self?.help);
     return applyBuiltin(builtin, [checked, ...checkBuiltinArguments(node, params, scope)], span, scope);
   }
-  const help = builtinNames("function").some((each) => each === name.text)
-    ? `it is a function: write \`${name.text}(x)\``
-    : suggestion(name.text, methodNames(receiver.type, scope));
-  scope.report(unknownMethod(name, help));
+  scope.report(unknownMethod(name, helpFor(name.text, receiver.type, scope)));
   return failed(span);
+}
+
+function helpFor(method: string, receiver: Shape, scope: Scope): string | undefined {
+  if (builtinNames("function").some((each) => each === method)) return `it is a function: write \`${method}(x)\``;
+  if (scope.onSession && ["calls", "succeeded", "refused", "recent", "marked", "trusts"].includes(method))
+    return `write \`session.${method}(…)\`; a \`fn\` reads \`session\` without a parameter for it`;
+  return suggestion(method, methodNames(receiver, scope));
 }
 
 /** The scope of a loop's body. */

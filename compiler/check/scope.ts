@@ -24,11 +24,22 @@ interface Variables extends Variable {
   readonly outer?: Variables;
 }
 
+/** A tool's name or a label that is put to the session. */
+export interface SessionName {
+  readonly kind: "tool" | "label";
+  readonly text: string;
+  readonly span: Span;
+}
+
+/** Is told of each use of the session. An agent checks the names, and a function keeps them for its callers. */
+export type SessionListener = (names: readonly SessionName[]) => void;
+
 interface State {
   readonly module: Module;
   readonly variables?: Variables;
   readonly facts?: Facts;
   readonly place?: "test" | "agent";
+  readonly onSession?: SessionListener;
   /** Collects the unguarded reads, which are otherwise errors. */
   readonly reads?: Set<Read>;
 }
@@ -63,6 +74,11 @@ export class Scope {
     return this.#state.place === "agent";
   }
 
+  /** Absent where there can be no session. */
+  get onSession(): SessionListener | undefined {
+    return this.#state.onSession;
+  }
+
   report(diagnostic: Diagnostic): void {
     this.compilation.report(diagnostic);
   }
@@ -76,15 +92,20 @@ export class Scope {
   #but(changes: Partial<State>): Scope {
     const old = this.#state;
     const { variables = old.variables, facts = old.facts, place = old.place, reads = old.reads } = changes;
-    return new Scope({ module: old.module, variables, facts, place, reads });
+    const { onSession = old.onSession } = changes;
+    return new Scope({ module: old.module, variables, facts, place, onSession, reads });
   }
 
   forTest(): Scope {
     return this.#but({ place: "test" });
   }
 
-  forAgent(): Scope {
-    return this.#but({ place: "agent" });
+  forAgent(onSession: SessionListener): Scope {
+    return this.#but({ place: "agent", onSession });
+  }
+
+  forFunction(onSession: SessionListener): Scope {
+    return this.#but({ onSession });
   }
 
   collecting(reads: Set<Read>): Scope {

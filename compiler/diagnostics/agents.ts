@@ -89,3 +89,10 @@ export const invalidRedaction = (span: Span): Diagnostic =>
 
 export const bareAllow = (span: Span): Diagnostic =>
   diagnostic("invalid-rule", "`allow` is not needed here", [{ span }], "a block allows whatever no rule refuses");
+
+export const noSessionHere = ({ text, span }: Name): Diagnostic =>
+  invalid(
+    `${quote(text)} reads \`session\`, so only an agent can call it`,
+    span,
+    "a ruleset can take what it needs of the session as an argument",
+  );

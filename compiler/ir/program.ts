@@ -40,6 +40,8 @@ export interface Helper extends Declared {
   readonly kind: "fn";
   readonly params: readonly Parameter[];
   readonly bindings?: readonly Binding[];
+  /** The variable `session` is that of the agent that calls it. */
+  readonly readsSession?: true;
   readonly body: Expr;
 }
 

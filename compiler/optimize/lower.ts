@@ -11,7 +11,7 @@ import { type Level, type Loop, type Node, type NodeOf, type Nullable, operands 
 import { arithmetic, comparison, membership } from "./operators.ts";
 import { isOfState } from "./origin.ts";
 import { indexedSearch, screenWords } from "./search.ts";
-import { askSession, isSession, quicken } from "./session.ts";
+import { askSession, isSession, quicken, sessionInput } from "./session.ts";
 
 const HOST = new Set(["host"] as const);
 
@@ -240,6 +240,7 @@ export class Lowering {
   #inline(helper: Helper, args: readonly Node[]): Node {
     const checked = this.#arguments(helper.params, args);
     const inner = new Lowering(this.graph, this);
+    if (helper.readsSession) inner.name("session", sessionInput(this.graph));
     for (const [at, { name }] of helper.params.entries()) inner.name(name, checked[at] as Node);
     inner.bind(helper.bindings ?? []);
     return this.graph.sequence(checked, inner.value(helper.body));

@@ -1,9 +1,9 @@
 import type { Source, ViewDefinition } from "../../runtime/agent/view.ts";
 import type { Kind } from "../../runtime/json.ts";
-import { BOOL, NUMBER, PLAIN } from "../shapes.ts";
+import { BOOL, listOf, NUMBER, PLAIN } from "../shapes.ts";
 import { certain, SESSION, UNCHECKED } from "./facts.ts";
 import { type Graph, unchecked } from "./graph.ts";
-import { type Loop, type Node, type NodeOf, operands, type RowStep } from "./node.ts";
+import { type Level, type Loop, type Node, type NodeOf, operands, type RowStep } from "./node.ts";
 
 const ARGUMENT_KINDS: Readonly<Record<string, readonly Kind[]>> = { recent: ["number"], trusts: ["string", "number"] };
 
@@ -65,11 +65,11 @@ const isInvariant = (node: Node, { item, index }: Loop): boolean => !node.free.h
 
 const conjuncts = (test: Node): readonly Node[] => (test.kind === "and" ? test.operands.flatMap(conjuncts) : [test]);
 
-/** The query with as many of the test's first conditions as a view can take over. */
-function narrow(query: Query, loop: Loop, test: Node): { query: Query; isWhole: boolean } {
+/** The query with as many of the test's first conditions as a view can take over, and the rest of them. */
+function narrow(query: Query, loop: Loop, test: Node): { query: Query; rest: readonly Node[] } {
   const steps: RowStep[] = [...query.steps, ["item", loop.item]];
   const wanted = [...query.wanted];
-  const isWhole = conjuncts(test).every((condition) => {
+  const isTakenOver = (condition: Node): unknown => {
     if (dependsOnlyOn(condition, loop.item)) return steps.push(["test", condition]);
     if (condition.kind !== "equals" && !(condition.kind === "compare" && condition.operator === "==")) return false;
     const { left, right } = condition;
@@ -77,8 +77,33 @@ function narrow(query: Query, loop: Loop, test: Node): { query: Query; isWhole: 
     if (!dependsOnlyOn(key, loop.item) || !isInvariant(other, loop)) return false;
     wanted.push(other);
     return steps.push(["key", key]);
-  });
-  return { query: { ...query, steps, wanted }, isWhole };
+  };
+  const rest = [...conjuncts(test)];
+  while (rest[0] && isTakenOver(rest[0])) rest.shift();
+  return { query: { ...query, steps, wanted }, rest };
+}
+
+/** `measure operator limit`, where only the measure depends on the item. */
+interface Threshold {
+  readonly measure: Node;
+  readonly operator: Order;
+  readonly limit: Node;
+}
+
+const MIRRORED = { "<": ">", "<=": ">=", ">": "<", ">=": "<=" } as const;
+const NEGATED = { "<": ">=", "<=": ">", ">": "<=", ">=": "<" } as const;
+
+type Order = keyof typeof MIRRORED;
+
+function thresholdOf(test: Node, loop: Loop): Threshold | undefined {
+  const compared = test.kind === "not" ? test.of : test;
+  if (compared.kind !== "compare" || compared.operator === "==" || compared.operator === "!=") return undefined;
+  const operator = compared === test ? compared.operator : NEGATED[compared.operator];
+  const readings: Threshold[] = [
+    { measure: compared.left, operator, limit: compared.right },
+    { measure: compared.right, operator: MIRRORED[operator], limit: compared.left },
+  ];
+  return readings.find(({ measure, limit }) => dependsOnlyOn(measure, loop.item) && isInvariant(limit, loop));
 }
 
 /** Turns work that grows with the session into questions to views, which are kept up as events arrive. */
@@ -118,6 +143,8 @@ class Quickener {
       const query = queryOf(list);
       return query && this.#count(query, node);
     }
+    if ((node.name === "min" || node.name === "max") && node.args.length === 1)
+      return this.#graph.add({ kind: "builtin", name: node.name, args: [this.#shortlist(list, node.name)] });
     const query = node.name === "sum" && list.kind === "iterate" ? this.#mapped(list) : undefined;
     if (!query) return undefined;
     const graph = this.#graph;
@@ -125,6 +152,33 @@ class Quickener {
     const total = this.#unlessDeclined(matches, graph.add({ kind: "nothing" }), call(graph, matches, "total", []));
     const asNumber = graph.add({ kind: "sequence", first: [], result: total }, certain(NUMBER, true));
     return this.#unlessDeclined(total, node, asNumber);
+  }
+
+  /** The list without the session's values that cannot be its smallest or its largest. */
+  #shortlist(list: Node, purpose: "min" | "max"): Node {
+    if (list.kind === "list") {
+      const items = list.items.map((item, at) => (list.spreads[at] ? this.#shortlist(item, purpose) : item));
+      return this.#graph.add({ kind: "list", items, spreads: list.spreads });
+    }
+    const query = queryOf(list);
+    if (!query) return list;
+    const matches = this.#search(query, purpose);
+    return this.#unlessDeclined(matches, list, this.#extremes(matches, purpose));
+  }
+
+  #extremes(matches: Node, purpose: "min" | "max"): Node {
+    return call(this.#graph, matches, "extremes", [this.#graph.literal(purpose)], certain(listOf(NUMBER), true));
+  }
+
+  /** Some item passes a threshold if the smallest or the largest does. */
+  #passes(query: Query, { measure, operator, limit }: Threshold, plain: NodeOf<"iterate">): Node {
+    const graph = this.#graph;
+    const purpose = operator.startsWith("<") ? "min" : "max";
+    const matches = this.#search({ ...query, steps: [...query.steps, ["value", measure]] }, purpose);
+    const loop = graph.loop(this.#extremes(matches, purpose), { item: "an item" }, 0);
+    const body = graph.add({ kind: "compare", operator, left: loop.item, right: limit });
+    const found = graph.add({ kind: "iterate", name: "any", ...loop, body });
+    return this.#unlessDeclined(matches, plain, plain.name === "any" ? found : graph.not(found));
   }
 
   #mapped({ name, list, item, body }: NodeOf<"iterate">): Query | undefined {
@@ -141,7 +195,10 @@ class Quickener {
     }
     const base = queryOf(list);
     if (!base || body.free.has(index)) return undefined;
-    const { query, isWhole } = narrow(base, node, name === "all" ? graph.not(body) : body);
+    const { query, rest } = narrow(base, node, name === "all" ? graph.not(body) : body);
+    const isWhole = rest.length === 0;
+    const threshold = (name === "any" || name === "all") && rest.length === 1 && thresholdOf(rest[0] as Node, node);
+    if (threshold) return this.#passes(query, threshold, node);
     if (isWhole && name === "filter") return this.#list(query, node);
     if (isWhole && name === "count") return this.#count(query, node);
     if (isWhole && name !== "find") return this.#exists(query, node, name === "any" ? ">" : "==");
@@ -215,4 +272,28 @@ class Quickener {
 export function quicken(graph: Graph, node: Node): Node {
   if (!graph.optimize || !node.reads.has("session")) return node;
   return new Quickener(graph).quicken(node) ?? node;
+}
+
+/** A rule's loop over the session is left out while no item could fail it. Otherwise it runs as it is written. */
+export function screenLevels(graph: Graph, levels: readonly Level[], require: Node): readonly Level[] {
+  if (!levels.some(({ loop }) => loop && queryOf(loop.list))) return levels;
+  const screened = [...levels];
+  let fails = graph.not(require);
+  for (const [at, { loop, when }] of [...levels.entries()].reverse()) {
+    if (when) fails = graph.add({ kind: "and", operands: [when, fails] });
+    if (!loop) continue;
+    fails = quicken(graph, graph.add({ kind: "iterate", name: "any", ...loop, body: fails }));
+    if (!queryOf(loop.list)) continue;
+    const passes = graph.add({
+      kind: "attempt",
+      of: graph.conditional(fails, graph.add({ kind: "nothing" }), graph.literal(true)),
+    });
+    const condition = graph.add({ kind: "absent", of: passes });
+    const { shape, optional, fractional } = loop.list;
+    const choice = { kind: "conditional", condition, ifTrue: loop.list, ifFalse: graph.literal([]) } as const;
+    const list = graph.add(choice, { shape, optional, fractional });
+    list.source ??= loop.list.source;
+    screened[at] = { loop: { ...loop, list }, when };
+  }
+  return screened;
 }

@@ -5,6 +5,7 @@ import { type Graph, TooComplex, unchecked } from "./graph.ts";
 import { Lowering } from "./lower.ts";
 import { countUse, type Level, type Node } from "./node.ts";
 import { isOfState, originOf } from "./origin.ts";
+import { screenLevels } from "./session.ts";
 
 const MAX_STEPS = 100_000;
 
@@ -114,8 +115,10 @@ export class StepList {
   }
 
   #rule(rule: Rule, outer: Lowering, prefix: string): RuleStep {
-    const [levels, scope] = outer.enterRule(rule);
+    const [written, scope] = outer.enterRule(rule);
     const require = scope.typed(rule.require, "bool");
+    // Alternatives are reported for the items that pass, too.
+    const levels = rule.alternatives ? written : screenLevels(this.#graph, written, require);
     for (const node of [...levels.flatMap(({ loop, when }) => [loop?.list, when]), require]) if (node) countUse(node);
     return { kind: "rule", name: prefix + rule.name, rule, levels, require, scope, stops: this.#stops };
   }

@@ -1,5 +1,5 @@
 import { Fault } from "../fault.ts";
-import { add, subtract } from "../values/exact.ts";
+import { add, compare, subtract } from "../values/exact.ts";
 import { type Exact, isNumber } from "../values/fraction.ts";
 import { KeyKinds, nameOf, UNSEEN } from "./keys.ts";
 import { fitsAny } from "./patterns.ts";
@@ -14,8 +14,8 @@ export interface ViewDefinition {
   readonly tools: readonly string[];
   /** Adds the item's keys to `keys` and gives its value. Gives nothing if a filter leaves it out. */
   readonly row?: (item: unknown, keys: unknown[]) => unknown;
-  /** The values are to be added up, or else the distinct values of the one key are to be counted. */
-  readonly purpose?: "sum" | "distinct";
+  /** What is wanted of the values, which must be numbers, or else that the distinct values of the one key be counted. */
+  readonly purpose?: "sum" | "min" | "max" | "distinct";
 }
 
 export function isSelected({ tool, outcome }: PastCall, source: Source, tools: readonly string[]): boolean {
@@ -28,6 +28,8 @@ class Bucket {
   readonly #positions: number[] = [];
   /** The total of the first so many values, as far as it has been worked out. */
   readonly #totals: (Exact | Fault)[] = [0];
+  /** As in a Fenwick tree: the extreme of the `n & -n` values that end with the nth, as far as it has been worked out. */
+  readonly #extremes: Exact[] = [];
 
   /** The position of the last value. */
   get last(): number | undefined {
@@ -62,14 +64,14 @@ class Bucket {
       return;
     }
     this.values[index] = value;
-    this.#forgetTotals(index);
+    this.#forgetFrom(index);
   }
 
   remove(position: number): void {
     const index = this.before(position);
     this.#positions.splice(index, 1);
     this.values.splice(index, 1);
-    this.#forgetTotals(index);
+    this.#forgetFrom(index);
   }
 
   totalFrom(start: number): Exact | Fault {
@@ -82,7 +84,26 @@ class Bucket {
     return start === 0 || all instanceof Fault ? all : subtract(all, totals[start] as Exact);
   }
 
-  #forgetTotals(index: number): void {
+  /** A bucket is only ever asked in one direction. */
+  extremeFrom(start: number, direction: 1 | -1): Exact | undefined {
+    for (let end = this.#extremes.length + 1; end <= this.values.length; end++)
+      this.#extremes.push(this.#extreme(end - (end & -end), end, direction));
+    return start < this.values.length ? this.#extreme(start, this.values.length, direction) : undefined;
+  }
+
+  #extreme(start: number, end: number, direction: 1 | -1): Exact {
+    let best = this.values[end - 1] as Exact;
+    for (let left = end - 1; left > start; ) {
+      const span = left - (left & -left) >= start ? left & -left : 1;
+      const value = (span > 1 ? this.#extremes[left - 1] : this.values[left - 1]) as Exact;
+      if (compare(value, best) === direction) best = value;
+      left -= span;
+    }
+    return best;
+  }
+
+  #forgetFrom(index: number): void {
+    if (this.#extremes.length > index) this.#extremes.length = index;
     if (this.#totals.length > index + 1) this.#totals.length = index + 1;
   }
 }
@@ -104,6 +125,12 @@ export class Matches {
   /** It is only read, and only until the next event, so it need not be a copy. */
   values(): readonly unknown[] {
     return this.#start === 0 ? this.#bucket.values : this.#bucket.values.slice(this.#start);
+  }
+
+  /** A list of only the smallest or the largest value, if there is any. */
+  extremes(purpose: "min" | "max"): Exact[] {
+    const best = this.#bucket.extremeFrom(this.#start, purpose === "max" ? 1 : -1);
+    return best === undefined ? [] : [best];
   }
 
   /** Nothing if the total has too many digits. */
@@ -187,7 +214,8 @@ export class View {
     const { row, purpose } = this.#definition;
     const keys: unknown[] = [];
     const value = row ? row(item, keys) : item;
-    let isOdd = value instanceof Fault || (purpose === "sum" && value !== undefined && !isNumber(value));
+    const wantsNumbers = purpose !== undefined && purpose !== "distinct";
+    let isOdd = value instanceof Fault || (wantsNumbers && value !== undefined && !isNumber(value));
     // A scan compares the keys of an item that a later filter leaves out, too.
     for (let slot = 0; slot < keys.length; slot++) {
       this.#keyKinds[slot] ??= new KeyKinds();

@@ -37,6 +37,11 @@ const QUESTIONS = [
   "len($.map(c => c.result).distinct())",
   "len([...$.map(c => c.arguments.key), call.key].distinct())",
   "max([0, ...$.map(c => c.arguments.n)])",
+  "min($.filter(c => c.arguments.key == call.key).map(c => c.arguments.n))",
+  "max($.map(c => c.arguments.n / 3)) * 3",
+  "$.all(c => call.n >= c.arguments.n)",
+  "$.any(c => c.arguments.n <= call.n)",
+  "[1, 3].count(n => $.any(c => c.arguments.n > n))",
   "total($, call.key)",
 ];
 const ABOUT_MESSAGES = [
@@ -52,6 +57,14 @@ const expressions = WINDOWS.flatMap((window) => [
   ...ABOUT_MESSAGES.map((question) => question.replace("W", window)),
 ]);
 
+const LOOPS = [
+  "for c in $ when c.arguments.key == call.key require c.arguments.n < call.n",
+  "for c in $ require c.arguments.key != call.key",
+  "for c, i in $ when i > 1 require c.arguments.n != call.n",
+  'for key in [call.key, "a"] for c in $ let n = c.arguments.n when c.arguments.key == key require n < 3',
+  "for c in $ for n in [call.n, 7] require c.arguments.n != n",
+].flatMap((loop) => SOURCES.map((source) => loop.replace("$", `session.recent(20).${source}`)));
+
 // Each rule warns with its value, or with the fact that it has none.
 const { program } = compileProgram(
   {
@@ -62,6 +75,7 @@ const { program } = compileProgram(
       tool pay(call) { rule blocked { require not has(call.blocked) } }
       tool probe(call) {
         ${expressions.map((it, at) => `rule r${at} { let v = ${it} require v is null else warn "${at}: {v}" }`).join("\n")}
+        ${LOOPS.map((loop, at) => `rule loop${at} { ${loop} }`).join("\n")}
       }
     }`,
   },
@@ -87,7 +101,9 @@ function steps({ key, n }: Record<"key" | "n", fc.Arbitrary<unknown>>) {
 }
 
 const statuses = ({ results }: { results: readonly { status: string; messages: readonly string[] }[] }) =>
-  results.map(({ status, messages }, at) => `${expressions[at]}: ${status === "error" ? status : messages}`);
+  results.map(
+    ({ status, messages }, at) => `${[...expressions, ...LOOPS][at]}: ${status === "error" ? status : messages}`,
+  );
 
 test.each([
   ["well-formed calls", clean],
@@ -161,6 +177,9 @@ test("a rule looks at each earlier call once, however many calls follow", () => 
   const talk = new Talk(`agent a { tool pay(call) {
     rule cap { require session.recent(1h).calls("pay").map(c => c.arguments.n).sum() < 1e9 }
     rule few { require len(session.calls("pay").map(c => c.arguments.id).distinct()) < 1000 }
+    rule top { require call.n <= max([1, ...session.calls("pay").map(c => c.arguments.n)]) }
+    rule later { require not session.calls("pay").any(c => c.arguments.id > call.id + 1000) }
+    rule same { for c in session.calls("pay") when c.arguments.id == call.id require c.arguments.n == call.n }
     rule fresh { require not session.calls("pay").any(c => c.arguments == call) }
     rule once { require not session.succeeded("pay").any(c => c.arguments.id == call.id) }
   } }`);
@@ -170,5 +189,5 @@ test("a rule looks at each earlier call once, however many calls follow", () => 
     talk.session.calls[position] = new Proxy(call, { get: (target, key) => ++reads && Reflect.get(target, key) });
   expect(talk.admit("pay", { id: 200, n: 1 }).decision).toBe("allow");
   expect(talk.admit("pay", { id: 7, n: 1 }).decision).toBe("deny");
-  expect(reads).toBeLessThan(60);
+  expect(reads).toBeLessThan(100);
 });

@@ -200,6 +200,19 @@ describe("blocks", () => {
     expect([1, 2].map((n) => talk.admit("pay", { n }).failed)).toEqual([["asked"], ["cap.total"]]);
   });
 
+  test("a function reads the session of the agent that calls it", () => {
+    const helpers = `fn paid(span) = session.recent(span).calls("pay").map(c => c.arguments.n).sum()
+      fn fits(n) = [n].all(session => paid(1d) + session <= 3)
+      fn own(session) = session.n`;
+    const talk = new Talk(`${helpers} agent a { tool pay(call) { rule cap { require fits(own(call)) } } }`);
+    talk.run("pay", { n: 2 });
+    expect([2, 1].map((n) => talk.admit("pay", { n }).failed)).toEqual([["cap"], []]);
+    expect(() => agentIn(`${helpers} agent a { rule cap { require fits(1) } }`)).toThrow("no `tool` block names `pay`");
+    expect(() => compile(`${helpers} ruleset r(p) { rule cap { require fits(own(p)) } }`)).toThrow(
+      "`fits` reads `session`, so only an agent can call it",
+    );
+  });
+
   test("windows apply to marks, trust and messages", () => {
     const talk = new Talk(`agent a {
       tool read { marks seen after { trusts result } }

@@ -16,7 +16,7 @@ import { ANY } from "../../shapes.ts";
 import type { Scope } from "../scope.ts";
 import { checkType } from "../shapes.ts";
 import { BlockChecker } from "./blocks.ts";
-import { sessionShape, type Vocabulary } from "./session.ts";
+import { nameChecker, sessionShape, type Vocabulary } from "./session.ts";
 
 const DECISIONS: readonly Outcome[] = ["deny", "confirm", "allow"];
 
@@ -117,7 +117,8 @@ export function checkAgent(node: Syntax.Agent, declared: Declared, outer: Scope)
       ...labelsIn(node.members),
     ],
   };
-  const scope = withParameter(outer.forAgent().with("session", sessionShape(vocabulary)), node.params, state);
+  const inAgent = outer.forAgent(nameChecker(vocabulary, outer)).with("session", sessionShape(vocabulary));
+  const scope = withParameter(inAgent, node.params, state);
   const stateful = new Set([state && scope.variable(state.name)?.definition]);
   const top = new BlockChecker(node.members, scope, node.name.text, stateful);
   const topMembers: AgentBlock["members"][number][] = [];

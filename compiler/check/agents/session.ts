@@ -6,7 +6,7 @@ import { overlap } from "../../ir/agent.ts";
 import type { HostMethod, HostObject } from "../../ir/expression.ts";
 import { ANY, BOOL, listOf, NUMBER, PLAIN, STRING, unionOf } from "../../shapes.ts";
 import type { CheckedMethod } from "../methods.ts";
-import type { Scope } from "../scope.ts";
+import type { Scope, SessionListener, SessionName } from "../scope.ts";
 import { literal, type Typed } from "../typed.ts";
 
 /** What an agent and its parents declare, which its rules may ask the session about. */
@@ -66,10 +66,7 @@ function callsMethod(name: string, doc: string, { tools }: Vocabulary): CheckedM
     choices: [...new Set(declared)],
     check(given, scope) {
       const args = constantTexts(given, "a tool's name", scope);
-      for (const { scalar, expr } of args) {
-        if (!declared.some((pattern) => overlap(scalar, pattern)))
-          scope.report(unknownTool(scalar, expr.span, declared));
-      }
+      scope.onSession?.(args.map(({ scalar, expr }) => ({ kind: "tool", text: scalar, span: expr.span })));
       return { args, type: args.length > 0 ? listOf(unionOf(args.map(({ scalar }) => typeOf(scalar)))) : ANY_CALLS };
     },
   };
@@ -81,16 +78,29 @@ function markedMethod({ labels }: Vocabulary): CheckedMethod {
     choices: [...new Set(labels)],
     check(given, scope) {
       const args = constantTexts(given, "a label", scope);
-      for (const { scalar, expr } of args) {
-        if (!labels.includes(scalar)) scope.report(unknownLabel(scalar, expr.span, labels));
-      }
+      scope.onSession?.(args.map(({ scalar, expr }) => ({ kind: "label", text: scalar, span: expr.span })));
       return { args, type: BOOL };
     },
   };
 }
 
-/** The type of `session` in one agent. */
-export function sessionShape(vocabulary: Vocabulary): HostObject {
+/** Reports, once, each name that the agent does not declare. */
+export function nameChecker({ tools, labels }: Vocabulary, scope: Scope): SessionListener {
+  const declared = tools.map(({ pattern }) => pattern);
+  const checked = new Set<SessionName>();
+  return (names) => {
+    for (const name of names.filter((each) => !checked.has(each))) {
+      checked.add(name);
+      const { kind, text, span } = name;
+      if (kind === "label" && !labels.includes(text)) scope.report(unknownLabel(text, span, labels));
+      if (kind === "tool" && !declared.some((pattern) => overlap(text, pattern)))
+        scope.report(unknownTool(text, span, declared));
+    }
+  };
+}
+
+/** The type of `session` in one agent, or else in a function, which any agent may call. */
+export function sessionShape(vocabulary: Vocabulary = { tools: [], labels: [] }): HostObject {
   const methods: Record<string, HostMethod> = {
     calls: callsMethod("calls", "Earlier calls that may have had an effect: running, succeeded or failed.", vocabulary),
     succeeded: callsMethod("succeeded", "Earlier calls that succeeded.", vocabulary),
