@@ -107,6 +107,10 @@ describe.each([
       expect((await pay(['{"amount":1}'], {}, { needsApproval: true })).asked).toBe(true);
     });
 
+    test("a tool's own needsApproval stands even if the policy would deny the call just now", async () => {
+      expect((await pay(['{"amount":101}'], {}, { needsApproval: true })).asked).toBe(true);
+    });
+
     test("a tool that runs elsewhere is not passed off as guarded", async () => {
       await expect(pay([], {}, { execute: undefined })).rejects.toThrow("pay has no `execute`");
     });

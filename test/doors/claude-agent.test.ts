@@ -5,7 +5,9 @@ import { guardOptions } from "../../src/enforce/frameworks/claude-agent.ts";
 import { toolGuard } from "../../src/enforce/llm.ts";
 import { compile } from "../../src/index.ts";
 import { serve } from "../llm/model-server.ts";
-import { scratch, standInEnv } from "../support/index.ts";
+import { httpServer } from "../mcp/sdks.ts";
+import { SHIELD, scratch, standInEnv } from "../support/index.ts";
+import { POLICY, STATE } from "./conversations.ts";
 import { conforms } from "./door.ts";
 import { asMcpResult, peers, Script, TOOLS } from "./script.ts";
 
@@ -59,6 +61,12 @@ async function mockModel(reply, cwd = scratch()) {
   return { options, sent: () => received.map(({ body }) => body).join() };
 }
 
+const modelFollowing = (script) =>
+  mockModel((result) => {
+    const call = script.next(result);
+    return call && { ...call, tool: `mcp__desk__${call.tool}` };
+  });
+
 async function run(prompt, options) {
   for await (const _ of sdk.query({ prompt, options }));
 }
@@ -67,10 +75,7 @@ conforms(
   "Claude Agent SDK",
   async (steps) => {
     const script = new Script(steps);
-    const { options } = await mockModel((result) => {
-      const call = script.next(result);
-      return call && { ...call, tool: `mcp__desk__${call.tool}` };
-    });
+    const { options } = await modelFollowing(script);
     const handler = async (args) => asMcpResult(script.call.run(args));
     const canUseTool = async () => (script.call.ask() ? { behavior: "allow" } : { behavior: "deny", message: "No" });
     for (const prompt of script.prompts()) {
@@ -83,6 +88,28 @@ conforms(
     }
   },
   { skip: !sdk, except: ["an error is redacted"] },
+);
+
+conforms(
+  "Claude Code as a client of shield mcp, with a server of SDK 2",
+  async (steps) => {
+    const script = new Script(steps);
+    const { options } = await modelFollowing(script);
+    const handler = async (args) => asMcpResult(script.call.run(args));
+    const { url, requests } = await httpServer(
+      2,
+      TOOLS.map(([name, inputSchema]) => [name, { inputSchema }, handler]),
+    );
+    const state = join(scratch({ "state.json": JSON.stringify(STATE) }), "state.json");
+    const args = [SHIELD, "mcp", "--policy", POLICY, "--state", state, "--url", url];
+    const mcpServers = { desk: { command: process.execPath, args, alwaysLoad: true } };
+    const onElicitation = async () => ({ action: script.call.ask() ? "accept" : "decline", content: {} });
+    const [prompt] = script.prompts();
+    await run(prompt, { ...options, mcpServers, allowedTools: ["mcp__desk"], onElicitation });
+    expect(requests.at(-1).headers.get("mcp-protocol-version")).toBe("2026-07-28");
+  },
+  // It answers by itself for a tool that is hidden from it.
+  { skip: !sdk, hearsUser: false, except: ["tools that are listed, denied and unlisted"] },
 );
 
 describe.skipIf(!sdk)("with built-in tools", () => {

@@ -84,10 +84,13 @@ async function serve(server: readonly string[], options: McpOptions): Promise<vo
 
   const loaded = await loadConfig();
   printNotices(loaded);
+  const policy = await loadPolicy(options.policy, options);
+  if (options.pass && !policy.routes) throw new Error(`--pass is for rulesets; list the tools in ${policy.agent.name}`);
+  const fromFile = state === undefined ? undefined : stateFromFile(state);
   const settings: CallOptions = {
-    ...(await loadPolicy(options.policy, options)),
+    ...policy,
     shadow: shadow === undefined ? undefined : (await loadPolicy(shadow, options)).agent,
-    state: stateModule === undefined ? state && stateFromFile(state) : await stateFromModule(stateModule),
+    state: stateModule === undefined ? fromFile : await stateFromModule(stateModule),
     session,
     store: options.session === undefined ? undefined : fileStore(join(stateFolder(), "sessions")),
     recording: record === undefined ? undefined : new Recording(record, session),
@@ -127,7 +130,6 @@ async function loadPolicy(path: string, { agent: wanted, pass, externs }: McpOpt
   const name = wanted ?? (agents.length === 1 ? agents[0] : undefined);
   if (name === undefined) throw new Error(`${path} has several agents; choose with --agent: ${agents.join(", ")}`);
   if (!agents.includes(name)) throw new Error(`${path} has no agent ${name}; it has: ${agents.join(", ") || "none"}`);
-  if (pass) throw new Error(`--pass is for rulesets; list the tools in the agent ${name}`);
   return { agent: policy[name] as Agent };
 }
 

@@ -36,7 +36,7 @@ function guardTool(gate: Gate, name: string, tool: Tool): Tool {
     async needsApproval(input, options) {
       await catchUp(gate, options.messages);
       const screening = await gate.screen({ id: options.toolCallId, tool: name, arguments: input });
-      if (screening) return screening !== "denied";
+      if (typeof screening === "object") return true;
       return typeof needsApproval === "function" ? needsApproval.call(tool, input, options) : needsApproval === true;
     },
     // What is thrown reaches the model as a tool error, and not through the tool's `toModelOutput`.

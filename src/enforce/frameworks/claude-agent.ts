@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isObject } from "../../../runtime/json.ts";
 import { messageOf } from "../../system/errors.ts";
-import { redactContent, valueIn } from "../tools/content.ts";
+import { redactContent, textIn, valueIn } from "../tools/content.ts";
 import { gateOf } from "../tools/gate.ts";
 import type { AgentGuard } from "../tools/types.ts";
 
@@ -15,7 +15,7 @@ interface HookInput {
   readonly tool_input: unknown;
   readonly tool_use_id: string;
   readonly tool_response: unknown;
-  readonly tool_calls: readonly { readonly tool_use_id: string }[];
+  readonly tool_calls: readonly Pick<HookInput, "tool_use_id" | "tool_response">[];
   readonly error: string;
   readonly mcp_server?: { readonly name: string; readonly source: string };
 }
@@ -71,6 +71,8 @@ class Calls {
   readonly #gate;
   readonly #ask: CanUseTool | undefined;
   readonly #open = new Map<string, OpenCall>();
+  /** The message that is to stand in for each withheld result. */
+  readonly #withheld = new Map<string, string>();
   #hasLeak = false;
 
   constructor(guard: Guard, ask: CanUseTool | undefined) {
@@ -128,6 +130,7 @@ class Calls {
     });
     const { redactors } = this.#gate.agent.tool(call.tool);
     if (!withheld && !redactors) return {};
+    if (withheld) this.#withheld.set(useId, String(result));
     const shown = withheld ? withheldIn(output, String(result)) : redactContent(output, redactors);
     return { hookSpecificOutput: { hookEventName: "PostToolUse", updatedToolOutput: shown } };
   }
@@ -140,12 +143,18 @@ class Calls {
 
   /** A call that is still open when its batch ends was stopped by a person, another hook or the SDK's permissions. */
   async sweep({ tool_calls: batch }: HookInput): Promise<object> {
-    for (const { tool_use_id: useId } of batch) {
+    for (const { tool_use_id: useId, tool_response: shown } of batch) {
+      // The SDK keeps a tool's own output if it does not accept what is to replace it.
+      const [message] = this.#withheld.get(useId)?.split("\n") ?? [];
+      if (this.#withheld.delete(useId) && !textIn(shown).includes(message ?? "")) this.#hasLeak = true;
       const call = this.#take(useId);
       if (call) await (call.waits ? this.#guard.refuse(call.id) : this.#guard.withdraw(call.id));
     }
     if (!this.#hasLeak) return {};
-    return { continue: false, stopReason: "A tool's error holds what the policy redacts, and no hook can rewrite it" };
+    return {
+      continue: false,
+      stopReason: "A tool gave what the policy keeps from the model, and no hook can change it",
+    };
   }
 
   #take(useId: string): OpenCall | undefined {

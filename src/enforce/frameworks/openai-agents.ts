@@ -84,15 +84,17 @@ function guardTool(gate: Gate, options: ToolOptions, make: (options: ToolOptions
       await catchUp(context);
       const screening = await gate.screen({ id, tool: tool.name, arguments: args });
       if (screening === "denied") doomed.add(id);
-      return screening ? screening !== "denied" : tool.needsApproval(context, args, id);
+      return typeof screening === "object" || tool.needsApproval(context, args, id);
     },
     // It comes before the tool's own schema, so the policy's contract can repair what that would reject.
     async invoke(context, input, details = {}) {
       const toolCall = details.toolCall ?? { callId: "", arguments: input };
       await catchUp(context);
       let output: unknown;
-      const ended = await gate.run(hostCall({ ...toolCall, arguments: input }), details.signal, async (args) => {
-        output = await tool.invoke(context, JSON.stringify(args), Object.assign(details, { toolCall }));
+      const call = hostCall({ ...toolCall, arguments: input });
+      const ended = await gate.run(call, details.signal, async (args) => {
+        const judged = args === call.arguments ? input : JSON.stringify(args);
+        output = await tool.invoke(context, judged, Object.assign(details, { toolCall }));
         return returned.delete(toolCall) ? { result: output } : { error: output ?? "" };
       });
       if ("refused" in ended) return ended.feedback;

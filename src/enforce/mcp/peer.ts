@@ -54,7 +54,8 @@ export class Peer {
 
   /** A carriage return is only a space in JSON, but many readers would start another message there. */
   forward(line: string): void {
-    if (this.#output.writable) this.#output.write(`${line.replace(/\r(?!$)/g, " ")}\n`);
+    const whole = line.includes("\r") ? line.replace(/\r(?!$)/g, " ") : line;
+    if (this.#output.writable) this.#output.write(`${whole}\n`);
   }
 
   send(message: Message): void {

@@ -98,15 +98,17 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
     );
   }
 
-  /** Judges a call, but enters it only if that is the `wanted` decision. Otherwise it leaves no trace. */
-  async admitIf(wanted: "confirm" | "deny", call: Required<Proposed>): Promise<CallRuling> {
-    const hearing = { ...call, state: await this.#stateFor(call.tool, call.arguments), now: this.#now() };
-    const step: Step = (agent, session) => {
-      const { answer, events } = admitAsNamed(agent, session, hearing);
-      return { answer, events: answer.decision === wanted ? events : [] };
-    };
-    const verdict = await this.#judge(hearing, step);
-    return verdict.decision === wanted ? this.#tell(hearing, verdict) : rulingOf(verdict);
+  /** Judges a call, and enters it, under `name()`, only if that is the `wanted` decision. Else it leaves no trace. */
+  async admitIf(wanted: "confirm" | "deny", call: Proposed, name: () => string): Promise<CallRuling> {
+    const { tool, arguments: args } = call;
+    const hearing = { id: "", tool, arguments: args, state: await this.#stateFor(tool, args), now: this.#now() };
+    const verdict = await this.#judge(hearing, (agent, session) => {
+      const { answer } = admit(agent, session, hearing);
+      if (answer.decision !== wanted) return { answer, events: [] };
+      const named = admitAsNamed(agent, session, { ...hearing, id: name() });
+      return named.answer.decision === wanted ? named : { ...named, events: [] };
+    });
+    return verdict.decision === wanted ? this.#tell({ ...hearing, id: verdict.id }, verdict) : rulingOf(verdict);
   }
 
   async approve({ id, state: given, verdict: asked }: Ticket): Promise<CallRuling> {

@@ -1,4 +1,5 @@
 import { sha256 } from "#sha256";
+import type { Session } from "../../../runtime/agent/session.ts";
 import type { Agent, AgentVerdict, Ending, Settlement } from "../../../runtime/agent/types.ts";
 import { Pipeline, type Recorder } from "../pipeline/pipeline.ts";
 import type { CallRuling, Conversation, Ticket, ToolCall } from "../sessions/conversation.ts";
@@ -68,8 +69,7 @@ export class Gate {
     const { conversation } = this.#parts;
     const caughtUp = this.#upToDate.then(async () => {
       const session = await conversation.current();
-      const heard = session.messages.map(({ text }) => text);
-      for (const text of unheard(messages, heard)) await conversation.user(text);
+      for (const text of unheard(messages, session.messages)) await conversation.user(text);
       for (const { id, tool } of [...session.waiting.values()])
         if (wasDeclined?.(id.slice(0, id.lastIndexOf("#")), tool)) await conversation.withdraw({ id });
     });
@@ -130,7 +130,7 @@ export class Gate {
 
   async #admitIf(wanted: "confirm" | "deny", call: HostCall): Promise<CallRuling> {
     const { conversation, recorder } = this.#parts;
-    const ruling = await conversation.admitIf(wanted, { ...call, id: sessionId(call) });
+    const ruling = await conversation.admitIf(wanted, call, () => sessionId(call));
     if (ruling.decision !== wanted) return ruling;
     try {
       await recorder.decided?.(ruling, wanted === "deny" ? "denied" : "waiting");
@@ -146,15 +146,16 @@ export class Gate {
 const sessionId = ({ id, tool, arguments: args }: HostCall): string => `${id}#${sha256(JSON.stringify([tool, args]))}`;
 
 /** A framework shows the whole conversation each time, or only its end. The log may have kept no text. */
-function unheard(messages: readonly string[], heard: readonly unknown[]): readonly string[] {
-  if (heard.some((text) => typeof text !== "string")) return messages.slice(heard.length);
+function unheard(messages: readonly string[], heard: Session["messages"]): readonly string[] {
+  if (messages.length === 0 || heard.every(({ text }, index) => text === messages[index] || typeof text !== "string"))
+    return messages.slice(heard.length);
   const times = new Map<unknown, number>();
-  for (const text of heard) times.set(text, (times.get(text) ?? 0) + 1);
+  for (const { text } of heard) times.set(text, (times.get(text) ?? 0) + 1);
   const fresh = messages.filter((text) => {
     const left = times.get(text) ?? 0;
     times.set(text, left - 1);
     return left <= 0;
   });
   const latest = messages.at(-1);
-  return latest === undefined || latest === (fresh.at(-1) ?? heard.at(-1)) ? fresh : [...fresh, latest];
+  return latest === undefined || latest === (fresh.at(-1) ?? heard.at(-1)?.text) ? fresh : [...fresh, latest];
 }
