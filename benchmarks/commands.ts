@@ -66,6 +66,8 @@ if (existsSync(PUBLIC)) {
 
 const lines = corpus().map(({ command }) => command);
 const TURN_MS = 500;
+/** The first turns only warm each guard up. */
+const WARM_UP_TURNS = 8;
 const TURNS = 11;
 
 /** Microseconds for each command, over as many whole passes through the corpus as fill one turn. */
@@ -76,7 +78,7 @@ function turn(guard: (command: string) => string): number {
   return ((performance.now() - start) * 1000) / (passes * lines.length);
 }
 
-const turns = Array.from({ length: TURNS }, () => Object.values(GUARDS).map(turn));
+const turns = Array.from({ length: WARM_UP_TURNS + TURNS }, () => Object.values(GUARDS).map(turn)).slice(WARM_UP_TURNS);
 const means = Object.keys(GUARDS).map((name, at) => [name, median(turns.map((times) => times[at] as number))] as const);
 const peer = means.at(-1)?.[1] as number;
 console.log(

@@ -140,12 +140,16 @@ export class Arguments {
     return false;
   }
 
+  #hasLetters(bundle: string): boolean {
+    return [...bundle.slice(1)].every((letter) => this.flag([`-${letter}`]) === "yes");
+  }
+
   flag(names: readonly string[]): Fit {
     for (const option of this.options) if (this.#isAmong(option, names) && option.value !== "false") return "yes";
     // `-rf` is also given as `-fr` or `-r -f`.
     for (const name of names) {
       if (name.length < 3 || name[1] === "-" || name.length > this.options.length + 1) continue;
-      if ([...name.slice(1)].every((letter) => this.flag([`-${letter}`]) === "yes")) return "yes";
+      if (this.#hasLetters(name)) return "yes";
     }
     return this.unsure ? "maybe" : "no";
   }

@@ -52,8 +52,10 @@ function followFiles(call: Invocation, analysis: Analysis): void {
 /** What the other clauses depend on: the folder, and the code or SQL that the command is given. */
 function prepare(call: Invocation, analysis: Analysis): void {
   enterFolders(call, analysis);
-  for (const { text } of analysis.resolve(call.folders, analysis.all(call, "fetches")))
-    analysis.remember(text, { text: "", feeders: [call.program] });
+  for (const folder of analysis.all(call, "fetches")) {
+    for (const { text } of analysis.resolve(call.folders, [folder]))
+      analysis.remember(text, { text: "", feeders: [call.program] });
+  }
   if (analysis.all(call, "code").some(isUnknown)) reportUnknownCode(call, analysis);
   for (const sql of analysis.all(call, "sql"))
     if (sql !== "") call.statements = call.statements.concat(statementsOf(sql));

@@ -20,8 +20,14 @@ interface Glob {
 
 const codeOf = (character = "*"): number => ("*?".includes(character) ? 0 : character.charCodeAt(0));
 
+export const ANY_INITIAL = -1;
+
+/** One bit for a name's first character. Where two sets of them share none, no name is in both. */
+export const initialOf = (name: string): number => (name[0] === "." ? 1 : 1 << name.charCodeAt(0));
+
 /** A choice of names, each of which may hold `*` and `?`. */
 export class Names {
+  initials = 0;
   readonly #exact = new Set<string>();
   readonly #globs: Glob[] = [];
 
@@ -29,6 +35,7 @@ export class Names {
   static parse(text: string): Names {
     const names = new Names();
     for (const name of text.split("|")) {
+      names.initials |= /^[*?]/.test(name) ? ANY_INITIAL : initialOf(name);
       if (/[*?]/.test(name)) names.#globs.push({ text: name, first: codeOf(name[0]), last: codeOf(name.at(-1)) });
       else names.#exact.add(name);
     }
@@ -38,10 +45,12 @@ export class Names {
   static only(name: string): Names {
     const names = new Names();
     names.#exact.add(name);
+    names.initials = initialOf(name);
     return names;
   }
 
   has(text: string): boolean {
+    if ((this.initials & initialOf(text)) === 0) return false;
     if (this.#exact.has(text)) return true;
     if (this.#globs.length === 0) return false;
     const first = text.charCodeAt(0);

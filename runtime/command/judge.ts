@@ -103,7 +103,10 @@ export class Judge {
     const fallback = call.lead ? "allow" : this.#fallback;
     const covered = this.#isCovered(call, findings);
     call.isRisky = call.site.wrapper?.isRisky ?? false;
-    if (findings.length === 0 && fallback === "allow") return;
+    if (findings.length > 0 || fallback !== "allow") this.#report(call, findings, covered, fallback);
+  }
+
+  #report(call: Invocation, findings: readonly Finding[], covered: boolean, fallback: Outcome): void {
     const total = findings.reduce(
       (sum, { table, result }) => sum + (typeof result === "string" ? (table.score ?? 0) : 0),
       0,

@@ -13,6 +13,9 @@ interface PathPattern {
   readonly length: number;
   /** It names one place, or all that is below one. */
   readonly isPlace: boolean;
+  /** The initials of its first and last name, which rule out most paths at once. */
+  readonly first: number;
+  readonly last: number;
 }
 
 const ROOT = /* @__PURE__ */ new Path("/");
@@ -35,13 +38,15 @@ export function wholePatterns(text: string): string[] {
 function parsePattern(text: string): PathPattern {
   const [head = "", ...rest] = text.split("/");
   const excludes = head[0] === "!";
-  const first = head.slice(excludes ? 1 : 0);
-  const anchor = ANCHORS.get(first);
-  const steps = (anchor && anchor !== "anywhere" ? rest : [first, ...rest])
+  const start = head.slice(excludes ? 1 : 0);
+  const anchor = ANCHORS.get(start);
+  const steps = (anchor && anchor !== "anywhere" ? rest : [start, ...rest])
     .filter((segment) => segment !== "" && segment !== ".")
     .map((segment) => (segment === "**" ? undefined : Names.parse(segment)));
   const isPlace = anchor !== "anywhere" && anchor !== "writable" && !steps.slice(0, -1).includes(undefined);
-  return { excludes, anchor: anchor ?? "project", steps, length: steps.filter(Boolean).length, isPlace };
+  const initials = steps.flatMap((step) => step?.initials ?? []);
+  const [first = 0, last = 0] = [initials[0], initials.at(-1)];
+  return { excludes, anchor: anchor ?? "project", steps, length: initials.length, isPlace, first, last };
 }
 
 /** Those that include come first. */
@@ -91,8 +96,13 @@ function fitsSteps(pattern: PathPattern, segments: readonly string[], start: num
 }
 
 /** Whether a path, whose globs may expand to anything, starts with a folder's segments. */
-export const mayStartWith = (segments: readonly string[], folder: readonly string[]): boolean =>
-  folder.every((name, index) => segments[index] === name || mayExpandTo(segments[index] ?? "", name));
+export function mayStartWith(segments: readonly string[], folder: readonly string[]): boolean {
+  for (let index = 0; index < folder.length; index++) {
+    const name = folder[index] as string;
+    if (segments[index] !== name && !mayExpandTo(segments[index] ?? "", name)) return false;
+  }
+  return true;
+}
 
 const baseOf = ({ anchor }: PathPattern, { home, project }: Places): Path =>
   anchor === "home" ? home : anchor === "project" ? project : ROOT;
@@ -102,22 +112,27 @@ function mayHold(pattern: PathPattern, path: Path, places: Places): boolean {
   const { steps } = pattern;
   const base = baseOf(pattern, places).segments;
   if (path.text[0] === UNKNOWN || path.segments.length > base.length + pattern.length) return false;
-  return path.segments.every((segment, index) => {
-    const step = steps[index - base.length];
-    if (step) return fitsSegment(pattern, step, segment, path.isGlob);
-    return (
-      index < base.length && (segment === base[index] || (path.isGlob && mayExpandTo(segment, base[index] as string)))
-    );
-  });
+  for (let index = 0; index < path.segments.length; index++) {
+    const segment = path.segments[index] as string;
+    const name = base[index];
+    const fits =
+      name === undefined
+        ? fitsSegment(pattern, steps[index - base.length] as Names, segment, path.isGlob)
+        : segment === name || (path.isGlob && mayExpandTo(segment, name));
+    if (!fits) return false;
+  }
+  return true;
 }
 
 function fitsPattern(pattern: PathPattern, path: Path, places: Places): boolean {
-  const { anchor, excludes, steps } = pattern;
+  const { anchor, excludes, length, first, last } = pattern;
+  if (length > 0 && !(first & path.initials && last & path.initials)) return false;
   if (path.text[0] === UNKNOWN && anchor !== "anywhere") return false;
-  if (anchor === "writable") return places.writable.some((base) => fitsBelow(pattern, path, base));
   // Run from the home folder or above it, `!./**` would excuse everything.
-  if (anchor === "project" && excludes && places.isEverywhere && steps.every((step) => !step)) return false;
-  return fitsBelow(pattern, path, baseOf(pattern, places));
+  if (anchor === "project" && excludes && places.isEverywhere && length === 0) return false;
+  if (anchor !== "writable") return fitsBelow(pattern, path, baseOf(pattern, places));
+  for (const base of places.writable) if (fitsBelow(pattern, path, base)) return true;
+  return false;
 }
 
 function fitsBelow(pattern: PathPattern, path: Path, base: Path): boolean {

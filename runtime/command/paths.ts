@@ -1,5 +1,5 @@
 import { memoize } from "../values/memoize.ts";
-import { isGlob } from "./glob.ts";
+import { ANY_INITIAL, initialOf, isGlob } from "./glob.ts";
 import { NONE } from "./stream.ts";
 import type { DecideOptions } from "./types.ts";
 import { isUnknown, UNKNOWN } from "./unknown.ts";
@@ -10,12 +10,15 @@ export class Path {
   readonly segments: readonly string[];
   readonly isGlob: boolean;
   readonly isUnknown: boolean;
+  /** Those of all its segments. */
+  readonly initials: number = 0;
 
   constructor(text: string) {
     this.text = text;
     this.segments = text === "/" ? NONE : text.slice(text[0] === "/" ? 1 : 0).split("/");
     this.isGlob = isGlob(text);
     this.isUnknown = isUnknown(text);
+    for (const segment of this.segments) this.initials |= this.isGlob ? ANY_INITIAL : initialOf(segment);
   }
 }
 

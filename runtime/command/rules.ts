@@ -92,23 +92,23 @@ function subcommandOf({ operands, subcommands, possibleValues }: Arguments): str
   return possibleValues?.has(0) || (subcommands[0] ?? word) !== word || !/^[\w:-]*$/.test(word) ? undefined : word;
 }
 
+/** For the subjects that a command has, the rules that need none or one of them. */
+function among(rules: readonly Rule[]): (subjects: number) => readonly Rule[] {
+  const bySubjects = new Map<number, readonly Rule[]>();
+  const select = (subjects: number): readonly Rule[] => {
+    const selected = rules.filter(({ table: { needs } }) => !needs || needs & subjects);
+    bySubjects.set(subjects, selected);
+    return selected;
+  };
+  return (subjects) => bySubjects.get(subjects) ?? select(subjects);
+}
+
 function rulesOf(program: string, tables: readonly RuleTable[], programs: Programs): Rules {
   const all = tables.map((table) => ({
     table,
     test: prepare(table, program, programs),
     firsts: subcommandsOf(table, program),
   }));
-  const among = (rules: typeof all): ((subjects: number) => readonly Rule[]) => {
-    const bySubjects = new Map<number, Rule[]>();
-    return (subjects) => {
-      if (!bySubjects.has(subjects))
-        bySubjects.set(
-          subjects,
-          rules.filter(({ table: { needs } }) => !needs || needs & subjects),
-        );
-      return bySubjects.get(subjects) as Rule[];
-    };
-  };
   const anyWord = among(all);
   if (all.every(({ firsts }) => !firsts)) return (call) => anyWord(subjectsOf(call));
   const byWord = memoize(

@@ -224,14 +224,14 @@ function isInShell({ site: { wrapper } }: Invocation, shell: Invocation | undefi
   return wrapper === shell || (wrapper !== undefined && passesOn(wrapper) && isInShell(wrapper, shell));
 }
 
-const PLAIN_WORDS = /^[\w./-]+( [\w./:=,%+@*-]+)*$/;
-const KEYWORDS = /^(if|then|elif|else|fi|for|select|while|until|do|done|in|case|esac|function|coproc|time)$/;
+const SPECIAL = /[^\w ./:=,%+@*-]|^ | $| {2}/;
+const KEYWORDS = /^(if|then|elif|else|fi|for|select|while|until|do|done|in|case|esac|function|coproc|time)$|=/;
 
 /** Many lines are only words with a space between them, and need no parser. */
-function isArgvAlready(line: string): boolean {
-  if (line.length > 1024 || !PLAIN_WORDS.test(line)) return false;
-  const [program = ""] = line.split(" ", 1);
-  return !KEYWORDS.test(program) && !BUILTINS.test(program);
+function plainWords(line: string): string[] | undefined {
+  if (line === "" || SPECIAL.test(line)) return undefined;
+  const words = line.split(" ");
+  return KEYWORDS.test(words[0] as string) || BUILTINS.test(words[0] as string) ? undefined : words;
 }
 
 /** Analyses a script or an argv in a shell of its own. */
@@ -244,8 +244,8 @@ export function runFresh(
   const offset = typeof command === "string" ? locate(analysis, command, site) : undefined;
   const state = initialState(site, parameters, analysis.places.tmpdir);
   const shell = new Shell(analysis, new Functions(), frameOf(site, offset), state);
-  if (typeof command !== "string") invoke(command, site, analysis, shell);
-  else if (isArgvAlready(command)) invoke(command.split(" "), site, analysis, shell);
-  else shell.script(unbash().parse(command));
+  const words = typeof command === "string" ? plainWords(command) : command;
+  if (words) invoke(words, site, analysis, shell);
+  else shell.script(unbash().parse(command as string));
   shell.functions.finish(shell);
 }
