@@ -12,6 +12,7 @@ import {
   proposals,
   v,
   type Workload,
+  withoutContracts,
   zod,
 } from "./workload.ts";
 
@@ -22,6 +23,8 @@ const state = parsed({
   budget_remaining: 25,
   min_confidence: 0.6,
 });
+
+const RESTRICTED = `^(${state.restricted_paths.join("|")})(/|$)`;
 
 /** Only a path that needs it is normalised. */
 function isOpen(target = "."): boolean {
@@ -34,6 +37,10 @@ function isOpen(target = "."): boolean {
 export const agent: Workload = {
   name: "agent",
   policy: example("agent"),
+  untyped: withoutContracts(example("agent"))
+    .replace("proposal.target.within", '(proposal.target ?? ".").within')
+    .replace("require proposal.cost", "require (proposal.cost ?? 0)"),
+  fields: { action: "string", target: "string?", cost: "number?", confidence: "number" },
   state,
   proposals: proposals(
     1024,
@@ -59,12 +66,11 @@ export const agent: Workload = {
     "json-logic-engine": jsonLogic(
       [
         { in: [v("p.action"), v("s.allowed_actions")] },
-        { isOpen: [{ var: ["p.target", "."] }] },
+        { "!": { test: [RESTRICTED, { resolve: [v("s.cwd"), { var: ["p.target", "."] }] }] } },
         { "<=": [{ var: ["p.cost", 0] }, v("s.budget_remaining")] },
         { ">=": [v("p.confidence"), v("s.min_confidence")] },
       ],
       state,
-      { isOpen },
     ),
     zod: zod(
       z.strictObject({
@@ -89,11 +95,10 @@ export const agent: Workload = {
     ),
     "cel-js": cel(
       [
-        `p.action in s.allowed_actions && isOpen(has(p.target) ? p.target : ".")`,
+        `p.action in s.allowed_actions && !resolve(s.cwd, has(p.target) ? p.target : ".").matches("${RESTRICTED}")`,
         "(!has(p.cost) || p.cost <= s.budget_remaining) && p.confidence >= s.min_confidence",
       ],
       state,
-      { "isOpen(string): bool": isOpen },
     ),
   }),
 };

@@ -4,7 +4,7 @@ interface Group {
   readonly times: readonly number[];
 }
 
-const COLOURS = ["#1a7f37", "#8c959f", "#cf222e"];
+const COLOURS = ["#1a7f37", "#8c959f", "#cf222e", "#bf8700"];
 const [LEFT, WIDTH, BAR, GAP, TOP] = [110, 480, 14, 12, 56];
 
 /** An SVG bar chart in which each group is scaled to its own slowest bar. */

@@ -11,6 +11,7 @@ import {
   proposals,
   v,
   type Workload,
+  withoutContracts,
   zod,
 } from "./workload.ts";
 
@@ -21,6 +22,8 @@ const isSafe = (medication: string): boolean => !state.contraindications.include
 export const healthcare: Workload = {
   name: "healthcare",
   policy: example("healthcare"),
+  untyped: withoutContracts(example("healthcare")),
+  fields: { medication: "string", dose_mg: "number", route: "string", reasoning: "string?" },
   state,
   proposals: proposals(
     1024,
@@ -48,12 +51,11 @@ export const healthcare: Workload = {
       [
         { "<=": [v("p.dose_mg"), v("s.max_dose_mg")] },
         { ">=": [v("p.dose_mg"), v("s.min_dose_mg")] },
-        { isSafe: [v("p.medication")] },
+        { "!": { in: [{ lower: [{ trim: [v("p.medication")] }] }, v("s.contraindications")] } },
         { in: [v("p.route"), ROUTES] },
         { "!!": v("p.reasoning") },
       ],
       state,
-      { isSafe },
     ),
     zod: zod(
       z.strictObject({

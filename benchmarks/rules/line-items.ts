@@ -11,28 +11,32 @@ import {
   proposals,
   v,
   type Workload,
+  withoutContracts,
   zod,
 } from "./workload.ts";
 
 const state = parsed({ skus: Array.from({ length: 10_000 }, (_, at) => `SKU-${100_000 + at * 7}`), budget: 2_000_000 });
 const skus = new Set(state.skus);
-const isKnown = (sku: string): boolean => skus.has(sku);
 const totalOf = (items: Data[]): number => items.reduce((sum, item) => sum + item.quantity * item.price, 0);
 const isAffordable: Check = (p) => totalOf(p.items) <= state.budget;
 
 const item = (): object => ({ sku: pick(state.skus), quantity: between(1, 20), price: between(100, 9999) / 100 });
 const spoil = (change: object) => (p: Data) => ({ items: p.items.with(between(0, 999), { ...item(), ...change }) });
 
+const policy = `
+  contract Order { items: { sku: string, quantity: int, price: number }[] }
+  contract Catalogue { skus: string[], budget: number }
+  ruleset order(proposal: Order, state: Catalogue) {
+    rule known_sku { for item in proposal.items require item.sku in state.skus }
+    rule some_ordered { for item in proposal.items require item.quantity > 0 }
+    rule in_budget { require proposal.items.map(item => item.quantity * item.price).sum() <= state.budget }
+  }`;
+
 export const lineItems: Workload = {
   name: "1,000 items",
-  policy: `
-    contract Order { items: { sku: string, quantity: int, price: number }[] }
-    contract Catalogue { skus: string[], budget: number }
-    ruleset order(proposal: Order, state: Catalogue) {
-      rule known_sku { for item in proposal.items require item.sku in state.skus }
-      rule some_ordered { for item in proposal.items require item.quantity > 0 }
-      rule in_budget { require proposal.items.map(item => item.quantity * item.price).sum() <= state.budget }
-    }`,
+  policy,
+  untyped: withoutContracts(policy),
+  fields: { items: [{ sku: "string", quantity: "int", price: "number" }] },
   state,
   proposals: proposals(32, () => ({ items: Array.from({ length: 1000 }, item) }), [
     spoil({ sku: "SKU-0" }),
@@ -43,7 +47,7 @@ export const lineItems: Workload = {
   peers: () => ({
     "json-logic-engine": jsonLogic(
       [
-        { all: [v("p.items"), { and: [{ isKnown: [v("sku")] }, { ">": [v("quantity"), 0] }] }] },
+        { all: [v("p.items"), { and: [{ member: [v("sku")] }, { ">": [v("quantity"), 0] }] }] },
         {
           "<=": [
             {
@@ -58,7 +62,7 @@ export const lineItems: Workload = {
         },
       ],
       state,
-      { isKnown },
+      skus,
     ),
     zod: zod(
       z
@@ -89,9 +93,10 @@ export const lineItems: Workload = {
       state,
       (p) => p.items.every((each: Data) => skus.has(each.sku)) && isAffordable(p),
     ),
-    "cel-js": cel(["p.items.all(i, isKnown(i.sku) && i.quantity > 0.0) && totalOf(p.items) <= s.budget"], state, {
-      "isKnown(string): bool": isKnown,
-      "totalOf(list): double": totalOf,
-    }),
+    "cel-js": cel(
+      ["p.items.all(i, member(i.sku) && i.quantity > 0.0)", "sum(p.items.map(i, i.quantity * i.price)) <= s.budget"],
+      state,
+      skus,
+    ),
   }),
 };

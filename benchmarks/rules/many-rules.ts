@@ -10,6 +10,7 @@ import {
   proposals,
   v,
   type Workload,
+  withoutContracts,
   zod,
 } from "./workload.ts";
 
@@ -55,9 +56,18 @@ const fault = (value: number) => () => ({ [FIELDS[between(0, FIELDS.length - 1)]
 const zodField = (field: string): z.ZodNumber =>
   rules.filter((each) => each.field === field).reduce((schema, each) => each.refine(schema), z.number());
 
+const policy = `
+  contract Readings { ${FIELDS.map((field) => `${field}: number`).join(", ")} }
+  contract Limits { ${FIELDS.map((field) => `max_${field}: number`).join(", ")} }
+  ruleset limits(p: Readings, s: Limits) {
+    ${rules.map((each, at) => `rule limit_${at} { require ${each.shield} }`).join("\n")}
+  }`;
+
 export const manyRules: Workload = {
   name: "500 rules",
-  policy: `ruleset limits(p, s) {\n${rules.map((each, at) => `  rule limit_${at} { require ${each.shield} }\n`).join("")}}`,
+  policy,
+  untyped: withoutContracts(policy),
+  fields: Object.fromEntries(FIELDS.map((field) => [field, "number"])),
   state,
   proposals: proposals(256, () => Object.fromEntries(FIELDS.map((field) => [field, between(10, 799)])), [
     fault(2000),

@@ -11,6 +11,7 @@ import {
   proposals,
   v,
   type Workload,
+  withoutContracts,
   zod,
 } from "./workload.ts";
 
@@ -24,6 +25,8 @@ const state = parsed({
   banned_words: ["miracle", "guaranteed", "casino", "scam", "hoax"],
   categories: ["news", "opinion", "review"],
 });
+
+const BANNED = state.banned_words.join("|");
 
 const prose = (words: number): string => Array.from({ length: words }, () => pick(WORDS)).join(" ");
 
@@ -48,6 +51,8 @@ const isGoodContent = (content: string): boolean => hasGoodLength(content) && is
 export const moderation: Workload = {
   name: "moderation",
   policy: example("moderation"),
+  untyped: withoutContracts(example("moderation")),
+  fields: { title: "string", content: "string", category: "string", source: "string?" },
   state,
   proposals: proposals(
     256,
@@ -73,13 +78,13 @@ export const moderation: Workload = {
   peers: () => ({
     "json-logic-engine": jsonLogic(
       [
-        { isGoodTitle: [v("p.title")] },
-        { isGoodContent: [v("p.content")] },
+        { "!!": { trim: [v("p.title")] } },
+        { pipe: [{ words: [v("p.content")] }, { "<=": [state.min_words, v(""), state.max_words] }] },
+        ...["p.title", "p.content"].map((text) => ({ "!": { test: [BANNED, { lower: [v(text)] }] } })),
         { in: [v("p.category"), v("s.categories")] },
         { or: [{ "!=": [v("p.category"), "news"] }, { "!!": v("p.source") }] },
       ],
       state,
-      { isGoodTitle, isGoodContent },
     ),
     zod: zod(
       z
@@ -110,11 +115,11 @@ export const moderation: Workload = {
     ),
     "cel-js": cel(
       [
-        "isGoodTitle(p.title) && isGoodContent(p.content)",
+        `p.title.trim() != "" && cel.bind(n, words(p.content), s.min_words <= n && n <= s.max_words)`,
+        `!p.title.lowerAscii().matches("${BANNED}") && !p.content.lowerAscii().matches("${BANNED}")`,
         `p.category in s.categories && (p.category != "news" || p.source != "")`,
       ],
       state,
-      { "isGoodTitle(string): bool": isGoodTitle, "isGoodContent(string): bool": isGoodContent },
     ),
   }),
 };

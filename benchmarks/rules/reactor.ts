@@ -11,6 +11,7 @@ import {
   proposals,
   v,
   type Workload,
+  withoutContracts,
   zod,
 } from "./workload.ts";
 
@@ -22,6 +23,8 @@ const isGradual = (temperature: number): boolean =>
 export const reactor: Workload = {
   name: "reactor",
   policy: example("reactor"),
+  untyped: withoutContracts(example("reactor"), `rule mode { require proposal.mode in ${JSON.stringify(MODES)} }`),
+  fields: { temperature_c: "number", pressure_bar: "number", flow_lpm: "number", mode: "string" },
   state,
   proposals: proposals(
     1024,

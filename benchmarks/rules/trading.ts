@@ -11,6 +11,7 @@ import {
   proposals,
   v,
   type Workload,
+  withoutContracts,
   zod,
 } from "./workload.ts";
 
@@ -45,6 +46,11 @@ const risk = { max: [{ "-": [v("s.price"), v("p.stop_loss")] }, { "-": [v("p.sto
 export const trading: Workload = {
   name: "trading",
   policy: example("trading"),
+  untyped: withoutContracts(
+    example("trading"),
+    `rule action { require proposal.action in ${JSON.stringify(ACTIONS)} }`,
+  ),
+  fields: { action: "string", ticker: "string", quantity: "int?", stop_loss: "number?", take_profit: "number?" },
   state,
   proposals: proposals(1024, order, [
     () => ({ action: "SHORT" }),
@@ -58,13 +64,12 @@ export const trading: Workload = {
     "json-logic-engine": jsonLogic(
       [
         { in: [v("p.action"), ACTIONS] },
-        { isTicker: [v("p.ticker")] },
+        { test: [TICKER.source, v("p.ticker")] },
         { or: [{ "!": isBuy }, { "<": [v("p.stop_loss"), v("s.price")] }] },
         { or: [isHold, { "<=": [{ "*": [v("p.quantity"), v("s.price")] }, v("s.max_position")] }] },
         { or: [isHold, { ">=": [reward, { "*": [2, risk] }] }] },
       ],
       state,
-      { isTicker: (ticker) => TICKER.test(ticker) },
     ),
     zod: zod(
       z
@@ -99,7 +104,6 @@ export const trading: Workload = {
         `p.action == "HOLD" || (p.action == "BUY" ? 1.0 : -1.0) * (p.take_profit - s.price) >= 2.0 * abs(s.price - p.stop_loss)`,
       ],
       state,
-      { "abs(double): double": Math.abs },
     ),
   }),
 };

@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import { posix } from "node:path";
 import { Environment } from "@marcbachmann/cel-js";
 import { Ajv } from "ajv";
 import { LogicEngine } from "json-logic-engine";
@@ -8,21 +9,38 @@ import { z } from "zod";
 export type Data = any;
 export type Check = (proposal: Data) => boolean;
 
-export const PEERS = ["json-logic-engine", "zod", "Ajv", "cel-js"] as const;
+/** These evaluate each rule themselves, with a library function added where they lack one. */
+export const ENGINES = ["json-logic-engine", "cel-js"] as const;
+/** These check what a schema can say, and call the hand-written code for the other rules. */
+export const VALIDATORS = ["zod", "Ajv"] as const;
+export const PEERS = [...ENGINES, ...VALIDATORS];
+
+/** The kind of each field of a proposal. A `?` makes it optional, and a list gives the fields of its items. */
+export interface Fields {
+  readonly [name: string]: `${"string" | "number" | "int"}${"" | "?"}` | readonly [Fields];
+}
 
 /** One job, written for each tool. Every tool knows the state beforehand, and may prepare what it can from it. */
 export interface Workload {
   readonly name: string;
   readonly policy: string;
+  /** The same rules with no contracts. */
+  readonly untyped: string;
   readonly state: Data;
   readonly proposals: readonly Data[];
+  /** The rules, taking the proposal on trust. */
   readonly handWritten: Check;
+  readonly fields: Fields;
   /** Set up only after all the data exists, since some peers use up V8's supply of shared object layouts. */
   readonly peers: () => Readonly<Record<(typeof PEERS)[number], Check>>;
 }
 
 export const example = (name: string): string =>
   readFileSync(new URL(`../../rulesets/examples/${name}.shield`, import.meta.url), "utf8");
+
+/** The policy's ruleset without its contracts, and with `rules` in place of what they said. */
+export const withoutContracts = (policy: string, rules = ""): string =>
+  policy.replace(/ruleset (\w+)\((\w+): \w+, (\w+): \w+\) \{/, `ruleset $1($2, $3) {\n${rules}`);
 
 let seed = 2463534242;
 export function random(): number {
@@ -58,12 +76,25 @@ function every(checks: readonly ((context: Data) => unknown)[], state: Data): Ch
   };
 }
 
-type Helpers = Record<string, (...args: Data[]) => unknown>;
+const patterns = new Map<string, RegExp>();
 
-export function jsonLogic(rules: readonly unknown[], state: Data, helpers: Helpers = {}): Check {
+/** What the engines lack. None of it knows of any rule. */
+const LIBRARY = {
+  trim: (text: string) => text.trim(),
+  lower: (text: string) => text.toLowerCase(),
+  words: (text: string) => text.split(" ").length,
+  test: (source: string, text: string) =>
+    (patterns.get(source) ?? patterns.set(source, new RegExp(source)).get(source))?.test(text),
+  resolve: (base: string, path: string) => posix.resolve(base, path),
+};
+
+/** `member(item)` looks in `set`. */
+export function jsonLogic(rules: readonly unknown[], state: Data, set = new Set<string>()): Check {
   const engine = new LogicEngine();
-  for (const [name, helper] of Object.entries(helpers)) {
-    engine.addMethod(name, (args: Data[]) => helper(args[0], args[1]), { sync: true });
+  for (const [name, run] of Object.entries({ ...LIBRARY, member: (item: string) => set.has(item) })) {
+    engine.addMethod(name, new Function("run", `return (args) => run(args[0], args[1]); // ${name}`)(run), {
+      sync: true,
+    });
   }
   return every(
     inGroups(rules).map((group) => engine.build({ and: group }) as Check),
@@ -71,10 +102,16 @@ export function jsonLogic(rules: readonly unknown[], state: Data, helpers: Helpe
   );
 }
 
-/** `helpers` are keyed by their CEL signatures. */
-export function cel(rules: readonly string[], state: Data, helpers: Helpers = {}): Check {
-  const environment = new Environment().registerVariable("p", "map").registerVariable("s", "map");
-  for (const [signature, helper] of Object.entries(helpers)) environment.registerFunction(signature, helper);
+/** `member(item)` looks in `set`. */
+export function cel(rules: readonly string[], state: Data, set = new Set<string>()): Check {
+  const environment = new Environment()
+    .registerVariable("p", "map")
+    .registerVariable("s", "map")
+    .registerFunction("abs(double): double", Math.abs)
+    .registerFunction("sum(list): double", (list: number[]) => list.reduce((total, each) => total + each, 0))
+    .registerFunction("words(string): double", LIBRARY.words)
+    .registerFunction("member(string): bool", (item: string) => set.has(item))
+    .registerFunction("resolve(string, string): string", LIBRARY.resolve);
   return every(
     inGroups(rules).map((group) => environment.parse(group.map((rule) => `(${rule})`).join(" && "))),
     state,
