@@ -10,6 +10,16 @@ export function shapeOfLiteral(value: Json): Shape {
   return typeof value === "object" && value !== null ? PLAIN.object : shapeOfScalar(value);
 }
 
+/** Names stay closed, since an imported contract may ask more than its shape says. */
+const spellings = (shape: Shape): string[] =>
+  shape.kind === "union" ? shape.options.flatMap(spellings) : [JSON.stringify(shape)];
+
+/** Whether each alternative of the shape is written as one of the other's is. */
+export function isAmong(shape: Shape, other: Shape): boolean {
+  const wanted = new Set(spellings(other));
+  return spellings(shape).every((each) => wanted.has(each));
+}
+
 /** Answers what a shape proves about a value. */
 export class Shapes {
   readonly #declarations: Declarations;

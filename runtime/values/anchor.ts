@@ -89,7 +89,8 @@ export class Anchor<T = unknown> {
 
   /** @internal */
   static is(value: unknown): value is Anchor {
-    return typeof value === "object" && value !== null && #hash in value;
+    // The first test keeps plain states from the second, which an engine would then slow down for every ruleset.
+    return value instanceof Anchor && #hash in value;
   }
 
   /** @internal */

@@ -21,8 +21,9 @@ function anyOf(words: readonly unknown[]): RegExp | undefined {
 export class Lookup {
   readonly #list: readonly unknown[];
   #scans = 0;
-  /** Where each item before `#indexed` first is. Those are all strings or all finite doubles, so none causes a fault. */
-  #index: Map<unknown, number> | undefined;
+  /** The items before `#indexed`, and where each first is. They are all strings or all finite doubles, so none faults. */
+  #members: Set<unknown> | undefined;
+  #positions: Map<unknown, number> | undefined;
   #indexed = 0;
   #holdsStrings = false;
   #searches = 0;
@@ -34,18 +35,28 @@ export class Lookup {
 
   /** The first position at which `list[position] == item`, or -1. A fault exactly where a scan would meet one. */
   position(item: unknown, itemNullable = false, listNullable = false): number | Fault {
-    // Short enough for an engine to inline.
-    return this.#index?.get(item) ?? this.#search(item, itemNullable, listNullable);
+    if (this.#positions === undefined && this.#isWorthIndexing()) {
+      const entries = this.#indexable().map((each, position) => [each, position] as const);
+      this.#positions = new Map(entries.reverse());
+    }
+    return this.#positions?.get(item) ?? this.#search(this.#positions !== undefined, item, itemNullable, listNullable);
   }
 
-  #search(item: unknown, itemNullable: boolean, listNullable: boolean): number | Fault {
+  /** Whether `position` would find the item. A set is smaller than a map, and so quicker. */
+  has(item: unknown, itemNullable = false, listNullable = false): boolean | Fault {
+    if (this.#members === undefined && this.#isWorthIndexing()) this.#members = new Set(this.#indexable());
+    if (this.#members?.has(item)) return true;
+    const position = this.#search(this.#members !== undefined, item, itemNullable, listNullable);
+    return typeof position === "number" ? position !== -1 : position;
+  }
+
+  #isWorthIndexing(): boolean {
+    return this.#list.length >= MIN_INDEXED_LENGTH && ++this.#scans >= SCANS_BEFORE_INDEX;
+  }
+
+  #search(missedIndex: boolean, item: unknown, itemNullable: boolean, listNullable: boolean): number | Fault {
     const list = this.#list;
-    let position = 0;
-    if (this.#index !== undefined && this.#fitsIndex(item)) {
-      position = this.#indexed;
-    } else if (list.length >= MIN_INDEXED_LENGTH && ++this.#scans === SCANS_BEFORE_INDEX) {
-      this.#buildIndex();
-    }
+    let position = missedIndex && this.#fitsIndex(item) ? this.#indexed : 0;
     for (; position < list.length; position++) {
       const other = list[position];
       if (typeof other !== "string" || typeof item !== "string")
@@ -66,12 +77,11 @@ export class Lookup {
     return this.#holdsStrings ? typeof value === "string" : Number.isFinite(value);
   }
 
-  #buildIndex(): void {
+  #indexable(): unknown[] {
     const list = this.#list;
     this.#holdsStrings = typeof list[0] === "string";
     while (this.#fitsIndex(list[this.#indexed])) this.#indexed++;
-    this.#index = new Map();
-    for (let position = this.#indexed - 1; position >= 0; position--) this.#index.set(list[position], position);
+    return list.slice(0, this.#indexed);
   }
 
   #scan(start: number, item: unknown, itemNullable: boolean, listNullable: boolean): number | Fault {

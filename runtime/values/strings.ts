@@ -50,8 +50,20 @@ export function search(text: string, part: string): number {
 export const contains = (text: string, part: string): boolean =>
   part.length <= MAX_NATIVE_PART ? text.includes(part) : search(text, part) >= 0;
 
+/** Up to this length, a loop is done before the engine's own `split` would have started. */
+const MAX_SHORT_TEXT = 64;
+
 /** An empty separator gives the code points. */
 export function split(text: string, separator: string): string[] {
   if (separator === "") return [...text];
-  return separator.length <= MAX_NATIVE_PART ? text.split(separator) : splitAtLong(text, separator);
+  if (separator.length > MAX_NATIVE_PART) return splitAtLong(text, separator);
+  if (text.length > MAX_SHORT_TEXT) return text.split(separator);
+  const pieces: string[] = [];
+  let start = 0;
+  for (let end = text.indexOf(separator); end >= 0; end = text.indexOf(separator, start)) {
+    pieces.push(text.slice(start, end));
+    start = end + separator.length;
+  }
+  pieces.push(text.slice(start));
+  return pieces;
 }

@@ -211,12 +211,8 @@ function compute(block: Block, node: Node): Js {
     case "inList":
     case "position": {
       const item = value(node.item);
-      const position = block.attempt(
-        "position",
-        js`${value(node.lookup)}.position(${item}, ${join(node.nullable)})`,
-        node,
-      );
-      return node.kind === "position" ? position : js`(${position} !== -1)`;
+      const search = member(value(node.lookup), node.kind === "inList" ? "has" : "position");
+      return block.attempt("found", js`${search}(${item}, ${join(node.nullable)})`, node);
     }
     case "attempt":
       return emitIfPossible(block, node.of);

@@ -1,4 +1,4 @@
-import { join, js } from "../../code/js.ts";
+import { data, join, js } from "../../code/js.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import type { Input, Loop, Node } from "../../optimize/node.ts";
 import {
@@ -68,11 +68,22 @@ function emitDepthTest(block: Block, scalars: readonly string[]): void {
     block.add(walk);
     return;
   }
-  const areMany = scalars.length > MAX_COMPARED;
-  if (areMany) block.add(js`if (Object.getOwnPropertyNames(proposal).length === ${scalars.length}) return true;`);
-  const isOther = areMany ? [] : scalars.map((name) => js`key !== ${name}`);
-  const mayNest = join([...isOther, js`typeof proposal[key] === "object"`], js` && `);
-  block.add(js`for (const key in proposal) if (${mayNest}) ${walk}`);
+  const mayNest = js`typeof proposal[key] === "object"`;
+  if (scalars.length <= MAX_COMPARED) {
+    const tests = [...scalars.map((name) => js`key !== ${name}`), mayNest];
+    block.add(js`for (const key in proposal) if (${join(tests, js` && `)}) ${walk}`);
+    return;
+  }
+  // Proposals mostly list their keys in one order, so one comparison finds a name where it was last seen.
+  const { module } = block;
+  const names = module.constant("scalars", js`/* @__PURE__ */ new Set(${data(scalars)})`);
+  const seen = module.add("seen", (name) => js`const ${name} = ${data(scalars)};`);
+  const at = block.variable("at", js`0`);
+  const body = block.child();
+  body.add(js`if (key === ${seen}[${at}]) ${at}++;`);
+  body.add(js`else if (${names}.has(key)) ${seen}[${at}++] = key;`);
+  body.add(js`else if (${mayNest}) ${walk}`);
+  block.nest(js`for (const key in proposal)`, body);
 }
 
 export interface Check {
