@@ -26,6 +26,7 @@ const newLoop = (): Loop =>
 export function compare<Name extends string>(
   contenders: Record<Name, Contender>,
   warmUpMs = 300,
+  rounds = ROUNDS,
 ): Record<Name, number> {
   const runners = Object.entries<Contender>(contenders).map(([name, contender]) => {
     const loop = newLoop();
@@ -42,7 +43,7 @@ export function compare<Name extends string>(
     for (const start = performance.now(); performance.now() - start < warmUpMs; ) batch();
     return { name, batch, times: [] as number[] };
   });
-  for (let round = 0; round < ROUNDS; round++) for (const { batch, times } of runners) times.push(batch());
+  for (let round = 0; round < rounds; round++) for (const { batch, times } of runners) times.push(batch());
   return Object.fromEntries(runners.map(({ name, times }) => [name, median(times)])) as Record<Name, number>;
 }
 

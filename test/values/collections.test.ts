@@ -71,6 +71,7 @@ test("a lookup is `any` with `==`, before and after it is indexed", () => {
         return typeof position === "number" ? position >= 0 : position;
       };
       expect(asked.map(has)).toEqual(asked.map(any));
+      expect(asked.map((item) => index.has(item, itemNullable, listNullable))).toEqual(asked.map(any));
     },
   );
   fc.assert(property, { seed: 4, numRuns: 500 });
