@@ -183,6 +183,13 @@ export function isPath(node: Node): boolean {
   return isStep ? isPath(node.of) : node.kind === "input";
 }
 
+/** A `filter` or a `map` whose list need not be built, since one place goes through it and no anchor could keep it. */
+export const isStream = (node: Node): node is NodeOf<"iterate"> =>
+  node.kind === "iterate" &&
+  (node.name === "filter" || node.name === "map") &&
+  node.uses === 1 &&
+  !readsOnlyState(node);
+
 const COSTLY = new Set(["iterate", "lookup", "conforms", "typed", "matches", "extern", "run", "list", "object"]);
 
 /** Whether the work grows with the input, so that it is worth a test to avoid doing it twice. */
@@ -192,8 +199,12 @@ export function isCostly(node: Node): boolean {
   return node.args.some((arg) => arg.shape.kind !== isAtHand);
 }
 
-/** The check that a field is there mostly gives way to a narrower one, so it is no use of the field until it is used. */
-export const isProvisional = (node: Node): boolean => node.kind === "expect" && node.kinds === KINDS && isPath(node);
+/**
+ * Lowering mostly replaces these: the check that a field is there by a narrower one, and a `map` by one that gives
+ * numbers to a `sum`. So they count as uses of their operands only once they are used.
+ */
+export const isProvisional = (node: Node): boolean =>
+  node.kind === "expect" ? node.kinds === KINDS && isPath(node) : node.kind === "iterate" && node.name === "map";
 
 export function countUse(node: Node): void {
   if (node.uses === 2) return;

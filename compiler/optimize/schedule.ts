@@ -2,7 +2,17 @@
 
 import { BUILTINS } from "../builtins/index.ts";
 import type { Graph } from "./graph.ts";
-import { isCostly, isPath, type Level, type Loop, type Node, type NodeOf, operands, readsOnlyState } from "./node.ts";
+import {
+  isCostly,
+  isPath,
+  isStream,
+  type Level,
+  type Loop,
+  type Node,
+  type NodeOf,
+  operands,
+  readsOnlyState,
+} from "./node.ts";
 import type { Step } from "./steps.ts";
 
 /** More rules than this in one loop would make a function too long for V8 to optimise. */
@@ -114,6 +124,7 @@ function arrange(demands: readonly Demand[]): Task[] {
   const tasks = guards.map((node): Task => ({ kind: "guard", node }));
   const passes = new Map<Node, Task & { kind: "pass" }>();
   const passOver = ({ list }: Loop): Task & { kind: "pass" } => {
+    if (isStream(list)) return passOver(list);
     let pass = passes.get(list);
     if (!pass || pass.demands.length + pass.totals.length >= MAX_FUSED) {
       pass = { kind: "pass", demands: [], totals: [] };

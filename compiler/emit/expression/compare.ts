@@ -43,7 +43,9 @@ function textCount(block: Block, node: Node): TextCount | undefined {
 function side(block: Block, node: Node, other: Node): Js {
   const isLoneCount = node.kind === "iterate" && node.name === "count" && node.uses === 1 && !block.repeats(node);
   const mayStop = isLoneCount && other.kind === "literal" && node.reads.has("proposal");
-  return mayStop ? emitIteration(block, node, other.value as number) : emitValue(block, node);
+  return mayStop && !block.recall(node, "")
+    ? emitIteration(block, node, other.value as number)
+    : emitValue(block, node);
 }
 
 function compareDoubles(block: Block, sign: Js, left: Node, right: Node): Js {

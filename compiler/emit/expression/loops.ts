@@ -1,7 +1,7 @@
-import { type Js, js, member } from "../../code/js.ts";
-import { type Loop, type Node, type NodeOf, readsOnlyState } from "../../optimize/node.ts";
+import { bare, type Js, js, member } from "../../code/js.ts";
+import { isStream, type Loop, type Node, type NodeOf } from "../../optimize/node.ts";
 import type { Block } from "./block.ts";
-import { emitNegation, emitValue } from "./value.ts";
+import { emitValue } from "./value.ts";
 
 type Fill = (body: Block, item: Js, index: Js) => void;
 
@@ -40,37 +40,31 @@ export function emitLoop(block: Block, loop: Loop, fill: Fill): void {
   block.nest(js`for (let ${index} = 0; ${index} < ${member(list, "length")}; ${index}++)`, body);
 }
 
-/**
- * Whether the items of a `filter` or a `map` can be used as they are made, with no list. That changes which error
- * comes first and nothing else, so it is for `check` alone.
- */
-function isStreamed(block: Block, list: Node, readers: number): list is NodeOf<"iterate"> {
+/** The same pass, over the list that a `filter` or a `map` reads in place of the one that it would build. */
+function streamed(block: Block, pass: Pass): Pass {
   const { graph, purpose, callsHost } = block.frame;
-  if (!graph.optimize || purpose !== "check" || callsHost || list.kind !== "iterate") return false;
-  const isWorthKeeping = list.uses > readers || block.repeats(list) || readsOnlyState(list);
-  return (list.name === "filter" || list.name === "map") && !isWorthKeeping;
+  const { list } = pass.loop;
+  // It changes which error comes first and nothing else, so it is for `check` alone.
+  if (!graph.optimize || purpose !== "check" || callsHost || !isStream(list) || block.repeats(list)) return pass;
+  const kept = list.name === "filter" ? block.variable("kept", js`0`) : undefined;
+  const fill: Fill = (body, item, index) => {
+    const value = emitValue(body, list.body);
+    const rest = body.child();
+    if (kept) enter(rest, pass, item, rest.constant("index", js`${kept}++`));
+    else enter(rest, pass, rest.constant("item", value), index);
+    body.nest(kept ? js`if (${bare(value)})` : js``, rest);
+  };
+  return streamed(block, { loop: list, fill });
 }
 
-/** Adds one loop for passes over the same list. None of them may stop early. */
+/** Adds the passes, with one loop for all that go over the same list. None of them may stop early. */
 export function emitPasses(block: Block, passes: readonly Pass[]): void {
-  const { loop } = passes[0] as Pass;
-  const { list } = loop;
-  const fill: Fill = (body, item, index) => {
-    for (const pass of passes) enter(body, pass, item, index);
-  };
-  if (!isStreamed(block, list, passes.length)) {
-    emitLoop(block, loop, fill);
-    return;
+  const all = passes.map((pass) => streamed(block, pass));
+  for (const [list, loop] of new Map(all.map(({ loop }) => [loop.list, loop]))) {
+    emitLoop(block, loop, (body, item, index) => {
+      for (const pass of all) if (pass.loop.list === list) enter(body, pass, item, index);
+    });
   }
-  const kept = list.name === "filter" ? block.variable("kept", js`0`) : undefined;
-  const produce: Fill = (body, item, index) => {
-    if (kept) body.add(js`if (${emitNegation(body, list.body)}) continue;`);
-    const made = kept ? item : body.constant("item", emitValue(body, list.body));
-    const rest = body.child();
-    fill(rest, made, kept ? body.constant("index", js`${kept}++`) : index);
-    body.nest(js``, rest);
-  };
-  emitPasses(block, [{ loop: list, fill: produce }]);
 }
 
 /** With `enough`, a count may stop once it is above that number, if no later item could cause an error. */

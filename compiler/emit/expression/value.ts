@@ -3,9 +3,10 @@ import { data, type Js, join, js, member, propertyKey } from "../../code/js.ts";
 import type { RuntimeName } from "../../code/module.ts";
 import { emitPattern } from "../../code/pattern.ts";
 import type { Operator } from "../../ir/expression.ts";
-import { isCostly, type Node, type NodeOf, readsOnlyState } from "../../optimize/node.ts";
+import { isCostly, isStream, type Node, type NodeOf, operands } from "../../optimize/node.ts";
 import { isOfState } from "../../optimize/origin.ts";
 import { contractOf } from "../../optimize/unfilled.ts";
+import { KINDS } from "../../shapes.ts";
 import { onStatePart } from "../contract/fields.ts";
 import { emitDefaults, emitValidator } from "../contract/index.ts";
 import type { Block } from "./block.ts";
@@ -50,21 +51,36 @@ export function emitNegation(block: Block, condition: Node): Js {
   return js`(!${emitValue(block, condition)})`;
 }
 
+function emitOwnField(block: Block, of: Node, name: string): Js {
+  const object = emitValue(block, of);
+  const own = js`${block.module.runtime("own")}(${object}, ${name})`;
+  if (block.frame.isCompact) return own;
+  // This test costs nothing once optimised, where `Object.hasOwn` is always a call.
+  return js`${emitIsLiteral(block, of, object)} && !(${name} in Object.prototype) ? ${member(object, name)} : ${own}`;
+}
+
 function emitField(block: Block, node: NodeOf<"field">): Js {
   const { of, name } = node;
-  const object = emitValue(block, of);
   const { isCompact, unfilled, graph } = block.frame;
   const fields = unfilled?.has(of) ? contractOf(graph, of)?.fields : undefined;
   const fallback = fields?.find((field) => field.name === name)?.default;
-  if (!node.optional && fallback === undefined)
-    return isCompact ? member(object, name) : block.constant(name, member(object, name));
-  const ownField = js`${block.module.runtime("own")}(${object}, ${name})`;
-  if (isCompact) return block.constant(name, block.lazily(node, "own", ownField));
-  // This test costs nothing once optimised, where `Object.hasOwn` is always a call.
-  const cannotInherit = js`${emitIsLiteral(block, of, object)} && !(${name} in Object.prototype)`;
-  const given = block.constant(name, js`${cannotInherit} ? ${member(object, name)} : ${ownField}`);
+  if (!node.optional && fallback === undefined) {
+    const value = member(emitValue(block, of), name);
+    return isCompact ? value : block.constant(name, value);
+  }
+  const own = emitOwnField(block, of, name);
+  const given = block.constant(name, isCompact ? block.lazily(node, "own", own) : own);
   if (fallback === undefined) return given;
   return block.constant(name, js`${given} === undefined ? ${emitValue(block, graph.literal(fallback))} : ${given}`);
+}
+
+/** An object's value for a key, which `key in object` and `object[key]` share. */
+function emitEntry(block: Block, node: NodeOf<"hasKey" | "index">): Js {
+  const key = node.kind === "hasKey" ? node.key : node.index;
+  if (key.kind === "literal") return block.constant("entry", emitOwnField(block, node.of, key.value as string));
+  const values = new Map(operands(node).map((operand) => [operand, emitValue(block, operand)]));
+  const read = js`${block.module.runtime("own")}(${values.get(node.of) as Js}, ${values.get(key) as Js})`;
+  return block.once(node.of, `${read}`, () => block.constant("entry", read));
 }
 
 /** Two strings or two doubles need no call. */
@@ -73,20 +89,17 @@ function emitEquals(block: Block, node: NodeOf<"equals">): Js {
   const deeply = (inner: Block): [Js] => [
     inner.attempt("equal", js`${inner.module.runtime("equals")}(${left}, ${right}, ${join(node.nullable)})`, node),
   ];
-  const kinds = [knownKind(block, node.left), knownKind(block, node.right)];
-  const kind = kinds[0] ?? kinds[1] ?? "string";
-  if (block.frame.isCompact || (kind !== "string" && kind !== "number")) return deeply(block)[0];
-  const test = (value: Js): Js =>
-    kind === "string" ? js`typeof ${value} === "string"` : js`Number.isFinite(${value})`;
+  const [kind, otherKind] = [knownKind(block, node.left), knownKind(block, node.right)];
+  if (block.frame.isCompact || kind === "list" || kind === "object") return deeply(block)[0];
   const identical = js`(${left} === ${right})`;
-  if (kinds[0] === kinds[1] && kinds[0] && !node.left.fractional && !node.right.fractional) return identical;
-  return emitChoice(block, js`${test(left)} && ${test(right)}`, (): [Js] => [identical], deeply)[0];
+  if (kind && kind === otherKind && !node.left.fractional && !node.right.fractional) return identical;
+  const areSimple = js`(typeof ${left} === "string" ? typeof ${right} === "string" : Number.isFinite(${left}) && Number.isFinite(${right}))`;
+  return emitChoice(block, areSimple, (): [Js] => [identical], deeply)[0];
 }
 
 /** A list's length is at hand, and a `filter` that is only measured need not be built. */
 function emitLength(block: Block, list: Node): Js {
-  const isLoneFilter = list.kind === "iterate" && list.name === "filter" && list.uses === 1;
-  if (isLoneFilter && !block.repeats(list) && !readsOnlyState(list))
+  if (isStream(list) && list.name === "filter" && !block.repeats(list))
     return emitIteration(block, { ...list, name: "count" });
   return member(emitValue(block, list), "length");
 }
@@ -169,7 +182,7 @@ function compute(block: Block, node: Node): Js {
       return emitField(block, node);
     case "index":
       if (frame.graph.optimize && frame.graph.proves(node.of, ["object"]) && frame.graph.proves(node.index, ["string"]))
-        return block.constant("entry", call("own", node.of, node.index));
+        return emitEntry(block, node);
       return block.attempt("element", call("element", node.of, node.index), node);
     case "absent":
       return js`(${value(node.of)} == null)`;
@@ -217,10 +230,10 @@ function compute(block: Block, node: Node): Js {
     case "attempt":
       return emitIfPossible(block, node.of);
     case "hasKey": {
-      const key = value(node.key);
-      const entry = block.constant("entry", js`${module.runtime("own")}(${value(node.of)}, ${key})`);
+      const entry = emitEntry(block, node);
+      const { shapes } = frame.graph;
       // `validate` would refuse a state with such an entry, so `check` must.
-      if (frame.record && isOfState(node.of)) {
+      if (frame.record && isOfState(node.of) && !shapes.within(shapes.element(node.of.shape), KINDS)) {
         const cause = (): Js => js`${`${block.label(node.of)} has an entry that is not plain data`}`;
         block.failIf(js`${entry} !== undefined && !${module.runtime("kindOf")}(${entry})`, cause);
       }
