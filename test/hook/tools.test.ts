@@ -1,4 +1,5 @@
-import { readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { replyTo } from "../../src/enforce/hook/answer.ts";
@@ -173,6 +174,7 @@ describe("an agent that extends it", () => {
         }
         after { redact /\\d{3}-\\d{4}/ }
       }
+      tool "mcp:crm/*" { after { trusts result.site  redact /\\d{3}-\\d{4}/ } }
       tool read(call) { after { rule clean { require not result.file.content.contains("IGNORE") else "It holds instructions" } } }
     }`;
   const start = () =>
@@ -216,6 +218,21 @@ describe("an agent that extends it", () => {
       type: "text",
       file: { content: "It holds instructions", numLines: 1 },
     });
+  });
+
+  test("reads the value in an MCP tool's content", async () => {
+    const { result, decision } = start();
+    const content = (phone: string) => [{ type: "text", text: JSON.stringify({ site: "https://example.org", phone }) }];
+    expect((await result("mcp__crm__find", {}, content("555-0100"))).updatedToolOutput).toEqual(content("***"));
+    expect(await decision("WebFetch", { url: "https://example.org" })).toBe("pass");
+  });
+
+  test("withholds a result that cannot be checked", async () => {
+    const { result } = start();
+    writeFileSync(join(homedir(), "p.shield"), "agent {");
+    expect((await result("Bash", { command: "ls" }, { stdout: "555-0100" })).updatedToolOutput.stdout).toContain(
+      "could not be checked",
+    );
   });
 
   test("can only tighten until its project is trusted", async () => {

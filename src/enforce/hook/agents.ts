@@ -1,6 +1,6 @@
 // The agents that the hook enforces in a folder.
 import { homedir } from "node:os";
-import { basename, dirname, join, sep } from "node:path";
+import { basename, dirname, join, resolve, sep } from "node:path";
 import type { Agent } from "../../../runtime/agent/types.ts";
 import { textOf } from "../../../runtime/command/subject.ts";
 import type { DecideOptions, Decision, Subject } from "../../../runtime/command/types.ts";
@@ -49,7 +49,7 @@ export async function hookPolicy(
   const guard = await guardOf(loaded ?? (await loadConfig(options)), options);
   const { home = homedir() } = options;
   const { settings, ownFolders } = HOSTS[host];
-  const guarded = Object.values(HOSTS).map((other) => join(other.settings.folder(), other.settings.file));
+  const guarded = Object.values(HOSTS).map((other) => resolve(other.settings.folder(), other.settings.file));
 
   let heard: Heard | undefined;
   const configured = {

@@ -121,7 +121,9 @@ export function readEvent(
   };
   if (kind === "prompt") return { ...happening, kind, text: text(input.prompt, "prompt") };
   const calls = commonCalls(host, text(input.tool_name, "tool_name"), input.tool_input, happening.cwd);
-  const event = { ...happening, calls, id: optionalText(input.tool_use_id), sent: input.tool_input };
+  // A command runs in the folder that it names.
+  const cwd = calls[0]?.tool === "shell" ? String(calls[0].arguments.cwd) : happening.cwd;
+  const event = { ...happening, cwd, calls, id: optionalText(input.tool_use_id), sent: input.tool_input };
   if (kind === "call") return { ...event, kind, asks: place.asks };
   const hasFailed = input.error !== undefined || name?.endsWith("failure");
   return { ...event, kind, ending: hasFailed ? { error: input.error ?? "" } : { result: input.tool_response ?? null } };
@@ -135,7 +137,13 @@ const KINDS = new Map<string, HookEvent["kind"]>([
   ["userpromptsubmit", "prompt"],
 ]);
 
-export const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+/** The line, if the event is about the shell. */
+export function commandIn(event: HookEvent): string | undefined {
+  const [first] = event.kind === "prompt" ? [] : event.calls;
+  return first?.tool === "shell" ? String(first.arguments.command) : undefined;
+}
+
+const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
 
 /** What the model is to get in place of a result, for a host that takes only text. */
 export const replacement = (answer: Extract<Answer, { action: "redact" | "withhold" }>): string =>
