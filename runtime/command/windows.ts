@@ -18,10 +18,10 @@ interface Syntax {
 const SYNTAX: Readonly<Record<Dialect, Syntax>> = {
   powershell: {
     token:
-      /(?<!\S)#.*|'(?:[^']|'')*'|"(?:[^"`]|`.|"")*"|[\d*]?>>?(?:&\d)?|&&|\|\||[$@]?[({]|(?:`\r?[\s\S]|\$\{[\w:]+\}|[^\s'"`;|&(){},>])+|[\s\S]/g,
+      /(?<!\S)#.*|<#[\s\S]*?(?:#>|$)|'(?:[^']|'')*'|"(?:[^"`]|`.|"")*"|[\d*]?>>?(?:&\d)?|&&|\|\||[$@]?[({]|(?:`\r?[\s\S]|\$\{[\w:]+\}|[^\s'"`;|&(){},>])+|[\s\S]/g,
     piece: /`[\s\S]|\$\{?(?:env:)?\w+\}?|[^`$]+|\$/gi,
     // .NET calls, methods, here-strings, splatting, and quotes that are unclosed or typographic.
-    unreadable: /\]::|\.\w+\(|@['"\w]|['"\u2018-\u201e]|\s[\u2013-\u2015]/,
+    unreadable: /\]::|\.\w+\(|@['"]|\s@\w+(\s|$)|['"\u2018-\u201e]|\s[\u2013-\u2015]/,
   },
   cmd: {
     token: /"[^"]*"|\d?>>?(?:&\d)?|&&|\|\||(?:\^[\s\S]|[^\s"|&(),;<>])+|[\s\S]/g,
@@ -59,6 +59,7 @@ const COMMANDS = /* @__PURE__ */ new Map([
   ["write-host", "echo"],
   ["rem", "echo"],
   ["ri", "remove-item"],
+  ["rm", "remove-item"],
 ]);
 
 const nameInBash = (token: string): string | undefined => COMMANDS.get(token.toLowerCase());
@@ -90,7 +91,7 @@ function fromPowerShell(tokens: readonly string[]): string {
   for (const token of tokens) {
     const opens = /^[$@]?[({]$/.test(token);
     const parts = /^([;|\n]|&&|\|\|)$/.test(token);
-    if (token[0] === "#") continue;
+    if (/^<?#/.test(token)) continue;
     if (/^[^\S\n]$|^,$/.test(token)) bash += " ";
     else if (parts) bash += token === ";" ? "\n" : token;
     else if (token === "&") bash += isStart ? "command " : "\n";
@@ -122,6 +123,9 @@ function fromCmd(tokens: readonly string[]): string {
   return parts.join("");
 }
 
+/** `if exist dist …`, after which the command is judged as if it always ran. */
+const EXISTENCE_TEST = /(?<=^|[&|(] ?)if (not )?exist ("[^"]*"|[^\s"&|]+) /gi;
+
 /** What follows `/c`. If that is several words, their quotes stay. */
 function cmdLine(words: readonly string[]): string {
   const rest = words.slice(words.findIndex((text) => /^\/+[ck]$/i.test(text)) + 1);
@@ -131,10 +135,10 @@ function cmdLine(words: readonly string[]): string {
 /** `words` are a whole line, or the arguments that `cmd` or `powershell` joins into one. */
 export function asBash(words: readonly string[], dialect: Dialect, analysis: Analysis, extent: Extent): string {
   const syntax = SYNTAX[dialect];
-  const line = dialect === "cmd" ? cmdLine(words) : words.join(" ");
+  const line = dialect === "cmd" ? cmdLine(words).replace(EXISTENCE_TEST, "") : words.join(" ");
   if (line === UNKNOWN) return line;
   const tokens = line.match(syntax.token) ?? [];
-  const isText = (token: string): boolean => token.length > 1 && /^["'#]/.test(token) && !/^".*\$\(/s.test(token);
+  const isText = (token: string): boolean => token.length > 1 && /^(["'#]|<#)/.test(token) && !/^".*\$\(/s.test(token);
   if (syntax.unreadable.test(tokens.map((token) => (isText(token) ? " " : token)).join("")))
     analysis.obstruct("unparseable", `This is more of ${dialect} than can be read`, extent);
   return dialect === "cmd" ? fromCmd(tokens) : fromPowerShell(tokens);
