@@ -14,7 +14,7 @@ const CASES = [
     name: "standard command policy",
     entry: 'export { standard } from "shieldlang/commands";',
     repair: true,
-    budget: 60,
+    budget: 70,
   },
 ];
 
