@@ -89,6 +89,7 @@ test.each([
 
 test.each([
   "{ broken",
+  "{ /* Claude Code would pass over the whole file */ }",
   "[]",
   '{"hooks": []}',
   '{"hooks": {"PreToolUse": {}}}',

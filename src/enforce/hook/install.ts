@@ -130,11 +130,11 @@ class SettingsFile {
     if (jsonc.stripComments(this.text).trim() === "") this.text = `${this.text.trim()}\n{}\n`.trimStart();
 
     const errors: jsonc.ParseError[] = [];
-    const value: unknown = jsonc.parse(this.text, errors, { allowTrailingComma: true });
+    const value: unknown = jsonc.parse(this.text, errors, list.syntax ?? { disallowComments: true });
     if (errors[0]) {
       const line = this.text.slice(0, errors[0].offset).split("\n").length;
       throw new Error(
-        `${path}:${line}: not valid JSON (${jsonc.printParseErrorCode(errors[0].error)}), so it was left alone`,
+        `${path}:${line}: ${HOSTS[host].title} cannot read this as JSON (${jsonc.printParseErrorCode(errors[0].error)}), so it was left alone`,
       );
     }
     const hooks = isObject(value) && (value.hooks ?? {});

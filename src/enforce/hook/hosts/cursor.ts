@@ -24,6 +24,7 @@ export const cursor: Host = {
       ],
       fields: { timeout: TIMEOUT_SECONDS },
       blocking: { failClosed: true },
+      syntax: { disallowComments: false, allowTrailingComma: false },
       top: { version: 1 },
     },
   },

@@ -20,6 +20,7 @@ export const gemini: Host = {
         { name: "BeforeAgent", kind: "prompt" },
       ],
       isGrouped: true,
+      syntax: { disallowComments: false, allowTrailingComma: true },
       fields: { name: "shield", type: "command", timeout: TIMEOUT_SECONDS * 1000 },
       switchedOffBy({ hooksConfig }) {
         const { enabled, disabled } = Object(hooksConfig);

@@ -45,6 +45,8 @@ export interface HookList {
   readonly fields: Input;
   readonly blocking?: Input;
   readonly top?: Input;
+  /** What it takes beyond strict JSON. Most hosts pass over a file that has more, without a word. */
+  readonly syntax?: { readonly disallowComments: false; readonly allowTrailingComma: boolean };
   /** The setting, if there is one, that keeps the hook from running. */
   switchedOffBy?(settings: Input): string | false;
 }

@@ -19,6 +19,7 @@ export const vscode: Host = {
         { name: "UserPromptSubmit", kind: "prompt" },
       ],
       fields: { type: "command", timeout: TIMEOUT_SECONDS },
+      syntax: { disallowComments: false, allowTrailingComma: true },
       // Copilot CLI reads the same folders, and wants this.
       top: { version: 1 },
     },
