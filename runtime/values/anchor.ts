@@ -56,6 +56,13 @@ export class Anchor<T = unknown> {
     return last && isSameCopy(copy, last.value) ? last : new Anchor<unknown>(new AsItIs(copy));
   }
 
+  /** @internal For JSON within the limits, that nothing will change. It is not copied. */
+  static adopt(state: unknown, hash: string): Anchor {
+    const adopted = new Anchor<unknown>(new AsItIs(state));
+    adopted.#hash = hash;
+    return adopted;
+  }
+
   /** @internal `base` with a `now` and a `history`, for one verdict. It is neither copied nor hashed. */
   static extend(base: Anchor, added: { readonly now: number; readonly history: readonly unknown[] }): Anchor {
     const extended = new Anchor<unknown>(new AsItIs({ ...(base.value as object), ...added }));

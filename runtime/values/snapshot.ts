@@ -40,6 +40,11 @@ class Mark extends Adopter {
 /** Undefined unless the list or object is part of a snapshot. */
 export const factsOf = (part: object): Facts | undefined => Mark.read(part);
 
+/** Lets a list of an adopted state keep its index. Its size and height are given as the least that they can be. */
+export function markConstant(list: readonly unknown[]): void {
+  new Mark(list, { size: list.length * VALUE_SIZE, height: 1, lookup: undefined, thawed: undefined, shown: undefined });
+}
+
 /** Parts this large are copied once however often they occur, so a graph that doubles at each level fails fast. */
 const REMEMBERED_SIZE = 65_536;
 const MAX_PATH_SHOWN = 12;

@@ -8,6 +8,7 @@ import * as ledger from "../../runtime/ledger/index.ts";
 import { LARGE_PARTS, PACKAGE_USERS, runtimeScript } from "../../src/build/wasm/bundles.ts";
 import { identifierOf, LAZY_MODULES, lazyInline, required } from "./lazy.ts";
 import { noticesOf } from "./licenses.ts";
+import { substitute } from "./precomputed.ts";
 
 /** No request leads to these. */
 const UNREACHED = [...Object.keys(ledger), "Preview", "repairJson"];
@@ -39,6 +40,8 @@ const packageScript = (name: string): BuildOptions => ({
   globalName: identifierOf(name),
 });
 
+const nativeHash = substitute({ "runtime/values/sha256.ts": 'export * from "../../src/build/wasm/guest/sha256.ts";' });
+
 const runtimeWith = (names: readonly RuntimeName[]): BuildOptions => ({
   ...SCRIPT,
   stdin: {
@@ -49,7 +52,7 @@ const runtimeWith = (names: readonly RuntimeName[]): BuildOptions => ({
   },
   outfile: runtimeScript(names),
   globalName: "guest",
-  plugins: [lazyInline((name) => (name in PACKAGE_USERS ? identifierOf(name) : required(name)))],
+  plugins: [nativeHash, lazyInline((name) => (name in PACKAGE_USERS ? identifierOf(name) : required(name)))],
 });
 
 /** The scripts repeat each other, and few installs ever read them. */
@@ -64,7 +67,9 @@ async function buildScript(options: BuildOptions): Promise<void> {
 
 export async function buildGuest(): Promise<void> {
   mkdirSync("dist/guest");
-  save("glue.wat", readFileSync("src/build/wasm/guest/glue.wat"));
+  // The first has the imports, which must come before all else.
+  const glue = ["glue", "strict", "digest"].map((name) => readFileSync(`src/build/wasm/guest/${name}.wat`));
+  save("glue.wat", Buffer.concat(glue));
   save("engine.md", readFileSync("src/build/wasm/guest/ENGINE-LICENSES.md"));
   await Promise.all(
     [...Object.keys(PACKAGE_USERS).map(packageScript), ...COMBINATIONS.map(runtimeWith)].map(buildScript),

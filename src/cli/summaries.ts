@@ -16,6 +16,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   hook: "guard a coding agent's tool calls",
   approve: "let a coding agent's blocked call through once",
   mcp: "guard an MCP server's tool calls",
+  serve: "answer requests over HTTP or standard input",
   lsp: "run the language server",
   keygen: "make a key pair for signing receipts",
   verify: "check a signed receipt",

@@ -6,6 +6,7 @@ export { LlmError, type LlmErrorCode } from "./models/error.ts";
 export { createProvider, type ProviderHost } from "./models/providers/index.ts";
 export type { Provider, ProviderSettings } from "./models/providers/types.ts";
 export { readCommand } from "./models/reply.ts";
+export { type RedisClient, type RedisStoreOptions, redisStore } from "./sessions/redis-store.ts";
 export { memoryStore, type News, type SessionLog, type Store, type StoreOptions } from "./sessions/store.ts";
 export { toolGuard } from "./tools/guard.ts";
 export type { Refusal } from "./tools/runner.ts";

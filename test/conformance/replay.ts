@@ -1,5 +1,5 @@
 // Runs on every JavaScript target, so it imports nothing.
-import type { Request } from "../../src/build/wasm/protocol.ts";
+import type { Request } from "../../src/enforce/protocol/messages.ts";
 
 type Exports = Record<string, Record<string, (...args: unknown[]) => unknown>>;
 

@@ -5,7 +5,7 @@ import { compileProgram } from "../../compiler/index.ts";
 import type { Program } from "../../compiler/ir/program.ts";
 import { runTests } from "../../compiler/run-tests.ts";
 import type { DecideOptions } from "../../runtime/index.ts";
-import type { Request } from "../../src/build/wasm/protocol.ts";
+import type { Request } from "../../src/enforce/protocol/messages.ts";
 import { fileResolver, readSource } from "../../src/system/resolver.ts";
 import { SHIPPED } from "../../src/system/shipped.ts";
 

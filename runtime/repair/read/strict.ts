@@ -2,6 +2,7 @@ import { Fault } from "../../fault.ts";
 import { hasTooManyParts, MAX_DEPTH, TOO_DEEP, TOO_MANY_PARTS } from "../../json.ts";
 
 export const INEXACT_NUMBER = "a number is too large or too precise to be held exactly";
+export const REPEATED_KEY = "an object repeats a key";
 
 const QUOTE = 34;
 const SPACE = 32;
@@ -27,9 +28,10 @@ export function keepsDigits(numeral: string): boolean {
 
 /**
  * `JSON.parse`, but a `Fault` where that would silently lose something. A repeated key shows as fewer keys in the
- * value than in the text, which is far cheaper to find out than parsing twice.
+ * value than in the text, which is far cheaper to find out than parsing twice. The outer `freeLevels` do not
+ * count towards the depth limit.
  */
-export function parseStrict(text: string): unknown {
+export function parseStrict(text: string, freeLevels = 0): unknown {
   if (hasTooManyParts(text)) return new Fault(TOO_MANY_PARTS);
   let value: unknown;
   try {
@@ -37,11 +39,11 @@ export function parseStrict(text: string): unknown {
   } catch {
     return new Fault("the text is not valid JSON");
   }
-  const keys = countKeys([value], -1);
+  const keys = countKeys([value], -1 - freeLevels);
   if (keys === Infinity) return new Fault(TOO_DEEP);
   if (mayLoseDigits(text) && !keepsAllDigits(text)) return new Fault(INEXACT_NUMBER);
   const hasAllKeys = keys === mostKeysIn(text) || keys === outsideStrings(text).split(":").length - 1;
-  return hasAllKeys ? value : new Fault("an object repeats a key");
+  return hasAllKeys ? value : new Fault(REPEATED_KEY);
 }
 
 /** Clearing the strings away is slow, so it waits until some numeral is at fault. */

@@ -5,6 +5,7 @@ import { asFunctionBody, emitModule } from "../../../compiler/emit/index.ts";
 import type { Program } from "../../../compiler/ir/program.ts";
 import { importPeer } from "../../system/optional-peer.ts";
 import { scriptsFor } from "./bundles.ts";
+import { agentsThatNeedTime } from "./clock.ts";
 import { link } from "./link.ts";
 
 const FEATURE = "shield build --target wasm";
@@ -42,7 +43,8 @@ export async function buildWasm(program: Program, { repair }: { readonly repair:
   const notices = [...scripts, "engine"].map((name) => `${name}.md`);
   const script = `(function () {
 ${scripts.map(guestFile).join("\n")}
-return guest.serve((function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.runtime));
+const policy = (function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.runtime);
+return guest.serve(policy, guest.runtime, ${JSON.stringify(agentsThatNeedTime(program))});
 })()`;
 
   const engine = readFileSync(resolve("quickjs-wasi/quickjs.wasm"));

@@ -23,6 +23,9 @@ const decoder = /* @__PURE__ */ new TextDecoder();
 export const compileModule = async (source: object): Promise<object> =>
   source instanceof WebAssembly.Module ? source : WebAssembly.compile(source);
 
+/** The request was not made, so the instance is as it was. */
+export class DoesNotFit extends RangeError {}
+
 /** One running copy of a built module: JSON in, JSON out. */
 export class Instance {
   readonly #exports: Exports;
@@ -49,7 +52,7 @@ export class Instance {
     }
     const bytes = encoder.encode(request);
     const pointer = shield_alloc(bytes.length);
-    if (pointer === 0) throw new RangeError("The request does not fit in the module's memory");
+    if (pointer === 0) throw new DoesNotFit("The request does not fit in the module's memory");
     this.#memory().set(bytes, pointer);
     const reply = shield_call(pointer, bytes.length);
     shield_free(pointer);

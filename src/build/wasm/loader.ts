@@ -4,20 +4,24 @@ import type { RepairOptions, RepairReport } from "../../../runtime/contract/type
 import { feedback } from "../../../runtime/feedback.ts";
 import type { GuardResult, Ruleset, Verdict } from "../../../runtime/types.ts";
 import { show, showThrown } from "../../../runtime/values/show.ts";
+import { ABI, type Description, type Export } from "../../enforce/protocol/messages.ts";
 import { Connection, Exhausted } from "./connection.ts";
 import { compileModule } from "./instance.ts";
-import { type Description, type Export, WASM_ABI } from "./protocol.ts";
+import { openSession, type WasmSession, type WasmSessionOptions } from "./session.ts";
 
 export { anchor } from "../../../runtime/values/anchor.ts";
+export type { WasmSession, WasmSessionOptions };
 
 /** Those that are not functions, and so can be sent to a module. */
 export type WasmRepairOptions = Omit<RepairOptions, "strategies" | "history">;
 
-/** The names in a module are not known to TypeScript, so each offers the methods of all three kinds. */
+/** The names in a module are not known to TypeScript, so each offers the methods of every kind. */
 export interface WasmExport extends Export, Pick<Ruleset, "check" | "validate">, Pick<CommandPolicy, "decide"> {
   guard(textOrValue: unknown, state?: unknown, options?: WasmRepairOptions): GuardResult;
   is(value: unknown): boolean;
   repair(textOrValue: unknown, options?: WasmRepairOptions): RepairReport;
+  /** One conversation under an agent. It stays in the module's memory until its `end`. */
+  session(id: string, options?: WasmSessionOptions): WasmSession;
 }
 
 function refusedVerdict({ name, policyHash }: Export, error: Error): Verdict {
@@ -50,7 +54,7 @@ function methodsOf(target: Export, connection: Connection): Partial<WasmExport> 
     const call = `${target.name}.${name}`;
     return (input: unknown, state?: unknown, options?: object): Result => {
       try {
-        return connection.call(call, input, state, options) as Result;
+        return connection.call(call, { input, options }, state) as Result;
       } catch (error) {
         return refuse(error as Error, options);
       }
@@ -77,19 +81,23 @@ function methodsOf(target: Export, connection: Connection): Partial<WasmExport> 
       const decide = method("decide", (error, options = {}) => refusedCommand(target, error, options));
       return { decide: (command, { state, ...options } = {}) => decide(command, state, options) };
     }
+    case "agent": {
+      const refuse = (error: Error): GuardResult => ({ ...refusedVerdict(target, error), repair: crashed(error) });
+      return { session: (id, options = {}) => openSession(connection, target.name, id, options, refuse) };
+    }
   }
 }
 
 /**
  * Starts a module that `shield build --target wasm` wrote, from its bytes or as a `WebAssembly.Module`. The result
- * has one property per ruleset, contract and command policy; give `Names` to type them.
+ * has one property per ruleset, contract, command policy and agent; give `Names` to type them.
  */
 export async function loadWasm<Names extends string = string>(
   source: Uint8Array | ArrayBuffer | object,
 ): Promise<Readonly<Record<Names, WasmExport>>> {
   const connection = new Connection(await compileModule(source));
   const { abi, exports } = connection.call("describe") as Description;
-  if (abi !== WASM_ABI) throw new Error(`This module has ABI ${abi}, but the loader has ${WASM_ABI}. Build it again.`);
+  if (abi !== ABI) throw new Error(`This module has ABI ${abi}, but the loader has ${ABI}. Build it again.`);
   const entries = exports.map((target) => [
     target.name,
     Object.freeze({ ...target, ...methodsOf(target, connection) }),

@@ -7,6 +7,7 @@ export { ConfigError } from "../config/position.ts";
 export type { Config, PreExecHook } from "../config/schema.ts";
 export { Ledger, type LedgerOptions } from "../ledger/ledger.ts";
 export { fileStore } from "../sessions/file-store.ts";
+export { type RedisClient, type RedisStoreOptions, redisStore } from "../sessions/redis-store.ts";
 export { dispatcherFor, loadDispatcher } from "./configured.ts";
 export { Dispatcher, type DispatcherOptions } from "./dispatcher.ts";
 export { preExecPlugin } from "./pre-exec.ts";

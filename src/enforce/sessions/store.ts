@@ -33,22 +33,22 @@ const HOUR_MS = 3_600_000;
 
 /** Says which sessions are over, and when to look for them. */
 export class Expiry {
-  readonly #afterMs: number;
+  readonly afterMs: number;
   #nextSweep = 0;
 
   constructor({ expireAfterMs = 30 * 24 * HOUR_MS }: StoreOptions) {
     if (!(expireAfterMs > 0)) throw new RangeError("expireAfterMs must be a number above 0");
-    this.#afterMs = expireAfterMs;
+    this.afterMs = expireAfterMs;
   }
 
   isOver(lastEventAt: number): boolean {
-    return Date.now() - lastEventAt > this.#afterMs;
+    return Date.now() - lastEventAt > this.afterMs;
   }
 
   /** True at most once an hour, unless sessions are shorter than that. */
   isTimeToSweep(): boolean {
     if (Date.now() < this.#nextSweep) return false;
-    this.#nextSweep = Date.now() + Math.min(HOUR_MS, this.#afterMs);
+    this.#nextSweep = Date.now() + Math.min(HOUR_MS, this.afterMs);
     return true;
   }
 }

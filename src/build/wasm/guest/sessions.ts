@@ -1,0 +1,66 @@
+import { type Session, UnknownCall } from "../../../../runtime/agent/session.ts";
+import type { Agent, Answered, SessionEvent } from "../../../../runtime/agent/types.ts";
+import { show } from "../../../../runtime/values/show.ts";
+import type { Sessions, Steps } from "../../../enforce/protocol/agent-calls.ts";
+import { adopt } from "./adopt.ts";
+
+interface Held {
+  readonly events: SessionEvent[];
+  /** Whether its requests give the time. If they do not, it stands still. */
+  readonly isTimed: boolean;
+  session: Session | undefined;
+}
+
+function stepsOf(agent: Agent, session: Session, log: SessionEvent[], now: number): Steps {
+  function commit<Answer>({ answer, events }: Answered<Answer>): Answer {
+    log.push(...events);
+    for (const event of events) session.apply(event);
+    return answer;
+  }
+  const stateFor = (tool = "", state: unknown): unknown =>
+    state !== undefined && agent.tool(tool).readsState ? adopt(state) : state;
+
+  return {
+    user: (text) => commit(agent.user(session, { text, now })),
+    admit(call) {
+      const { id = "", tool, state } = call;
+      if (session.running(id) || session.waiting.has(id))
+        throw new Error(`the id ${show(id)} already names a call that waits or runs`);
+      return { verdict: commit(agent.admit(session, { ...call, state: stateFor(tool, state), now })) };
+    },
+    approve: ({ id, state }) => ({
+      verdict: commit(agent.approve(session, { id, state: stateFor(session.waiting.get(id)?.tool, state), now })),
+    }),
+    withdraw({ id, cleared }) {
+      if (!cleared && !session.waiting.has(id)) throw new UnknownCall(id, "waiting for approval");
+      commit(agent.refuse(session, { id, now }));
+    },
+    settle: ({ id }, ending) => commit(agent.settle(session, { ...ending, id, now })),
+  };
+}
+
+/** Sessions in the module's memory. The class is passed in so that a module with no agent need not carry it. */
+export function guestSessions(Fold: typeof Session, timed: readonly string[]): Sessions & { distrustLast(): void } {
+  const sessions = new Map<string, Held>();
+  let last: Held | undefined;
+  return {
+    open(agent, id, now) {
+      const isTimed = now !== undefined;
+      if (!isTimed && timed.includes(agent.name))
+        throw new TypeError(`A module has no clock, and ${agent.name} reads the time: give "now", in milliseconds`);
+      last = sessions.get(id) ?? { events: [], isTimed, session: undefined };
+      if (last.isTimed !== isTimed) throw new TypeError('Give "now" in every request of a session, or in none');
+      sessions.set(id, last);
+      last.session ??= new Fold(last.events);
+      return stepsOf(agent, last.session, last.events, now ?? 0);
+    },
+    end(id) {
+      last = undefined;
+      return sessions.delete(id);
+    },
+    /** After memory or stack has run out, an index may be half updated, so the session is folded again from its log. */
+    distrustLast() {
+      if (last) last.session = undefined;
+    },
+  };
+}
