@@ -96,7 +96,7 @@ describe("the ABI", () => {
     ['{"call":"anything.check","input":1} x', /not JSON/],
     ['{"call":"anything.check","input":1}\0', /not JSON/],
     ['{"call":"anything.check","input":1,}', /not JSON/],
-    ["null", /"call" is one of describe, anchor, release, Tree.is/],
+    ["null", /"call" is one of describe, anchor, release, end, Tree.is/],
     ['{"call":"constructor"}', /"call" is one of/],
     ['{"call":"limit.check","state":1,"anchor":1}', /not both/],
     ['{"call":"anchor"}', /state is undefined/],
@@ -141,8 +141,8 @@ describe("the ABI", () => {
   });
 
   test("refuses when the stack runs out, and then goes on", () => {
-    const request = `{"call":"anything.check","input":${"[".repeat(1e5)}${"]".repeat(1e5)}}`;
-    expect(JSON.parse(instance.call(request)).error.code).toBe("out-of-stack");
+    const sloppy = JSON.stringify(tree(128)).replaceAll("1", "'1'");
+    expect(send(instance, { call: "Tree.repair", input: sloppy }).error.code).toBe("out-of-stack");
     expect(send(instance, { call: "anything.check", input: 1 })).toEqual({ result: true });
   });
 

@@ -173,6 +173,12 @@
   (if (i64.eq (i64.load (local.get $message)) (i64.const 0x206d756d6978614d))
     (then (global.set $exhausted (global.get $OUT_OF_STACK)))))
 
+;; A pattern that there is no room to compile is reported as "%s" and "out of memory".
+(func $before_JS_ThrowSyntaxError (param $context i32) (param $message i32) (param $arguments i32)
+  (if (i32.ne (i32.load16_u (local.get $message)) (i32.const 0x7325)) (then (return)))
+  (if (i64.eq (i64.load (i32.load (local.get $arguments))) (i64.const 0x6d20666f2074756f))
+    (then (global.set $exhausted (global.get $OUT_OF_MEMORY)))))
+
 ;; The rest, and $host_call, take the place of the engine's imports. Any other import traps.
 
 ;; Time stands still, in UTC.
