@@ -116,7 +116,7 @@ describe("a WebAssembly module", () => {
       fc.json(),
     );
     const agree = (input: string) =>
-      expect(JSON.parse(instance.call(checking(input))).result).toBe(
+      void expect(JSON.parse(instance.call(checking(input))).result).toBe(
         JSON.parse(service.answer(checking(input))).result,
       );
     fc.assert(fc.property(text, agree), { seed: 1, numRuns: 20_000 });

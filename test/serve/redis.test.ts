@@ -7,14 +7,14 @@ import { shield } from "../support/index.ts";
 import { isInstalled, startRedis, startServer } from "./support.ts";
 
 const POLICY = join(import.meta.dirname, "policy.shield");
-const redis = isInstalled("redis-server") && (await startRedis());
+const redis = isInstalled("redis-server") ? await startRedis() : undefined;
 const client =
   redis &&
   (await createClient({ url: redis.url })
     .on("error", () => {})
     .connect());
 
-afterAll(() => client && client.destroy());
+afterAll(() => client?.destroy());
 
 const guardOn = (session: string, options = {}) =>
   toolGuard({ agent: till, session, store: redisStore(client, options) });

@@ -141,8 +141,8 @@ describe("the ABI", () => {
   });
 
   test("refuses when the stack runs out, and then goes on", () => {
-    const sloppy = JSON.stringify(tree(128)).replaceAll("1", "'1'");
-    expect(send(instance, { call: "Tree.repair", input: sloppy }).error.code).toBe("out-of-stack");
+    const input = "[".repeat(1e5) + "]".repeat(1e5);
+    expect(send(instance, { call: "Tree.repair", input }).error.code).toBe("out-of-stack");
     expect(send(instance, { call: "anything.check", input: 1 })).toEqual({ result: true });
   });
 
