@@ -24,6 +24,7 @@ function dropDots(absolute: string): string {
 /** The absolute, normal form, in which the root is empty; null if the path is not plain. */
 function resolve(path: string, base: string | null): string | null {
   if (path === "" || path.length > MAX_LENGTH) return null;
+  if (path === ".") return base;
   const absolute = path.charCodeAt(0) === SLASH ? path : base === null ? null : `${base}/${path}`;
   if (absolute === null || !NOT_NORMAL.test(path)) return absolute;
   return NOT_PLAIN.test(path) ? null : dropDots(absolute);
