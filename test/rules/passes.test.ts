@@ -190,12 +190,15 @@ test("a gate still comes before the work that it bounds", () => {
   expect([r.check(proposal), reads]).toEqual([false, 0]);
 });
 
-test.each([2, 3, 4, 5, 6, 7])("a path of %i optional fields is not read ahead of the test that it is there", (depth) => {
-  const shape = `${"{ a?: ".repeat(depth)}string${" }".repeat(depth)}`;
-  const isGiven = `present(s${".a".repeat(depth)})`;
-  const { r } = compile(`ruleset r(p, s: ${shape}) {
+test.each([2, 3, 4, 5, 6, 7])(
+  "a path of %i optional fields is not read ahead of the test that it is there",
+  (depth) => {
+    const shape = `${"{ a?: ".repeat(depth)}string${" }".repeat(depth)}`;
+    const isGiven = `present(s${".a".repeat(depth)})`;
+    const { r } = compile(`ruleset r(p, s: ${shape}) {
     rule first { when p.n > 0 require not ${isGiven} }
     rule second { when p.n > 1 require not ${isGiven} }
   }`);
-  expect([r.check({ n: 2 }, {}), r.validate({ n: 2 }, anchor({})).valid]).toEqual([true, true]);
-});
+    expect([r.check({ n: 2 }, {}), r.validate({ n: 2 }, anchor({})).valid]).toEqual([true, true]);
+  },
+);

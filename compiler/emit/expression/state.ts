@@ -19,7 +19,9 @@ function isQuick(node: Node): boolean {
   let answer = quick.get(node);
   if (answer === undefined) {
     const isSlow = isCostly(node) || isOutlined(node) || UNBOUNDED.has(node.kind);
-    answer = isPath(node) || (!isSlow && operands(node).every(isQuick));
+    // What `unlessAbsent` knows of a value holds only behind its test.
+    const isGuarded = node.kind === "sequence" && node.first.length === 0;
+    answer = isPath(node) || (!isSlow && !isGuarded && operands(node).every(isQuick));
     quick.set(node, answer);
   }
   return answer;
