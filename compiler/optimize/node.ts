@@ -29,6 +29,8 @@ export type Operation =
       readonly over: Source;
       readonly tools: readonly string[];
       readonly steps: readonly RowStep[];
+      /** The steps from this position on run for each part of the list that the earlier ones give. */
+      readonly flattenedAt?: number | undefined;
       readonly purpose: ViewDefinition["purpose"];
     }
   | { readonly kind: "variable"; readonly name: string; readonly role: "item" | "index"; readonly key: string }

@@ -37,6 +37,7 @@ interface Query {
   readonly source: Source;
   readonly tools: readonly string[];
   readonly steps: readonly RowStep[];
+  readonly flattenedAt?: number;
   /** What each `key` step must equal. */
   readonly wanted: readonly Node[];
   /** Evaluated for their errors, as the arguments of a `fn` are. */
@@ -50,6 +51,9 @@ function queryOf(list: Node): Query | undefined {
   const inner = queryOf(list.result);
   return inner && { ...inner, first: [...list.first, ...inner.first] };
 }
+
+const flattened = (query: Query | undefined): Query | undefined =>
+  query && query.flattenedAt === undefined ? { ...query, flattenedAt: query.steps.length } : undefined;
 
 function dependsOnlyOn(root: Node, item: Node): boolean {
   if ([...root.free].some((variable) => variable !== item)) return false;
@@ -81,6 +85,16 @@ function narrow(query: Query, loop: Loop, test: Node): { query: Query; rest: rea
   const rest = [...conjuncts(test)];
   while (rest[0] && isTakenOver(rest[0])) rest.shift();
   return { query: { ...query, steps, wanted }, rest };
+}
+
+/** Without types, `in` chooses between a list and an object. A view takes the list, and declines if it is not one. */
+function asListSearch(test: Node): Node {
+  if (test.kind !== "sequence" || test.first.length !== 1 || test.result.kind !== "conditional") return test;
+  const { condition, ifTrue } = test.result;
+  const isChoice = condition.kind === "is" && condition.type === "list" && ifTrue.kind === "inList";
+  if (!isChoice || ifTrue.lookup.kind !== "lookup") return test;
+  const collection = (node: Node): Node => (node.kind === "expect" && node.kinds.includes("list") ? node.of : node);
+  return collection(condition.of) === collection(ifTrue.lookup.of) && test.first[0] === ifTrue.item ? ifTrue : test;
 }
 
 /** `measure operator limit`, where only the measure depends on the item. */
@@ -121,13 +135,12 @@ class Quickener {
     if (node.kind === "iterate") return this.#iteration(node);
     if (node.kind === "builtin") return this.#builtin(node);
     if (node.kind !== "inList" || node.lookup.kind !== "lookup") return undefined;
-    const query = this.#keyedByValue(node.lookup.of);
+    const query = this.#keyedByValue(node.lookup.of, queryOf(node.lookup.of));
     return query && this.#exists({ ...query, wanted: [...query.wanted, node.item] }, node, ">");
   }
 
   /** The list's query, with each value as its own key. */
-  #keyedByValue(list: Node): Query | undefined {
-    const query = queryOf(list);
+  #keyedByValue(list: Node, query: Query | undefined): Query | undefined {
     if (!query) return undefined;
     const { item } = this.#graph.loop(list, { item: "an item" }, 0);
     return { ...query, steps: [...query.steps, ["item", item], ["key", item]] };
@@ -136,7 +149,8 @@ class Quickener {
   #builtin(node: NodeOf<"builtin">): Node | undefined {
     const [list] = node.args as [Node];
     if (node.name === "len" && list.kind === "builtin" && list.name === "distinct") {
-      const query = this.#keyedByValue(list.args[0] as Node);
+      const [items] = list.args as [Node];
+      const query = this.#keyedByValue(items, queryOf(items));
       return query?.wanted.length === 0 ? this.#count(query, node, "distinct") : undefined;
     }
     if (node.name === "len") {
@@ -145,6 +159,10 @@ class Quickener {
     }
     if ((node.name === "min" || node.name === "max") && node.args.length === 1)
       return this.#graph.add({ kind: "builtin", name: node.name, args: [this.#shortlist(list, node.name)] });
+    if (node.name === "flat") {
+      const query = flattened(list.kind === "iterate" ? this.#mapped(list) : queryOf(list));
+      return query && this.#list(query, node);
+    }
     const query = node.name === "sum" && list.kind === "iterate" ? this.#mapped(list) : undefined;
     if (!query) return undefined;
     const graph = this.#graph;
@@ -168,6 +186,22 @@ class Quickener {
 
   #extremes(matches: Node, purpose: "min" | "max"): Node {
     return call(this.#graph, matches, "extremes", [this.#graph.literal(purpose)], certain(listOf(NUMBER), true));
+  }
+
+  /** For a test that searches a list inside the item: the parts of all those lists that it would find. */
+  #partsSearched(query: Query, test: Node, outer: Loop): Query | undefined {
+    const partsOf = (list: Node): Query | undefined =>
+      dependsOnlyOn(list, outer.item) ? flattened({ ...query, steps: [...query.steps, ["value", list]] }) : undefined;
+    if (test.kind === "iterate" && test.name === "any" && isInvariant(test.body, outer)) {
+      const parts = partsOf(test.list);
+      const narrowed = parts && narrow(parts, test, test.body);
+      return narrowed?.rest.length === 0 ? narrowed.query : undefined;
+    }
+    const search = asListSearch(test);
+    if (search.kind !== "inList" || search.lookup.kind !== "lookup" || !isInvariant(search.item, outer))
+      return undefined;
+    const parts = this.#keyedByValue(search.lookup.of, partsOf(search.lookup.of));
+    return parts && { ...parts, wanted: [...parts.wanted, search.item] };
   }
 
   /** Some item passes a threshold if the smallest or the largest does. */
@@ -197,8 +231,11 @@ class Quickener {
     if (!base || body.free.has(index)) return undefined;
     const { query, rest } = narrow(base, node, name === "all" ? graph.not(body) : body);
     const isWhole = rest.length === 0;
-    const threshold = (name === "any" || name === "all") && rest.length === 1 && thresholdOf(rest[0] as Node, node);
+    const [last] = (name === "any" || name === "all") && rest.length === 1 ? rest : [];
+    const threshold = last && thresholdOf(last, node);
     if (threshold) return this.#passes(query, threshold, node);
+    const parts = last && this.#partsSearched(query, last, node);
+    if (parts) return this.#exists(parts, node, name === "any" ? ">" : "==");
     if (isWhole && name === "filter") return this.#list(query, node);
     if (isWhole && name === "count") return this.#count(query, node);
     if (isWhole && name !== "find") return this.#exists(query, node, name === "any" ? ">" : "==");
@@ -208,19 +245,22 @@ class Quickener {
   }
 
   /** `session.messages.any(text => text.mentions(value))` goes by an index of words. */
-  #mentioned({ session, source, steps, first }: Query, node: NodeOf<"iterate">): Node | undefined {
+  #mentioned({ session, source, steps, flattenedAt, first }: Query, node: NodeOf<"iterate">): Node | undefined {
     const graph = this.#graph;
     const { name, item, body } = node;
     const [text, value] = body.kind === "builtin" && body.name === "mentions" ? body.args : [];
     const isSearch = name === "any" && text?.kind === "expect" && text.of === item && value && isInvariant(value, node);
-    if (!isSearch || source !== "messages" || steps.length > 0) return undefined;
+    if (!isSearch || source !== "messages" || steps.length > 0 || flattenedAt !== undefined) return undefined;
     const found = graph.sequence(first, call(graph, session, "mentioned", [graph.add({ kind: "attempt", of: value })]));
     return this.#unlessDeclined(found, node, graph.expect(found, ["bool"]));
   }
 
-  #search({ session, source, tools, steps, wanted, first }: Query, purpose?: ViewDefinition["purpose"]): Node {
+  #search(
+    { session, source, tools, steps, flattenedAt, wanted, first }: Query,
+    purpose?: ViewDefinition["purpose"],
+  ): Node {
     const graph = this.#graph;
-    const view = graph.add({ kind: "view", over: source, tools, steps, purpose });
+    const view = graph.add({ kind: "view", over: source, tools, steps, flattenedAt, purpose });
     // A scan computes a wanted value only if an item gets that far, so failing to is no error yet.
     const keys = wanted.map((of) => graph.add({ kind: "attempt", of }));
     return graph.sequence(first, call(graph, session, "search", [view, ...keys]));

@@ -62,8 +62,17 @@ function returned(
   if (value !== undefined) event.result = value;
   if (value === undefined || omitted) event.omitted = omitted ?? true;
 
-  const { failed, errors, warnings, results } = review?.verdict ?? ALLOWED;
-  if (failed.length > 0) return { outcome, result: errors.join("\n"), withheld: true, failed, warnings, results };
+  const { failed, errors, warnings, results, details } = review?.verdict ?? ALLOWED;
+  if (failed.length > 0)
+    return {
+      outcome,
+      result: errors.join("\n"),
+      withheld: true,
+      failed,
+      warnings,
+      results,
+      ...(details && { details }),
+    };
   const trusted = outcome === "succeeded" ? review?.trusted : undefined;
   if (trusted?.length && sizeOf(trusted) <= MAX_KEPT_SIZE) event.trusts = trusted;
   return { outcome, result: redactors ? seen : end.result, withheld: false, failed, warnings, results };

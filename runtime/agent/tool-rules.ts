@@ -29,7 +29,7 @@ export interface Ruling {
 
 /** What a tool's `after` blocks make of a result. */
 export interface Review {
-  readonly verdict: Pick<GuardResult, "failed" | "errors" | "warnings" | "results">;
+  readonly verdict: Pick<GuardResult, "failed" | "errors" | "warnings" | "results" | "details">;
   readonly fails: boolean;
   readonly trusted: readonly (string | number)[];
 }

@@ -93,6 +93,8 @@ export interface Settlement {
   readonly failed: readonly string[];
   readonly warnings: readonly string[];
   readonly results: readonly RuleResult[];
+  /** Why a rule could not be evaluated. It is for the host, and not for the model. */
+  readonly details?: readonly string[];
 }
 
 export interface Moment {

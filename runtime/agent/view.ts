@@ -8,12 +8,16 @@ import type { PastCall } from "./types.ts";
 
 export type Source = "calls" | "succeeded" | "refused" | "messages";
 
+/** Adds the item's keys to `keys` and gives its value. Gives nothing if a filter leaves it out. */
+type Row = (item: unknown, keys: unknown[]) => unknown;
+
 /** A list that rules read from the session, with the filters, keys and mapping that depend on an item alone. */
 export interface ViewDefinition {
   readonly source: Source;
   readonly tools: readonly string[];
-  /** Adds the item's keys to `keys` and gives its value. Gives nothing if a filter leaves it out. */
-  readonly row?: (item: unknown, keys: unknown[]) => unknown;
+  readonly row?: Row;
+  /** For a list that is flattened: `row` gives a list, and this runs for each of its parts. */
+  readonly part?: Row;
   /** What is wanted of the values, which must be numbers, or else that the distinct values of the one key be counted. */
   readonly purpose?: "sum" | "min" | "max" | "distinct";
 }
@@ -140,6 +144,11 @@ export class Matches {
   }
 }
 
+/** Where an item is filed, or each of its parts. Those share out the room between its position and the next. */
+type Filing = Bucket | undefined | (Bucket | undefined)[];
+
+const NOT_A_LIST = /* @__PURE__ */ new Fault("only lists can be flattened");
+
 const MAX_EVENTS_FILED_AT_FIRST = 200;
 
 const EMPTY = /* @__PURE__ */ new Bucket();
@@ -158,7 +167,7 @@ export class View {
   readonly #latest = new Bucket();
   readonly #keyKinds: KeyKinds[] = [];
   /** Where each running call is filed, since it will change. */
-  readonly #running = new Map<number, Bucket | undefined>();
+  readonly #running = new Map<number, Filing>();
   #searches = 0;
   #changesSeen = 0;
   #itemsSeen = 0;
@@ -198,22 +207,35 @@ export class View {
       // It had already settled when it was first seen.
       if (!isNew && !this.#running.has(position)) continue;
       const call = calls[position] as PastCall;
-      const bucket = isSelected(call, source, tools) ? this.#file(position, call) : undefined;
+      const old = isNew ? undefined : this.#running.get(position);
+      if (Array.isArray(old))
+        for (const [at, bucket] of old.entries()) if (bucket) this.#unfile(position + at / old.length, bucket);
+      const filing = isSelected(call, source, tools) ? this.#file(position, call) : undefined;
       if (isNew) {
         this.#itemsSeen++;
-        if (call.outcome === "running") this.#running.set(position, bucket);
+        if (call.outcome === "running") this.#running.set(position, filing);
       } else {
-        const old = this.#running.get(position);
-        if (old && old !== bucket) this.#unfile(position, old);
+        if (old instanceof Bucket && old !== filing) this.#unfile(position, old);
         this.#running.delete(position);
       }
     }
   }
 
-  #file(position: number, item: unknown): Bucket | undefined {
-    const { row, purpose } = this.#definition;
+  #file(position: number, item: unknown): Filing {
+    const { row, part } = this.#definition;
     const keys: unknown[] = [];
     const value = row ? row(item, keys) : item;
+    if (!part) return this.#put(position, value, keys);
+    if (!Array.isArray(value)) return [this.#put(position, value === undefined ? undefined : NOT_A_LIST, keys)];
+    if (value.length === 0) return [this.#put(position, undefined, keys)];
+    return value.map((each, at) => {
+      const allKeys = [...keys];
+      return this.#put(position + at / value.length, part(each, allKeys), allKeys);
+    });
+  }
+
+  #put(position: number, value: unknown, keys: readonly unknown[]): Bucket | undefined {
+    const { purpose } = this.#definition;
     const wantsNumbers = purpose !== undefined && purpose !== "distinct";
     let isOdd = value instanceof Fault || (wantsNumbers && value !== undefined && !isNumber(value));
     // A scan compares the keys of an item that a later filter leaves out, too.

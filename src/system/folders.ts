@@ -1,4 +1,4 @@
-import { lstatSync, readlinkSync, realpathSync } from "node:fs";
+import { lstatSync, readlinkSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 
@@ -21,11 +21,12 @@ export function actualFolder(cwd: string, home: string): string {
 /** Also for a path that does not exist yet, or a link to one, since writing there would make it. */
 export function followLinks(path: string): string {
   try {
-    return realpathSync.native(path);
-  } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== "ENOENT" || dirname(path) === path) return path;
-    const folder = followLinks(dirname(path));
-    const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-    return isLink ? followLinks(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
+    // Asking first is several times quicker than a throw.
+    if (statSync(path, { throwIfNoEntry: false }) || dirname(path) === path) return realpathSync.native(path);
+  } catch {
+    return path;
   }
+  const folder = followLinks(dirname(path));
+  const isLink = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? followLinks(resolve(folder, readlinkSync(path))) : join(folder, basename(path));
 }

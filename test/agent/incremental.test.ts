@@ -3,7 +3,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { emitModule, instantiate } from "../../compiler/emit/index.ts";
 import { compileProgram } from "../../compiler/index.ts";
-import { type Agent, mentions, Session } from "../../runtime/index.ts";
+import { type Agent, mentions, type PastCall, Session } from "../../runtime/index.ts";
 import { shippedResolver } from "../../src/system/resolver.ts";
 import { agentIn, Talk } from "./support.ts";
 
@@ -42,6 +42,13 @@ const QUESTIONS = [
   "$.all(c => call.n >= c.arguments.n)",
   "$.any(c => c.arguments.n <= call.n)",
   "[1, 3].count(n => $.any(c => c.arguments.n > n))",
+  "$.flat_map(c => c.arguments.tags)",
+  "len($.map(c => c.arguments.tags).flat().distinct())",
+  "call.key in $.flat_map(c => [c.result ?? call.key, c.arguments.key])",
+  "call.key in $.filter(c => c.arguments.n == call.n).flat_map(c => c.arguments.tags)",
+  "$.flat_map(c => [c.arguments.n, c.result ?? 1]).filter(n => n is number).sum()",
+  "$.any(c => c.arguments.n == call.n and c.arguments.tags.any(tag => tag == call.key))",
+  "$.all(c => call.key not in c.arguments.tags)",
   "total($, call.key)",
 ];
 const ABOUT_MESSAGES = [
@@ -89,7 +96,14 @@ const odd = fc.constantFrom(undefined, null, 1, "1", true, [1], ["1"], "[[1]]", 
 const sometimesOdd = <T>(usual: fc.Arbitrary<T>) => fc.oneof({ arbitrary: usual, weight: 8 }, odd);
 
 function steps({ key, n }: Record<"key" | "n", fc.Arbitrary<unknown>>) {
-  const args = fc.record({ key, n });
+  const args = fc.record({
+    key,
+    n,
+    tags: fc.oneof(
+      fc.array(key, { maxLength: 3 }),
+      key.map((it) => (typeof it === "string" ? [it] : it)),
+    ),
+  });
   const step = fc.oneof(
     fc.record({ call: fc.constantFrom("pay", "pay", "look"), args, blocked: fc.constantFrom(undefined, undefined, 1) }),
     fc.record({ settle: fc.nat(), ending: fc.constantFrom("result", "result", "error", "refuse"), result: key }),
@@ -180,14 +194,20 @@ test("a rule looks at each earlier call once, however many calls follow", () => 
     rule top { require call.n <= max([1, ...session.calls("pay").map(c => c.arguments.n)]) }
     rule later { require not session.calls("pay").any(c => c.arguments.id > call.id + 1000) }
     rule same { for c in session.calls("pay") when c.arguments.id == call.id require c.arguments.n == call.n }
+    rule part { require not session.calls("pay").any(c => c.arguments.ids.any(id => id == call.id)) }
+    rule member { require session.calls("pay").all(c => call.id not in c.arguments.ids) }
+    rule flat { require call.id not in session.calls("pay").flat_map(c => c.arguments.ids) }
     rule fresh { require not session.calls("pay").any(c => c.arguments == call) }
     rule once { require not session.succeeded("pay").any(c => c.arguments.id == call.id) }
   } }`);
-  for (let id = 0; id < 200; id++) talk.run("pay", { id, n: 1 });
   let reads = 0;
-  for (const [position, call] of talk.session.calls.entries())
-    talk.session.calls[position] = new Proxy(call, { get: (target, key) => ++reads && Reflect.get(target, key) });
-  expect(talk.admit("pay", { id: 200, n: 1 }).decision).toBe("allow");
-  expect(talk.admit("pay", { id: 7, n: 1 }).decision).toBe("deny");
+  const { calls } = talk.session;
+  for (let id = 0; id < 200; id++) {
+    talk.run("pay", { id, ids: [id], n: 1 });
+    calls[id] = new Proxy(calls[id] as PastCall, { get: (target, key) => ++reads && Reflect.get(target, key) });
+  }
+  reads = 0;
+  expect(talk.admit("pay", { id: 200, ids: [], n: 1 }).decision).toBe("allow");
   expect(reads).toBeLessThan(100);
+  expect(talk.admit("pay", { id: 7, ids: [], n: 1 }).failed).toEqual(["part", "member", "flat", "once"]);
 });

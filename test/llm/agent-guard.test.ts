@@ -190,3 +190,23 @@ test("a recording replays to the same decisions, and holds nothing that was reda
   expect(decisions).toEqual(["allow", "allow", "allow", "deny", "allow", "deny", "confirm", "deny", "allow"]);
   expect([transcript.id, text.includes("6789"), statSync(record).mode & 0o777]).toEqual(["recorded", false, 0o600]);
 });
+
+test("why a rule could not be evaluated is told to the host, and not to the model", async () => {
+  const externs = {
+    allowed() {
+      throw new Error("db.internal refused the login");
+    },
+  };
+  const source = `extern fn allowed(): bool
+    agent a { tool t { rule r { require allowed() } } tool u { after { rule r { require allowed() } } } }`;
+  const onDecision = vi.fn();
+  const guard = toolGuard({ agent: compile(source, { externs }).a, onDecision });
+  const refusal = await guard.wrap("t", () => "ran")({});
+  expect(refusal).toEqual({ refused: true, feedback: expect.not.stringContaining("db.internal") });
+  const { details, ...verdict } = await guard.admit("t", {});
+  expect([details, onDecision.mock.calls[0]?.[0].verdict.details]).toEqual([details, details]);
+  expect(String(details)).toContain("db.internal refused the login");
+  const settled = await guard.settle((await guard.admit("u", {})).id, { result: "rows" });
+  expect(settled.details).toEqual(details);
+  expect(JSON.stringify([verdict, settled.result])).not.toContain("db.internal");
+});

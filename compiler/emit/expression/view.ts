@@ -1,12 +1,12 @@
 import { data, type Js, js, lines, record } from "../../code/js.ts";
-import type { Node, NodeOf } from "../../optimize/node.ts";
+import type { Node, NodeOf, RowStep } from "../../optimize/node.ts";
 import { Block, Frame } from "./block.ts";
 import { emitGuard } from "./conditions.ts";
 import { emitValue } from "./value.ts";
 
 const emitted = new WeakMap<Node, Js>();
 
-function emitRow({ module, graph }: Frame, { steps }: NodeOf<"view">): Js {
+function emitRow({ module, graph }: Frame, steps: readonly RowStep[]): Js {
   // The scan that runs in the view's place says what is wrong.
   const body = new Block(new Frame(module, graph, []), () => js`return new ${module.runtime("Fault")}("");`);
   let current = js`item`;
@@ -25,8 +25,10 @@ function emitRow({ module, graph }: Frame, { steps }: NodeOf<"view">): Js {
 export function emitView(frame: Frame, node: NodeOf<"view">): Js {
   let name = emitted.get(node);
   if (!name) {
-    const row = node.steps.length > 0 ? emitRow(frame, node) : undefined;
-    const definition = record({ source: node.over, tools: data(node.tools), row, purpose: node.purpose });
+    const { steps, flattenedAt } = node;
+    const row = steps.length > 0 ? emitRow(frame, steps.slice(0, flattenedAt)) : undefined;
+    const part = flattenedAt === undefined ? undefined : emitRow(frame, steps.slice(flattenedAt));
+    const definition = record({ source: node.over, tools: data(node.tools), row, part, purpose: node.purpose });
     name = frame.module.constant("view", definition);
     emitted.set(node, name);
   }

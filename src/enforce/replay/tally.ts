@@ -124,6 +124,6 @@ function exampleOf(rule: string, opinions: readonly Opinion[], { transcript, pos
     arguments: verdict.repair.ok ? verdict.repair.value : call.arguments,
     messages: results.flatMap((result) => (result.rule === rule ? result.messages : [])),
     values: verdict.values?.filter((value) => value.rule === rule) ?? [],
-    details: verdict.details ?? [],
+    details: verdict.details ?? settlement?.details ?? [],
   };
 }

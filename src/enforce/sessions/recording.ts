@@ -37,7 +37,8 @@ export class Recording implements Follower {
   /** The result is written as the model saw it, so what the policy redacts stays out of the file. */
   settled(id: string, _: Ending, settlement: Settlement): void {
     const failure = "error" in settlement ? settlement.error : settlement.result;
-    const threw = "error" in settlement || failure instanceof Error;
+    const threw =
+      "error" in settlement || failure instanceof Error || (settlement.withheld && settlement.outcome === "failed");
     const end = threw ? { error: messageOf(failure) } : { result: asJson(settlement.result) ?? null };
     this.#write({ call: id, steps: [], end });
   }

@@ -58,6 +58,8 @@ interface MemoryLog {
   lastEventAt: number;
 }
 
+const NO_NEWS: News = { events: [], restarted: false };
+
 /** Shares sessions between the guards of one process. */
 export function memoryStore(options: StoreOptions = {}): Store {
   const expiry = new Expiry(options);
@@ -81,6 +83,7 @@ export function memoryStore(options: StoreOptions = {}): Store {
       return {
         read() {
           const latest = current(session);
+          if (latest === log && seen === log.events.length) return NO_NEWS;
           const restarted = log !== undefined && log !== latest;
           const events = latest.events.slice(restarted ? 0 : seen);
           log = latest;
@@ -89,7 +92,7 @@ export function memoryStore(options: StoreOptions = {}): Store {
         },
         append(events) {
           if (!log || log !== logs.get(session) || log.events.length !== seen) return false;
-          seen = log.events.push(...events);
+          for (const event of events) seen = log.events.push(event);
           log.lastEventAt = Date.now();
           return true;
         },
