@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test, vi } from "vitest";
 import { z } from "zod";
+import { readTranscripts } from "../../src/enforce/replay/transcripts.ts";
 import { scratch, shield } from "../support/index.ts";
 import { httpServer, PAIRINGS, throughCommand } from "./sdks.ts";
 
@@ -63,12 +64,14 @@ describe.each(PAIRINGS)("--url, from SDK %i to SDK %i", (...pairing) => {
 
 test("with --session, mail read through one server restricts sending through another, and after a reconnect", async () => {
   const home = scratch(files);
-  const open = (tool, id) => start([2, 2], [echo(tool)], ["--session", id], { home });
+  const open = (tool, ...args) => start([2, 2], [echo(tool)], ["--session", ...args], { home });
   const [inbox, outbox] = await Promise.all([open("read_mail", "s"), open("send_mail", "s")]);
   expect(await outbox.call("send_mail")).toBe("{}");
   await inbox.call("read_mail");
   expect(await outbox.call("send_mail")).toContain("Mail has been read");
-  const [again, other] = await Promise.all([open("send_mail", "s"), open("send_mail", "t")]);
+  const again = await open("send_mail", "s");
+  const [other, elsewhere] = await Promise.all([open("send_mail", "t"), open("send_mail", "s", "--store", "logs")]);
+  expect(await elsewhere.call("send_mail")).toBe("{}");
   expect(await again.call("send_mail")).toContain("Mail has been read");
   expect(await other.call("send_mail")).toBe("{}");
 });
@@ -84,8 +87,8 @@ test("--state-module, --shadow and --record; the state's keys and errors go to t
     expect(refusal).not.toMatch(/secret|ann@/);
   }
   await vi.waitFor(() => expect(client.log()).toMatch(/shadow says deny.*postgres:\/\/secret.*ann@example/s));
-  const [first] = readFileSync(join(home, "calls.ndjson"), "utf8").split("\n");
-  expect(JSON.parse(first).steps).toMatchObject([{ tool: "pay", arguments: { who: "ann" }, result: { who: "ann" } }]);
+  const [{ steps }] = readTranscripts(readFileSync(join(home, "calls.ndjson"), "utf8"), "calls.ndjson");
+  expect(steps[0]).toMatchObject({ tool: "pay", arguments: { who: "ann" }, result: { who: "ann" } });
 });
 
 test("ends with its server, though the state module would run on", () => {

@@ -2,6 +2,7 @@
 import { inputRequired } from "@modelcontextprotocol/server";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
+import { toolGuard } from "../../src/enforce/llm.ts";
 import { compile } from "../../src/library/compile.ts";
 import { overStdio, PAIRINGS } from "./sdks.ts";
 import { connected } from "./sides.ts";
@@ -56,6 +57,13 @@ test("a server's own question follows ours, gets its own state back, and is no s
     ["PIN?", true],
   ]);
   expect((await client.callTool({ name: "pay" })).isError).toBeUndefined();
+});
+
+test("nor is the question of a handler that a guard wraps", async () => {
+  const guard = toolGuard({ agent });
+  const question = inputRequired({ requestState: "later" });
+  expect(await guard.wrap("login", () => question)({}, { mcpReq: {} })).toEqual(question);
+  expect(await guard.wrap("pay", ok)({}, { mcpReq: {} })).toMatchObject({ isError: true });
 });
 
 const SENDER = {

@@ -17,7 +17,7 @@ import { rulesetPolicy, type ToolPolicy } from "../../enforce/mcp/policy.ts";
 import { proxy } from "../../enforce/mcp/proxy.ts";
 import { remote } from "../../enforce/mcp/remote.ts";
 import { stateFromFile, stateFromModule } from "../../enforce/mcp/state.ts";
-import { fileStore } from "../../enforce/sessions/file-store.ts";
+import { openStore } from "../../enforce/sessions/open-store.ts";
 import { Recording } from "../../enforce/sessions/recording.ts";
 import { link } from "../../library/compile.ts";
 import { EXIT } from "../../system/exit.ts";
@@ -36,6 +36,7 @@ interface McpOptions {
   readonly state?: string;
   readonly stateModule?: string;
   readonly session?: string;
+  readonly store?: string;
   readonly record?: string;
   readonly shadow?: string;
   readonly externs?: string;
@@ -58,6 +59,7 @@ export function define(command: Command): void {
     .option("--state <file>", "a JSON object, read again when it changes")
     .addOption(new Option("--state-module <file>", "a module whose default export gives the state").conflicts("state"))
     .option("--session <id>", "keep limits and marks under this id, for every proxy that names it")
+    .option("--store <place>", "a folder or a redis:// URL to keep that session in")
     .option("--record <file>", "append a transcript, for shield replay")
     .option("--shadow <file>", "a policy to judge too, and report on, but not enforce")
     .option("--externs <file>", "a module that exports the policy's extern functions")
@@ -78,6 +80,7 @@ async function serve(server: readonly string[], options: McpOptions): Promise<vo
   if ((url === undefined) === (server.length === 0))
     throw new Error("give either a server's command, after --, or --url");
   if (url === undefined && header.length > 0) throw new Error("--header goes with --url");
+  if (options.store !== undefined && options.session === undefined) throw new Error("--store goes with --session");
   if (session === "") throw new Error("--session needs an id that is not empty");
   // Standard output belongs to the protocol, whatever the user's modules print.
   globalThis.console = new Console(process.stderr);
@@ -92,13 +95,18 @@ async function serve(server: readonly string[], options: McpOptions): Promise<vo
     shadow: shadow === undefined ? undefined : (await loadPolicy(shadow, options)).agent,
     state: stateModule === undefined ? fromFile : await stateFromModule(stateModule),
     session,
-    store: options.session === undefined ? undefined : fileStore(join(stateFolder(), "sessions")),
     recording: record === undefined ? undefined : new Recording(record, session),
     ledger: configuredLedger(loaded.config),
     warn,
   };
-  if (url === undefined) process.exitCode = await guardCommand(server, settings);
-  else await proxy(stdio(), await remote(parseUrl(url), parseHeaders(header), warn), settings);
+  const kept = options.session ? await openStore(options.store ?? join(stateFolder(), "sessions")) : undefined;
+  try {
+    const stored = { ...settings, store: kept?.store };
+    if (url === undefined) process.exitCode = await guardCommand(server, stored);
+    else await proxy(stdio(), await remote(parseUrl(url), parseHeaders(header), warn), stored);
+  } finally {
+    kept?.close();
+  }
   // The module may hold a connection open.
   if (stateModule !== undefined) process.stdout.write("", () => process.exit());
 }

@@ -21,8 +21,11 @@ export function valueIn(content: unknown): unknown {
   }
 }
 
-export function endingOfMcp({ content, structuredContent, isError }: Readonly<Record<string, unknown>>): Ending {
-  return isError === true ? { error: textIn(content) } : { result: structuredContent ?? valueIn(content) };
+/** A handler that asks for input is called anew, so this call of it has not succeeded. */
+export function endingOfMcp(result: Readonly<Record<string, unknown>>): Ending {
+  const { content, structuredContent, isError, resultType } = result;
+  const failed = isError === true || resultType === "input_required";
+  return failed ? { error: textIn(content) } : { result: structuredContent ?? valueIn(content) };
 }
 
 export const mcpError = (text: string) => ({ content: [{ type: "text", text }], isError: true });
