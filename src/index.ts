@@ -23,6 +23,7 @@ export type {
   RepairStream,
   RuleResult,
   Ruleset,
+  StatefulRuleset,
   Verdict,
   Violation,
 } from "../runtime/index.ts";

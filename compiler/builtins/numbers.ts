@@ -40,6 +40,7 @@ export const NUMBERS = {
     form: "function",
     params: [number("x")],
     result: NUMBER,
+    neverNegative: true,
     doc: "The number without its sign.",
     code: "abs",
     shortcut: { kind: "estimate", math: "abs" },

@@ -1,7 +1,9 @@
 import { fits } from "../../runtime/agent/patterns.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
 import type { Agent } from "../ir/agent.ts";
-import type { Declaration, Program } from "../ir/program.ts";
+import { culpritsOf } from "../ir/culprits.ts";
+import { reachedFrom } from "../ir/hash.ts";
+import { type Declaration, type Extern, indexDeclarations, type Program, type Ruleset } from "../ir/program.ts";
 import { type Declarations, declarationsOf, definition, hasDefaults } from "../ir/shapes.ts";
 import { mayBeAbsent, mayBeOmitted } from "../shapes.ts";
 
@@ -14,6 +16,15 @@ const key = (name: string): string => (IDENTIFIER.test(name) ? name : JSON.strin
 
 const indent = (text: string): string => text.replace(/^/gm, "  ");
 
+const generic = (name: string, types: readonly string[]): string =>
+  types.length > 0 ? `shield.${name}<${types.join(", ")}>` : `shield.${name}`;
+
+/** The type of every text that has anything at all between these parts. */
+function templateType(parts: readonly string[]): string {
+  const escaped = parts.map((part) => JSON.stringify(part).slice(1, -1).replace(/[`$]/g, "\\$&"));
+  return `\`${escaped.join(`\${string}`)}\``;
+}
+
 /** Nothing in the text can end the comment. */
 function docComment(doc: string | undefined): string {
   if (!doc) return "";
@@ -24,6 +35,7 @@ function docComment(doc: string | undefined): string {
 }
 
 class DeclarationWriter {
+  readonly #declarations: readonly Declaration[];
   readonly #module: Declarations;
   readonly #locals = new Map<string, string>();
   readonly #taken = new Set<string>();
@@ -33,6 +45,7 @@ class DeclarationWriter {
   readonly #types = new Map<string, string>();
 
   constructor(program: Program) {
+    this.#declarations = program.declarations;
     this.#module = declarationsOf(program.declarations);
   }
 
@@ -103,25 +116,64 @@ class DeclarationWriter {
       const forms = new Set([this.#named(declaration.id, "output"), this.#named(declaration.id, "input")]);
       return `shield.Contract<${[...forms].join(", ")}>`;
     }
-    if (declaration.kind === "agent") return this.#agentType(declaration);
-    if (declaration.kind !== "ruleset") return "shield.CommandPolicy";
+    const host = this.#hostType(declaration);
+    if (declaration.kind === "agent")
+      return generic("Agent", [...this.#agentTypes(declaration), this.#ruleType(declaration), ...host]);
+    if (declaration.kind !== "ruleset") return generic("CommandPolicy", host);
     const [proposal, state] = declaration.params;
-    return `shield.Ruleset<${this.#type(proposal?.shape, "output")}, ${this.#type(state?.shape, "input")}>`;
+    const types = [
+      this.#type(proposal?.shape, "output"),
+      this.#type(state?.shape, "input"),
+      this.#ruleType(declaration),
+    ];
+    return generic(this.#admitsNull(state?.shape) ? "Ruleset" : "StatefulRuleset", [...types, ...host]);
   }
 
-  #agentType({ blocks, fallback = "deny" }: Agent): string {
+  /** A state that is left out is `null`. */
+  #admitsNull(shape: Shape | undefined): boolean {
+    if (shape?.kind === "named") return this.#admitsNull(definition(this.#module, shape.ref).shape);
+    if (shape?.kind === "union") return shape.options.some((option) => this.#admitsNull(option));
+    return !shape || shape.kind === "any" || shape.kind === "null";
+  }
+
+  #ruleType(root: Ruleset | Agent): string {
+    const { names, prefixes } = culpritsOf(root, this.#declarations);
+    // Text that cannot be repaired is blamed on the proposal, and a tool guard has a store that may fail.
+    const more =
+      root.kind === "agent"
+        ? ["store"]
+        : root.params
+            .slice(0, 1)
+            .filter(({ shape }) => !shape)
+            .map(({ name }) => name);
+    const exact = [...new Set([...names, ...more])].map((name) => JSON.stringify(name));
+    return [...exact, ...prefixes.map((prefix) => templateType([prefix, ""]))].join(" | ");
+  }
+
+  /** The extern functions that a declaration calls, if there are any. Others may be given beside them. */
+  #hostType({ id }: Declaration): string[] {
+    if (!this.#declarations.some(({ kind }) => kind === "extern")) return [];
+    const externs = reachedFrom(indexDeclarations(this.#declarations), id).filter((it) => it.kind === "extern");
+    const method = ({ name, params, result, doc }: Extern): string => {
+      const typed = params.map((param) => `_${param.name}: ${this.#type(param.shape, "output")}`);
+      // Quoted, `new` is a method and not a constructor.
+      return `${docComment(doc)}${JSON.stringify(name)}(${typed.join(", ")}): ${this.#type(result, "input")};`;
+    };
+    return externs.length > 0 ? [`shield.Externs & {\n${indent(externs.map(method).join("\n"))}\n}`] : [];
+  }
+
+  /** Its state, and the arguments of each tool. */
+  #agentTypes({ blocks, fallback = "deny" }: Agent): string[] {
     const states = new Set(blocks.flatMap(({ state }) => (state?.shape ? this.#type(state.shape, "input") : [])));
     const typed = blocks.filter(({ call }) => call?.shape);
     const entry = (pattern: string): string => {
       const block = typed.find(({ tools }) => tools?.some((other) => fits(pattern, other)));
       const type = this.#type(block?.call?.shape, "output");
-      if (!pattern.includes("*")) return `${key(pattern)}: ${type};`;
-      const parts = pattern.split("*").map((part) => JSON.stringify(part).slice(1, -1).replace(/[`$]/g, "\\$&"));
-      return `[tool: \`${parts.join(`\${string}`)}\`]: ${type};`;
+      return `${pattern.includes("*") ? `[tool: ${templateType(pattern.split("*"))}]` : key(pattern)}: ${type};`;
     };
     const patterns = new Set([...blocks.flatMap(({ tools }) => tools ?? []), ...(fallback === "deny" ? [] : ["*"])]);
     const state = [...states].map((type) => (states.size > 1 ? `(${type})` : type)).join(" & ") || "unknown";
-    return `shield.Agent<${state}, {\n${indent([...patterns].map(entry).join("\n"))}\n}>`;
+    return [state, `{\n${indent([...patterns].map(entry).join("\n"))}\n}`];
   }
 
   write(exported: readonly Declaration[]): string {

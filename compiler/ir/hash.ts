@@ -14,7 +14,7 @@ const VERBATIM = new Set(["default", "schema"]);
  * The declaration, then all that it refers to, without layout or comments. References are numbered in the order
  * they are met, so file names and unrelated declarations do not matter.
  */
-export function policyHash(declarations: Declarations, id: string): string {
+function closureOf(declarations: Declarations, id: string): { ids: string[]; closure: unknown[] } {
   const positions = new Map([[id, 0]]);
   const position = (ref: string): number => {
     if (!positions.has(ref)) positions.set(ref, positions.size);
@@ -33,8 +33,15 @@ export function policyHash(declarations: Declarations, id: string): string {
   };
   // A Map's iterator also visits the entries that are added on the way.
   const closure = Array.from(positions.keys(), (ref) => meaning(declarations.declaration(ref)));
-  return sha256(stringify({ version: HASH_VERSION, closure }));
+  return { ids: [...positions.keys()], closure };
 }
+
+export const policyHash = (declarations: Declarations, id: string): string =>
+  sha256(stringify({ version: HASH_VERSION, closure: closureOf(declarations, id).closure }));
+
+/** The declaration and all that it refers to. */
+export const reachedFrom = (declarations: Declarations, id: string): Declaration[] =>
+  closureOf(declarations, id).ids.map((each) => declarations.declaration(each));
 
 /** No declaration has this id, since it is not a name. */
 const PART = "(part)";

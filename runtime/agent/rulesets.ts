@@ -14,7 +14,7 @@ export interface HistoryEntry extends Pick<PastCall, "tool" | "arguments" | "at"
   readonly outcome: Exclude<CallOutcome, "running"> | "unknown";
 }
 
-type Guard = Pick<Ruleset<unknown, never>, "name" | "guard">;
+type Guard = Pick<Ruleset, "name" | "guard">;
 
 const newHistory = () => ({ entries: [] as HistoryEntry[], changesSeen: 0 });
 

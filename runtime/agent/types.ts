@@ -1,7 +1,7 @@
 import type { Contract, RepairOptions } from "../contract/types.ts";
 import type { Json } from "../json.ts";
 
-import type { Externs, GuardResult, RuleResult } from "../types.ts";
+import type { Externs, GuardResult, RuleResult, Supplied } from "../types.ts";
 import type { Anchor } from "../values/anchor.ts";
 import type { Redactor } from "./results.ts";
 import type { Session } from "./session.ts";
@@ -73,13 +73,13 @@ export interface ValueRead {
   readonly text: string;
 }
 
-export interface AgentVerdict<Arguments = unknown> extends GuardResult<Arguments> {
+export type AgentVerdict<Arguments = unknown, Rule extends string = string> = GuardResult<Arguments, Rule> & {
   /** Names the call to `approve`, `refuse` and `settle`. */
   readonly id: string;
   readonly tool: string;
   /** Only with `explain`. */
   readonly values?: readonly ValueRead[];
-}
+};
 
 export interface Settlement {
   readonly outcome: "succeeded" | "failed";
@@ -147,23 +147,23 @@ export interface ToolFacts {
  * Each step is pure: it changes nothing, and gives the events to append. `Tools` maps a tool's name to its
  * arguments' type. A step that is given an `id` throws an `UnknownCall` unless that call is waiting for it.
  */
-export interface Agent<State = unknown, Tools = Record<string, unknown>> {
+export interface Agent<State = unknown, Tools = Record<string, unknown>, Rule extends string = string, Host = Externs> {
   readonly kind: "agent";
   readonly name: string;
   readonly policyHash: string;
   readonly readsMessages: boolean;
   /** For type inference only. */
-  readonly "~types"?: { readonly state: State; readonly tools: Tools };
+  readonly "~types"?: { readonly state: State; readonly tools: Tools; readonly rules: Rule };
   tool(name: string): ToolFacts;
   user(session: Session, message: Moment & { readonly text: string }): Answered<undefined>;
   /** `allow` enters the call as running, `confirm` as awaiting approval, and `deny` as refused. */
-  admit(session: Session, call: Proposed & Judging<State>): Answered<AgentVerdict>;
+  admit(session: Session, call: Proposed & Judging<State>): Answered<AgentVerdict<unknown, Rule>>;
   /** Judges a waiting call again, after a person's yes. It is `confirm` again if a rule that was not shown asks. */
-  approve(session: Session, call: { readonly id: string } & Judging<State>): Answered<AgentVerdict>;
+  approve(session: Session, call: { readonly id: string } & Judging<State>): Answered<AgentVerdict<unknown, Rule>>;
   /** Enters a call as refused: one that waits, one that was admitted but not run, or one that the host turned down. */
   refuse(session: Session, call: ({ readonly id: string } | Proposed) & Moment): Answered<undefined>;
   settle(session: Session, end: { readonly id: string } & Ending & Moment): Answered<Settlement>;
-  with(options: { readonly externs: Externs }): Agent<State, Tools>;
+  with(options: { readonly externs: Host }): Agent<State, Tools, Rule, Supplied<Host>>;
 }
 
 /** The call threw if the key `error` is there, unless it is undefined beside a `result`. */

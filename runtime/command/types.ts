@@ -1,4 +1,4 @@
-import type { Externs, Outcome } from "../types.ts";
+import type { Externs, Outcome, Supplied } from "../types.ts";
 
 export type Mode = "strict" | "balanced" | "loose";
 export type Level = "none" | "low" | "medium" | "high" | "critical";
@@ -76,11 +76,11 @@ export interface Decision {
   readonly wants?: Readonly<Record<string, "text" | "existence">>;
 }
 
-export interface CommandPolicy {
+export interface CommandPolicy<Host = Externs> {
   readonly kind: "commands";
   readonly name: string;
   readonly policyHash: string;
   /** It runs nothing and reads no file. */
   decide(subject: Subject, options?: DecideOptions): Decision;
-  with(options: { readonly externs: Externs }): CommandPolicy;
+  with(options: { readonly externs: Host }): CommandPolicy<Supplied<Host>>;
 }

@@ -108,7 +108,12 @@ interface Findings {
 
 export type RepairReport<T = unknown> =
   | (Findings & { readonly status: "valid" | "repaired"; readonly ok: true; readonly value: T })
-  | (Findings & { readonly status: "partial" | "failed"; readonly ok: false; readonly partial?: unknown });
+  | (Findings & {
+      readonly status: "partial" | "failed";
+      readonly ok: false;
+      readonly value?: undefined;
+      readonly partial?: unknown;
+    });
 
 /** `T` while it is being written: any field may be absent, and any list or string cut short. */
 export type Draft<T> = T extends readonly (infer Item)[]

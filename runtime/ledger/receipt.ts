@@ -23,7 +23,7 @@ export interface Receipt extends Claims {
   readonly signature: string;
 }
 
-type Validator = Pick<Ruleset<unknown, never>, "name" | "validate">;
+type Validator = Pick<Ruleset, "name" | "validate">;
 
 /** What a receipt was made from. */
 export interface ReceiptInputs {

@@ -14,7 +14,6 @@ export type {
   AgentGuard,
   AgentGuardOptions,
   CallOutcome,
-  CallVerdict,
   DecidedCall,
   JudgedCall,
   ToolGuard,

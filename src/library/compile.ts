@@ -5,29 +5,36 @@ import type { Program } from "../../compiler/ir/program.ts";
 import type { Agent, CommandPolicy, Contract, Externs, Ruleset } from "../../runtime/index.ts";
 import { memoryResolver, normalizePath } from "../system/memory-resolver.ts";
 
-export interface CompileOptions {
+export interface CompileOptions<Host = Externs> {
   /** The functions behind the policy's `extern fn` declarations. */
-  readonly externs?: Externs;
+  readonly externs?: Host;
 }
 
 /** What a policy file exports. `kind` tells them apart. */
 export type PolicyExport = Ruleset | Contract | CommandPolicy | Agent;
 
+// biome-ignore lint/suspicious/noExplicitAny: nothing else can be passed both as a `Ruleset` and as a `Contract`.
+type AnyKind = { readonly kind: any };
+
 /** The names in a policy's text are not known to TypeScript, so each offers the methods of every kind. */
 export type UnknownExports = Readonly<
   Record<
     string,
-    Omit<Ruleset, "kind"> &
-      Omit<Contract, "kind"> &
-      Omit<CommandPolicy, "kind"> &
-      Omit<Agent, "kind"> &
-      Pick<PolicyExport, "kind">
+    Omit<Ruleset, "kind"> & Omit<Contract, "kind"> & Omit<CommandPolicy, "kind"> & Omit<Agent, "kind"> & AnyKind
   >
 >;
 
 type RulesetsOf<Exports> = string extends keyof Exports
   ? Readonly<Record<string, Ruleset>>
   : { readonly [Name in keyof Exports as Exports[Name] extends { kind: "ruleset" } ? Name : never]: Exports[Name] };
+
+type TakesExterns<Export> = Export extends { with(options: { externs: infer Host }): unknown }
+  ? (host: Host) => void
+  : never;
+
+/** The extern functions of all the exports. Inferring from a parameter joins them. */
+export type ExternsOf<Exports> = Externs &
+  (TakesExterns<Exports[keyof Exports]> extends (host: infer All) => void ? All : never);
 
 /** One property per ruleset, contract, command policy and agent. Give `Exports` for exact types. */
 export type Policy<Exports = UnknownExports> = Exports & { readonly rulesets: RulesetsOf<Exports> };
@@ -45,7 +52,7 @@ export function link<Exports = UnknownExports>(program: Program, { externs }: Co
   return byName([...exported, ["rulesets", rulesets]]) as Policy<Exports>;
 }
 
-export interface TextOptions extends CompileOptions {
+export interface TextOptions<Host = Externs> extends CompileOptions<Host> {
   /** The text of each file that may be imported or read as a fixture, by path. `shieldlang/rulesets/*` is always there. */
   readonly files?: Readonly<Record<string, string>>;
   /** Where the policy stands among them, and its name in diagnostics. */
@@ -58,5 +65,7 @@ export function inMemory(text: string, { path = "policy.shield", files }: TextOp
 }
 
 /** Compiles a policy's text. It reads nothing from disk. Throws `CompileError`. */
-export const compile = <Exports = UnknownExports>(text: string, options?: TextOptions): Policy<Exports> =>
-  link(compileProgram(...inMemory(text, options)).program, options);
+export const compile = <Exports = UnknownExports>(
+  text: string,
+  options?: TextOptions<ExternsOf<Exports>>,
+): Policy<Exports> => link(compileProgram(...inMemory(text, options)).program, options);

@@ -24,7 +24,7 @@ export interface WasmExport extends Export, Pick<Ruleset, "check" | "validate">,
   session(id: string, options?: WasmSessionOptions): WasmSession;
 }
 
-function refusedVerdict({ name, policyHash }: Export, error: Error): Verdict {
+function refusedVerdict({ name, policyHash }: Export, error: Error): Verdict & { decision: "deny"; valid: false } {
   const errors = [
     `The proposal could not be evaluated: ${error instanceof Exhausted ? show(error.message) : "it or the state is not plain data"}`,
   ];

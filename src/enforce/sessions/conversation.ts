@@ -224,7 +224,7 @@ type Named = Pick<Hearing, "id" | "tool">;
 /** A denial that no policy gave, so it has no hashes. */
 export function denied({ id, tool }: Named, cause: string, errors: readonly string[]): CallRuling {
   const { verdict, repair } = denial(cause, errors);
-  return rulingOf({ ...verdict, repair, id, tool, stateHash: "", policyHash: "" });
+  return rulingOf({ ...verdict, repair, id, tool, stateHash: "", policyHash: "" } as AgentVerdict);
 }
 
 /** The cause, which can name a path or a server, is for the host and not for the model. */

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { rulesetAgent, stateHistory } from "../../../runtime/agent/rulesets.ts";
-import type { Agent, Ending, Settlement, ToolFacts } from "../../../runtime/agent/types.ts";
+import type { Agent, AgentVerdict, Ending, Settlement, ToolFacts } from "../../../runtime/agent/types.ts";
 import { isObject } from "../../../runtime/json.ts";
 import type { Ruleset } from "../../../runtime/types.ts";
 import { andThen, Pipeline, type Recorder } from "../pipeline/pipeline.ts";
@@ -10,7 +10,7 @@ import { memoryStore, type Store } from "../sessions/store.ts";
 import { endingOfMcp, mcpError, redactContent } from "./content.ts";
 import { Gate } from "./gate.ts";
 import { finalResult, type Run, type ToolPipeline, type TurnTaker, turnTaker } from "./runner.ts";
-import type { AgentGuard, AgentGuardOptions, CallVerdict, Execute, ToolGuard, ToolGuardOptions } from "./types.ts";
+import type { AgentGuard, AgentGuardOptions, Execute, ToolGuard, ToolGuardOptions } from "./types.ts";
 
 type Options = ToolGuardOptions | AgentGuardOptions;
 type AnyExecute = Execute<never, never, unknown>;
@@ -18,7 +18,9 @@ type AnyExecute = Execute<never, never, unknown>;
 /** Makes the guard for one conversation, where each tool brings its own ruleset. */
 export function toolGuard(options?: ToolGuardOptions): ToolGuard;
 /** Makes the guard for one conversation, under an agent policy. */
-export function toolGuard<State, Tools>(options: AgentGuardOptions<State, Tools>): AgentGuard<Tools>;
+export function toolGuard<State, Tools, Rule extends string = string>(
+  options: AgentGuardOptions<State, Tools, Rule>,
+): AgentGuard<Tools, Rule>;
 export function toolGuard(options: Options = {}): AgentGuard | ToolGuard {
   const { session = randomUUID(), record } = options;
   const { agent = NO_TOOLS, shadow } = options as { agent?: Agent; shadow?: Agent };
@@ -50,7 +52,7 @@ function agentGuard(conversation: Conversation, session: string, options: Option
   const pipeline = new Pipeline(conversation, recorder);
   const approver = approverOf(options);
   const run = turnTaker(approver);
-  const verdictOf = ({ verdict }: CallRuling) => verdict as CallVerdict<never>;
+  const verdictOf = ({ verdict }: CallRuling) => verdict as AgentVerdict<never>;
   const agent = options.agent as Agent;
   return {
     session,
@@ -71,7 +73,7 @@ function agentGuard(conversation: Conversation, session: string, options: Option
 
 function rulesetGuard(conversation: Conversation, options: Options): ToolGuard {
   const run = turnTaker(approverOf(options));
-  const under = (rules: Pick<Ruleset<unknown, never>, "name" | "guard"> | "pass"): Conversation =>
+  const under = (rules: Pick<Ruleset, "name" | "guard"> | "pass"): Conversation =>
     conversation.judgedBy(rulesetAgent("", () => rules));
   return {
     wrap(ruleset, execute, tool = ruleset?.name) {

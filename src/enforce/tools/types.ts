@@ -47,10 +47,16 @@ export interface ToolGuardOptions extends SharedOptions {
 }
 
 /** TypeScript does not know the `kind` of what `load` gives. */
-type AgentExport<State, Tools> = Omit<Agent<State, Tools>, "kind" | "with"> & { readonly kind: string };
+type AgentExport<State, Tools, Rule extends string = string> = Omit<Agent<State, Tools, Rule>, "kind" | "with"> & {
+  readonly kind: string;
+};
 
-export type AgentGuardOptions<State = unknown, Tools = Record<string, unknown>> = SharedOptions & {
-  readonly agent: AgentExport<State, Tools>;
+export type AgentGuardOptions<
+  State = unknown,
+  Tools = Record<string, unknown>,
+  Rule extends string = string,
+> = SharedOptions & {
+  readonly agent: AgentExport<State, Tools, Rule>;
   /** Judged too, and reported to `onDecision`, but never enforced. */
   readonly shadow?: AgentExport<unknown, unknown> | undefined;
 } & NoInfer<StateOption<unknown extends State ? object : State, Tools>>;
@@ -78,7 +84,7 @@ type ArgumentsOf<Tools, Tool> = Tool extends keyof Tools ? Tools[Tool] : unknown
 export interface ToolGuard {
   /** Guards a tool's `execute`. In the history, the tool has the ruleset's name unless it is given another. */
   wrap<Proposal, Args, Rest extends unknown[], Result>(
-    ruleset: Pick<Ruleset<Proposal, never>, "name" | "guard">,
+    ruleset: Pick<Ruleset<Proposal>, "name" | "guard">,
     execute: Execute<Checked<NoInfer<Proposal>, Args>, Rest, Result>,
     tool?: string,
   ): (args: unknown, ...rest: Rest) => Promise<Guarded<Result, Rest, Refusal>>;
@@ -90,11 +96,7 @@ export interface ToolGuard {
   readonly history: readonly HistoryEntry[];
 }
 
-/** A call's `value` is there to act on whenever it is `valid`. */
-export type CallVerdict<Args = unknown> = AgentVerdict<Args> &
-  ({ readonly valid: true; readonly value: Args } | { readonly valid: false });
-
-export interface AgentGuard<Tools = Record<string, unknown>> {
+export interface AgentGuard<Tools = Record<string, unknown>, Rule extends string = string> {
   /** The session's id, which is made up if none was given. */
   readonly session: string;
   /** Tells of a message that the user wrote. */
@@ -109,9 +111,9 @@ export interface AgentGuard<Tools = Record<string, unknown>> {
     tool: Tool,
     args: unknown,
     options?: { readonly id?: string },
-  ): Promise<CallVerdict<ArgumentsOf<Tools, Tool>>>;
+  ): Promise<AgentVerdict<ArgumentsOf<Tools, Tool>, Rule>>;
   /** After a person's yes, judges a waiting call again. */
-  approve<Args = Tools[keyof Tools]>(id: string): Promise<CallVerdict<Args>>;
+  approve<Args = Tools[keyof Tools]>(id: string): Promise<AgentVerdict<Args, Rule>>;
   /** After a person's no, enters a waiting call as refused. */
   refuse(id: string): Promise<void>;
   /** Takes off the count a call that was admitted, but that you know never started. Its marks stay. */
