@@ -18,4 +18,6 @@ export interface Diagnostic {
   /** The first label is where the fault is; the others give context. */
   readonly labels: readonly [Label, ...Label[]];
   readonly help?: string;
+  /** What an editor can offer to write in place of a span. */
+  readonly fix?: { readonly span: Span; readonly text: string };
 }

@@ -13,6 +13,7 @@ import { lintMatch } from "./literals.ts";
 import { admits, kindTest, type Outcomes, presenceTest, tagTest } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
 import { describe } from "./scope.ts";
+import { comparisonFormula, kindFormula, lintCondition, membershipFormula, not } from "./tautologies.ts";
 import type { Typed } from "./typed.ts";
 import { SHAPE_OF_KIND } from "./types.ts";
 
@@ -46,7 +47,9 @@ export function checkComparison({ operands, operators, span }: Syntax.ExprOf<"co
     outcomes = operator === "==" ? tagTest(tested, [tag], scope) : opposite(tagTest(tested, [tag], scope));
   }
   const lowered = typed.map((value) => operand(value, operators.some(isEquality) && scope.types.holdsNull(value.type)));
-  return { type: BOOL, ...outcomes, expr: { kind: "compare", operands: lowered, operators, span } };
+  const links = operators.map((it, at) => comparisonFormula(typed[at] as Typed, it, typed[at + 1] as Typed, scope));
+  const formula = lintCondition(links.length > 1 ? { kind: "and", operands: links } : links[0], span, scope);
+  return { type: BOOL, ...outcomes, formula, expr: { kind: "compare", operands: lowered, operators, span } };
 }
 
 /** Reports a comparison that can never hold. */
@@ -56,12 +59,20 @@ function checkEquatable(left: Typed, right: Typed, scope: Scope): void {
   if (types.mayBe(left.type, types.kinds(right.type))) {
     checkAllowed(left, right.declared ?? right.type, scope);
     checkAllowed(right, left.declared ?? left.type, scope);
+    checkItems(left, right, scope);
+    checkItems(right, left, scope);
     lintMatch(left, right, scope);
     lintMatch(right, left, scope);
   } else if (!onlyNull(left) && !onlyNull(right)) {
     const side = ({ expr, type }: Typed) => ({ span: expr.span, type: describe(type, scope) });
     scope.report(incomparable(side(left), side(right), isWrittenOut(left) && isWrittenOut(right)));
   }
+}
+
+/** A list that is written out cannot equal one whose items never take one of its values. */
+function checkItems({ expr, items = [] }: Typed, other: Typed, scope: Scope): void {
+  const allowed = scope.types.item(other.declared ?? other.type);
+  for (const item of items) checkAllowed(expr.kind === "list" ? item : { ...item, expr }, allowed, scope);
 }
 
 const isWrittenOut = ({ expr }: Typed): boolean => ["literal", "list", "object"].includes(expr.kind);
@@ -93,8 +104,10 @@ export function checkIn(node: Syntax.ExprOf<"in">, scope: Scope): Typed {
     collection: operand(collection, hasNull),
     span,
   };
-  if (!node.negated) return { type: BOOL, ...outcomes, expr };
-  return { type: BOOL, ...opposite(outcomes), expr: { kind: "not", operand: expr, span } };
+  const found = membershipFormula(item, collection, scope);
+  const formula = lintCondition(node.negated ? not(found) : found, span, scope);
+  if (!node.negated) return { type: BOOL, ...outcomes, formula, expr };
+  return { type: BOOL, ...opposite(outcomes), formula, expr: { kind: "not", operand: expr, span } };
 }
 
 function checkMembership(item: Typed, collection: Typed, scope: Scope): Outcomes {
@@ -127,6 +140,7 @@ export function checkIs(node: Syntax.ExprOf<"is">, scope: Scope): Typed {
   return {
     type: BOOL,
     ...kindTest(value, type, scope),
+    formula: kindFormula(value, type, scope),
     expr: { kind: "is", operand: value.expr, type, span: node.span },
   };
 }

@@ -3,6 +3,7 @@ import { normalizeSource, type parse } from "../../grammar/parse.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
 import { messageOf } from "../../runtime/fault.ts";
 import type { Json } from "../../runtime/json.ts";
+import { withHabit } from "../diagnostics/habits.ts";
 import { invalidJson, tooDeep, tooManyErrors, unresolvedImport } from "../diagnostics/names.ts";
 import type { Declaration, Declared } from "../ir/program.ts";
 import { isYamlPath, parseYaml } from "../yaml.ts";
@@ -28,6 +29,8 @@ export interface Source {
 export interface Resolver {
   /** Throws an `Error` that says why, if the file cannot be read. The same file always gets the same path. */
   resolve(specifier: string, fromPath: string): Source;
+  /** The policies that may import a file. It is asked only when a declaration seems unused. */
+  neighbours?(path: string): readonly Source[];
 }
 
 /** Handed in, since they are built on the scopes and modules that call them. */
@@ -54,6 +57,7 @@ export class Compilation {
   readonly #resolver: Resolver;
   readonly #diagnostics = new Set<Diagnostic>();
   readonly #namesakes = new Map<string, number>();
+  #neighbours: readonly Source[] | undefined;
   #errors = 0;
   #muted = false;
   #depth = 0;
@@ -83,9 +87,8 @@ export class Compilation {
   diagnostics(): Diagnostic[] {
     const order = new Map([...this.sources.keys()].map((path, index) => [path, index]));
     const rank = ({ file }: Span): number => order.get(file) ?? 0;
-    return [...this.#diagnostics].sort(
-      ({ labels: [{ span: a }] }, { labels: [{ span: b }] }) => rank(a) - rank(b) || a.start - b.start,
-    );
+    const all = [...this.#diagnostics].map((each) => withHabit(each, this.sources.get(each.labels[0].span.file) ?? ""));
+    return all.sort(({ labels: [{ span: a }] }, { labels: [{ span: b }] }) => rank(a) - rank(b) || a.start - b.start);
   }
 
   /** Checks part of a declaration. What follows from a syntax error in it is not worth reporting. */
@@ -111,6 +114,24 @@ export class Compilation {
       this.report(unresolvedImport(span, specifier, messageOf(error)));
       return undefined;
     }
+  }
+
+  /** Whether some other policy imports this name from a file. */
+  isImportedElsewhere(name: string, path: string): boolean {
+    const isThatFile = ({ value, span }: Syntax.StringLiteral): boolean => {
+      try {
+        return this.#resolver.resolve(value, span.file).path === path;
+      } catch {
+        return false;
+      }
+    };
+    this.#neighbours ??= this.#resolver.neighbours?.(path) ?? [];
+    return this.#neighbours
+      .filter((source) => source.path !== path && source.text.includes(name))
+      .flatMap((source) => this.passes.parse(source.path, source.text).file.declarations)
+      .some(
+        (node) => node.kind === "import" && node.names.some((it) => it.name.text === name) && isThatFile(node.from),
+      );
   }
 
   /** Reads a JSON or YAML file and gives it to `use`, which may throw to refuse it. */

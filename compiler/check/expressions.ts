@@ -13,6 +13,7 @@ import { checkMethod } from "./methods.ts";
 import { tagTest } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
 import { describe } from "./scope.ts";
+import { formulaOf, lintCondition, not } from "./tautologies.ts";
 import { failed, literal, type Typed } from "./typed.ts";
 
 /**
@@ -69,8 +70,10 @@ function dispatch(node: Syntax.Expr, scope: Scope, guarded: boolean): Typed {
     case "method":
       return checkMethod(node, scope);
     case "not": {
-      const { expr, ifTrue, ifFalse } = checkCondition(node.operand, scope);
-      return { type: BOOL, ifTrue: ifFalse, ifFalse: ifTrue, expr: { kind: "not", operand: expr, span } };
+      const operand = checkCondition(node.operand, scope);
+      const { expr, ifTrue, ifFalse } = operand;
+      const formula = not(formulaOf(operand, scope));
+      return { type: BOOL, ifTrue: ifFalse, ifFalse: ifTrue, formula, expr: { kind: "not", operand: expr, span } };
     }
     case "negate": {
       const { expr } = checkKind(node.operand, scope, ["number"]);
@@ -113,15 +116,17 @@ function checkLogical({ kind, operands, span }: Syntax.Expr & { kind: "and" | "o
   let reachedEnd: Facts | undefined;
   let stopped: Facts | undefined;
   let inner = scope;
-  const lowered = operands.map((operand) => {
+  const checked = operands.map((operand) => {
     const typed = checkCondition(operand, inner);
     const stoppedHere = both(reachedEnd, typed[stops]);
     stopped = stopped ? either(stopped, stoppedHere) : stoppedHere;
     reachedEnd = both(reachedEnd, typed[goesOn]);
     inner = inner.assuming(typed[goesOn]);
-    return typed.expr;
+    return typed;
   });
-  return { type: BOOL, [goesOn]: reachedEnd, [stops]: stopped, expr: { kind, operands: lowered, span } };
+  const formula = lintCondition({ kind, operands: checked.map((each) => formulaOf(each, scope)) }, span, scope);
+  const lowered = checked.map(({ expr }) => expr);
+  return { type: BOOL, [goesOn]: reachedEnd, [stops]: stopped, formula, expr: { kind, operands: lowered, span } };
 }
 
 function checkArithmetic(node: Syntax.ExprOf<"arithmetic">, scope: Scope): Typed {

@@ -10,8 +10,9 @@ import {
   MAPPINGS,
   type MappingName,
 } from "../builtins/index.ts";
+import type { Help } from "../diagnostics/catalogue.ts";
 import { lambdaNeeded, unknownMethod } from "../diagnostics/expressions.ts";
-import { suggestion } from "../diagnostics/names.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
 import type { Expr, HostMethod, HostObject } from "../ir/expression.ts";
 import { BOOL, INT, listOf } from "../shapes.ts";
 import { checkBuiltinArguments } from "./arguments.ts";
@@ -75,11 +76,11 @@ export function checkMethod(node: Method, scope: Scope): Typed {
   return failed(span);
 }
 
-function helpFor(method: string, receiver: Shape, scope: Scope): string | undefined {
+function helpFor(method: string, receiver: Shape, scope: Scope): Help | undefined {
   if (builtinNames("function").some((each) => each === method)) return `it is a function: write \`${method}(x)\``;
   if (scope.onSession && ["calls", "succeeded", "refused", "recent", "marked", "trusts"].includes(method))
     return `write \`session.${method}(…)\`; a \`fn\` reads \`session\` without a parameter for it`;
-  return suggestion(method, methodNames(receiver, scope));
+  return didYouMean(method, methodNames(receiver, scope));
 }
 
 /** The scope of a loop's body. */

@@ -1,5 +1,6 @@
 import type { Span } from "../../grammar/diagnostic.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
+import { nodesAt } from "../../grammar/walk.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import {
   duplicateName,
@@ -8,6 +9,7 @@ import {
   notDeclaredThere,
   reservedName,
   unused,
+  unusedImport,
 } from "../diagnostics/names.ts";
 import { syntaxError } from "../diagnostics/syntax.ts";
 import type { Declaration } from "../ir/program.ts";
@@ -142,6 +144,19 @@ export class Module {
   }
 }
 
+/** What to delete so that a name is no longer imported. */
+function removalOf({ span }: Syntax.Name, file: Syntax.SourceFile): Span {
+  const [, imported, { names, span: whole }] = nodesAt(file, span.start) as [
+    unknown,
+    Syntax.ImportedName,
+    Syntax.Import,
+  ];
+  const at = names.indexOf(imported);
+  const [before, after] = [names[at - 1], names[at + 1]];
+  if (after) return { ...imported.span, end: after.span.start };
+  return before ? { ...imported.span, start: before.span.end } : whole;
+}
+
 export function reportUnused({ entries, lets, syntax, compilation }: Module): void {
   // A file with no policy of its own is a library, whose declarations are there to be imported.
   const isLibrary = !syntax.declarations.some(
@@ -149,9 +164,11 @@ export function reportUnused({ entries, lets, syntax, compilation }: Module): vo
   );
   for (const { name, global, imported, used } of entries.values()) {
     if (used || !global || name.text.startsWith("_") || isLibrary) continue;
-    if (imported) compilation.report(unused(name.text, "import", name.span));
-    else if (!EXPORTED.includes(global.node.kind))
-      compilation.report(unused(name.text, NOUNS[global.node.kind], name.span));
+    if (!imported && EXPORTED.includes(global.node.kind)) continue;
+    if (compilation.isImportedElsewhere(name.text, syntax.path)) continue;
+    compilation.report(
+      imported ? unusedImport(name, removalOf(name, syntax)) : unused(name.text, NOUNS[global.node.kind], name.span),
+    );
   }
   for (const { name, span, used } of lets) {
     if (!used && span && !name.startsWith("_")) compilation.report(unused(name, "value", span));

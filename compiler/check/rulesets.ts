@@ -7,6 +7,7 @@ import { checkCondition } from "./expressions.ts";
 import { both, either, type Facts } from "./facts.ts";
 import { checkLet, checkMessage, checkRuleHead, checkRuleNames } from "./rules.ts";
 import { checkUnique, type Scope } from "./scope.ts";
+import { lintRequirement } from "./tautologies.ts";
 import { literal, type Typed } from "./typed.ts";
 
 export function checkMemberNames(members: readonly Syntax.AgentMember[], scope: Scope): void {
@@ -60,6 +61,7 @@ function checkRule(node: Syntax.Rule, outer: Scope): { rule: Rule; ifPassed?: Fa
   const { head, outcome, scope, condition } = checkRuleHead(node, outer);
   const isRequire = outcome?.kind === "require";
   const required = isRequire ? checkRequired(outcome.condition, scope) : literal(false, outcome?.span ?? node.span);
+  if (condition) lintRequirement(condition, required, scope);
   const alternatives =
     isRequire && outcome.condition.kind === "alternatives" && outcome.condition.entries.map(({ key }) => key.text);
   const { severity, message } = failureOf(outcome, scope);

@@ -1,7 +1,8 @@
 import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
 import type { Shape } from "../../runtime/shape.ts";
-import { duplicateName, misusedName, suggestion, unknownName } from "../diagnostics/names.ts";
+import { duplicateName, misusedName, unknownName } from "../diagnostics/names.ts";
+import { didYouMean } from "../diagnostics/suggest.ts";
 import { describeKinds } from "../diagnostics/wording.ts";
 import type { Declaration } from "../ir/program.ts";
 import type { Compilation } from "./compilation.ts";
@@ -156,7 +157,7 @@ export class Scope {
     const entry = this.module.entries.get(name.text);
     if (!entry) {
       const fitting = [...this.visible()].filter(([, { kind }]) => kinds.some((wanted) => wanted === kind));
-      this.report(unknownName(name, noun, suggestion(name.text, [...others, ...fitting.map(([text]) => text)])));
+      this.report(unknownName(name, noun, didYouMean(name.text, [...others, ...fitting.map(([text]) => text)])));
       return undefined;
     }
     entry.used = true;

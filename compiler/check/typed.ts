@@ -27,6 +27,25 @@ export interface Value {
 /** A checked expression. */
 export interface Typed extends Value {
   readonly expr: Expr;
+  readonly formula?: Formula | undefined;
+}
+
+/** A condition, as far as is needed to tell whether it can go both ways. */
+export type Formula = Test | { readonly kind: "and" | "or" | "not"; readonly operands: readonly Formula[] };
+
+/** Compares one value with constants. */
+export interface Test {
+  readonly kind: "test";
+  readonly subject: Subject;
+  readonly constants: readonly Scalar[];
+  holds(value: Scalar): boolean;
+}
+
+export interface Subject {
+  /** The same wherever one condition reads the same value. */
+  readonly key: string;
+  readonly isInteger?: boolean;
+  readonly neverNegative?: boolean;
 }
 
 export function literal(value: Scalar, span: Span): Typed {

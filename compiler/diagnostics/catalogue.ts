@@ -1,4 +1,4 @@
-import type { Diagnostic } from "../../grammar/diagnostic.ts";
+import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
 
 interface Entry {
   readonly severity: Diagnostic["severity"];
@@ -40,6 +40,7 @@ export const CATALOGUE = {
   "invalid-json": error("A fixture or a JSON Schema cannot be used."),
   unused: warning("An import, `let`, constant, function or type is never used."),
   "duplicate-rule": warning("Two rules check the same thing."),
+  "constant-condition": warning("A condition is always true or always false, or a `require` only repeats its `when`."),
   "suspicious-comparison": warning("A constant is compared with something that it can never equal."),
   "suspicious-literal": warning("Braces outside a message, a `$` before them inside one, or `500m`, which is minutes."),
   "undeclared-field": warning("An open contract is read by a name that is very like one of its fields."),
@@ -53,6 +54,17 @@ export const CATALOGUE = {
 
 export type Code = keyof typeof CATALOGUE;
 
-export function diagnostic(code: Code, message: string, labels: Diagnostic["labels"], help?: string): Diagnostic {
-  return { code, severity: CATALOGUE[code].severity, message, labels, ...(help ? { help } : {}) };
+/** Help that comes with a fix for the diagnostic's own place, if that can be rewritten. */
+export interface Advice {
+  readonly help: string;
+  rewrite(span: Span): string | undefined;
+}
+
+export type Help = string | Advice;
+
+export function diagnostic(code: Code, message: string, labels: Diagnostic["labels"], advice?: Help): Diagnostic {
+  const { span } = labels[0];
+  const [help, text] = typeof advice === "object" ? [advice.help, advice.rewrite(span)] : [advice];
+  const { severity } = CATALOGUE[code];
+  return { code, severity, message, labels, ...(help && { help }), ...(text !== undefined && { fix: { span, text } }) };
 }

@@ -1,10 +1,10 @@
 import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
 import type { Name } from "../../grammar/syntax.ts";
 import type { PrefixRule } from "../ir/commands.ts";
-import { diagnostic } from "./catalogue.ts";
+import { diagnostic, type Help } from "./catalogue.ts";
 import { didYouMean } from "./suggest.ts";
 
-const invalid = (message: string, span: Span, help?: string): Diagnostic =>
+const invalid = (message: string, span: Span, help?: Help): Diagnostic =>
   diagnostic("invalid-commands", message, [{ span }], help);
 
 export const unknownChoice = (

@@ -1,8 +1,7 @@
 import type { Diagnostic, Label, Span } from "../../grammar/diagnostic.ts";
 import type { Name } from "../../grammar/syntax.ts";
 import type { Scalar } from "../../runtime/json.ts";
-import { type Code, diagnostic } from "./catalogue.ts";
-import { suggestion } from "./names.ts";
+import { type Code, diagnostic, type Help } from "./catalogue.ts";
 import { didYouMean } from "./suggest.ts";
 import { count, quote, series } from "./wording.ts";
 
@@ -33,7 +32,7 @@ export function notInEnum(span: Span, value: Scalar, allowed: readonly Scalar[],
     written ? "not-in-enum" : "suspicious-comparison",
     `${quote(JSON.stringify(value))} is not one of the allowed values`,
     [{ span, text: `expected ${series(shown, "or")}` }],
-    help,
+    written ? help : help?.help,
   );
 }
 
@@ -48,7 +47,7 @@ export const undeclaredField = (name: Name, owner: string, meant: string): Diagn
     "undeclared-field",
     `${quote(owner)} declares no field ${quote(name.text)}`,
     [{ span: name.span }],
-    `did you mean ${quote(meant)}?`,
+    didYouMean(name.text, [meant]),
   );
 
 export const noFields = (name: Name, type: string, methods: readonly string[]): Diagnostic =>
@@ -56,10 +55,10 @@ export const noFields = (name: Name, type: string, methods: readonly string[]): 
     "unknown-field",
     `${type} has no field ${quote(name.text)}`,
     [{ span: name.span }],
-    methods.includes(name.text) ? `it is a method: write \`.${name.text}(…)\`` : suggestion(name.text, []),
+    methods.includes(name.text) ? `it is a method: write \`.${name.text}(…)\`` : undefined,
   );
 
-export const unknownMethod = (name: Name, help?: string): Diagnostic =>
+export const unknownMethod = (name: Name, help?: Help): Diagnostic =>
   diagnostic("unknown-method", `there is no method ${quote(name.text)}`, [{ span: name.span }], help);
 
 export function unguardedRead(path: string, read: Span, cause: "optional" | "union", declared?: Span): Diagnostic {
@@ -117,3 +116,18 @@ export const patternAsValue = (span: Span): Diagnostic =>
     [{ span }],
     "name it with `const`, and use it after `matches`, in `find_all(…)` or in `@pattern(…)`",
   );
+
+const CONFUSIONS: Readonly<Record<string, string>> = {
+  "and false": "no value passes all of its parts; was `or` meant, or is a bound the wrong way round?",
+  "or true": "every value passes one of its parts; was `and` meant, or `not in […]`?",
+};
+
+/** `joiner` is the word between its parts, if it has any. */
+export const constantCondition = (span: Span, truth: boolean, joiner: string): Diagnostic =>
+  diagnostic("constant-condition", `this condition is always ${truth}`, [{ span }], CONFUSIONS[`${joiner} ${truth}`]);
+
+export const impliedByWhen = (required: Span, when: Span): Diagnostic =>
+  diagnostic("constant-condition", "this condition is always true where the rule applies", [
+    { span: required },
+    { span: when, text: "it follows from this" },
+  ]);

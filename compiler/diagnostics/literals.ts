@@ -10,20 +10,16 @@ export const plainBraces = (span: Span, name: string): Diagnostic =>
   );
 
 export const dollarBrace = (span: Span): Diagnostic =>
-  diagnostic(
-    "suspicious-literal",
-    "this `$` is printed before the value",
-    [{ span }],
-    "braces alone print a value; for a dollar sign, write `\\u0024`, or name the currency after the amount",
-  );
+  diagnostic("suspicious-literal", "this `$` is printed before the value", [{ span }], {
+    help: "braces alone print a value; for a dollar sign, write `\\u0024`, or name the currency after the amount",
+    rewrite: () => "",
+  });
 
 export const manyMinutes = (span: Span, digits: string): Diagnostic =>
-  diagnostic(
-    "suspicious-literal",
-    `\`${digits}m\` is ${digits} minutes, in milliseconds`,
-    [{ span }],
-    `write \`${digits}min\` if that is meant; thousandths, metres and millions have no suffix`,
-  );
+  diagnostic("suspicious-literal", `\`${digits}m\` is ${digits} minutes, in milliseconds`, [{ span }], {
+    help: `write \`${digits}min\` if that is meant; thousandths, metres and millions have no suffix`,
+    rewrite: () => `${digits}min`,
+  });
 
 export const neverGiven = (span: Span, builtin: string, part: string, doc: string): Diagnostic =>
   diagnostic(

@@ -1,30 +1,10 @@
 import type { Diagnostic, Span } from "../../grammar/diagnostic.ts";
 import type { Name } from "../../grammar/syntax.ts";
-import { diagnostic } from "./catalogue.ts";
+import { diagnostic, type Help } from "./catalogue.ts";
 import { didYouMean } from "./suggest.ts";
 import { quote, series } from "./wording.ts";
 
-/** What other languages call things, for names that no spelling distance would connect. */
-const ELSEWHERE = new Map([
-  ...["length", "size"].map((name) => [name, "write `len(x)`"] as const),
-  ...["includes", "contains"].map((name) => [name, "write `item in list`, or `text.contains(part)`"] as const),
-  ...["match", "matches", "test"].map((name) => [name, "write `text matches /pattern/`"] as const),
-  ...["array", "list"].map((name) => [name, "write a list type as `string[]` or `any[]`"] as const),
-  ...["object", "dict"].map((name) => [name, "write an object type as `{ … }` or `map<any>`"] as const),
-  ...["undefined", "None", "nil"].map((name) => [name, "write `null`, or test with `has(x)`"] as const),
-  ...["float", "double"].map((name) => [name, "did you mean `number`?"] as const),
-  ["some", "did you mean `any`?"],
-  ["every", "did you mean `all`?"],
-  ["toLowerCase", "did you mean `lower`?"],
-  ["toUpperCase", "did you mean `upper`?"],
-  ["now", "a policy has no clock; pass the current time in the state"],
-]);
-
-export function suggestion(name: string, candidates: Iterable<string>): string | undefined {
-  return ELSEWHERE.get(name) ?? didYouMean(name, candidates);
-}
-
-export const unknownName = (name: Pick<Name, "text" | "span">, noun: string, help?: string): Diagnostic =>
+export const unknownName = (name: Pick<Name, "text" | "span">, noun: string, help?: Help): Diagnostic =>
   diagnostic("unknown-name", `there is no ${noun} called ${quote(name.text)}`, [{ span: name.span }], help);
 
 export const notDeclaredThere = (name: Name, file: string, declared: Iterable<string>): Diagnostic =>
@@ -86,7 +66,16 @@ export const invalidJson = (span: Span, file: string, reason: string): Diagnosti
   diagnostic("invalid-json", `cannot use ${quote(file)}: ${reason}`, [{ span }]);
 
 export const unused = (name: string, noun: string, span: Span): Diagnostic =>
-  diagnostic("unused", `the ${noun} ${quote(name)} is never used`, [{ span }], "remove it, or start its name with `_`");
+  diagnostic("unused", `the ${noun} ${quote(name)} is never used`, [{ span }], {
+    help: "remove it, or start its name with `_`",
+    rewrite: () => `_${name}`,
+  });
+
+/** `removal` is the text that goes with the name: its comma, or the whole import. */
+export const unusedImport = ({ text, span }: Name, removal: Span): Diagnostic => ({
+  ...diagnostic("unused", `the import ${quote(text)} is never used`, [{ span }], "remove it"),
+  fix: { span: removal, text: "" },
+});
 
 export const importsTooDeep = (span: Span, limit: number): Diagnostic =>
   diagnostic("limit-exceeded", `imports are nested more than ${limit} files deep`, [{ span }]);

@@ -1,3 +1,5 @@
+import type { Advice } from "./catalogue.ts";
+
 const LONGEST_COMPARED = 64;
 
 /** The candidate that the word is most likely a slip for. */
@@ -16,11 +18,19 @@ export function closest(word: string, candidates: Iterable<string>): string | un
 }
 
 /** Also offers a name that only adds to the word or drops from it, as `dose_mg` does for `dose`. */
-export function didYouMean(word: string, candidates: Iterable<string>): string | undefined {
+export function didYouMean(word: string, candidates: Iterable<string>): Advice | undefined {
   const names = [...candidates];
   const extend = (long: string, short: string): boolean => short.length > 2 && fold(long).startsWith(fold(short));
   const meant = closest(word, names) ?? names.find((name) => extend(name, word) || extend(word, name));
-  return meant === undefined ? undefined : `did you mean \`${meant}\`?`;
+  if (meant === undefined) return undefined;
+  return {
+    help: `did you mean \`${meant}\`?`,
+    // The place holds the word alone, or in quotes.
+    rewrite({ start, end }) {
+      if (end - start === word.length + 2) return JSON.stringify(meant);
+      return end - start === word.length && /^\w+$/.test(meant) ? meant : undefined;
+    },
+  };
 }
 
 const fold = (name: string): string => name.toLowerCase().replace(/[_\- ]/g, "");

@@ -6,28 +6,6 @@ import { diagnostic } from "./catalogue.ts";
 import { didYouMean } from "./suggest.ts";
 import { quote } from "./wording.ts";
 
-/** What to write in place of a habit from another language. */
-const HINTS = new Map([
-  ["&&", "write `and`"],
-  ["||", "write `or`, or `??` for a fallback"],
-  ["!", "write `not`"],
-  ["=", "to compare, write `==`"],
-  ["===", "write `==`"],
-  ["!==", "write `!=`"],
-  ["?.", "write `a.b ?? fallback` or `has(a.b)`; both cover every step of the path"],
-  [";", "nothing ends a line here; remove the `;`"],
-  ["'", "strings take double quotes or backticks"],
-  ["“", "strings take straight double quotes"],
-  ["#", "comments start with `//`"],
-  ["/*", "comments start with `//` and run to the end of the line"],
-  ["\\", "inside a message's `{…}`, write strings in backticks"],
-  ["if", "write `when condition` in a rule, or `condition ? a : b` in an expression"],
-  ["not", "`not` goes before the whole test, as in `not x is string`"],
-  ["matches", "write `x matches /pattern/`, or `not x matches /pattern/`"],
-  ["=>", "`x => …` goes only inside a list method, as in `items.all(x => x > 0)`"],
-  ["/", "a pattern goes after `matches`, in a `const`, or in the brackets of `find_all` or `@pattern`"],
-]);
-
 const OPENING_WORDS = [
   ...TOP_LEVEL_ONLY,
   ...["program", "tool", "marks", "after", "fails", "trusts", "redact"],
@@ -68,15 +46,10 @@ export function syntaxError(problem: SyntaxProblem): Diagnostic {
 function unexpected({ span, expected, found, reserved }: SyntaxProblem & { kind: "unexpected" }): Diagnostic {
   if (found === undefined) return diagnostic("syntax", `expected ${expected}, but the file ends`, [{ span }]);
   const shown = /^["`]/.test(found) ? "a string" : quote(found);
-  const help = reserved ? `${shown} is a reserved word; choose another name` : hintFor(found, expected);
-  return diagnostic("syntax", `expected ${expected}, found ${shown}`, [{ span, text: `expected ${expected}` }], help);
-}
-
-function hintFor(found: string, expected: string): string | undefined {
-  if (found === ":" && expected === "`=`") return "remove this type; that of a value or of a result is inferred";
-  if (/^(?![a-z])\p{L}/iu.test(found)) return 'names are ASCII; quote any other field, as in `a["größe"]`';
   const mayBeSlip = /^\w{3,}$/.test(found) && !OPENING_WORDS.includes(found);
-  return HINTS.get(found) ?? (mayBeSlip ? didYouMean(found, OPENING_WORDS) : undefined);
+  const slip = mayBeSlip ? didYouMean(found, OPENING_WORDS) : undefined;
+  const help = reserved ? `${shown} is a reserved word; choose another name` : slip;
+  return diagnostic("syntax", `expected ${expected}, found ${shown}`, [{ span, text: `expected ${expected}` }], help);
 }
 
 function unclosed(opener: string, span: Span, noticed?: Span): Diagnostic {

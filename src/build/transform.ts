@@ -5,6 +5,7 @@ import { renderDiagnostics, type Sources } from "../../compiler/diagnostics/rend
 import { asModule, emitModule, type ModuleFormat } from "../../compiler/emit/index.ts";
 import type { Diagnostic } from "../../grammar/diagnostic.ts";
 import { messageOf } from "../system/errors.ts";
+import { withNeighbours } from "../system/neighbours.ts";
 import { readSource, recordingResolver } from "../system/resolver.ts";
 import { writeFiles } from "../system/write.ts";
 import { importTypes } from "./outputs.ts";
@@ -34,7 +35,9 @@ export function transformPolicy(
   host: Host,
 ): { code: string; map?: EncodedSourceMap } {
   const imports = new Set([path]);
-  const { program, diagnostics, sources } = analyze(readSource(path), recordingResolver(imports), { fixtures: false });
+  const { program, diagnostics, sources } = analyze(readSource(path), withNeighbours(recordingResolver(imports)), {
+    fixtures: false,
+  });
   for (const file of imports) host.watch(file);
   if (!program && !host.report) throw new Error(renderDiagnostics(diagnostics, sources));
   for (const diagnostic of diagnostics) {

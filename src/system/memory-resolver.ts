@@ -20,6 +20,7 @@ export function normalizePath(path: string): string {
 export function memoryResolver(files: Readonly<Record<string, string>> = {}): Resolver {
   const texts = new Map(Object.entries(files).map(([path, text]) => [normalizePath(path), text]));
   return {
+    neighbours: () => [...texts].filter(([path]) => path.endsWith(".shield")).map(([path, text]) => ({ path, text })),
     resolve(specifier, fromPath) {
       const path = normalizePath(isRelative(specifier) ? `${fromPath}/../${specifier}` : specifier);
       const text = isShipped(path) ? SHIPPED[path] : texts.get(path);

@@ -50,6 +50,8 @@ const inTest = (body: string) =>
 test.each([
   'expect "typo" not in r({}).failed',
   'expect "low" not in v.failed',
+  'expect v.failed != ["typo"]',
+  'expect ["named", "typo"] != v.failed',
   'expect v.failed.all(name => name != "typo")',
   'expect not v.results.any(it => it.rule == "typo")',
   'expect v.decision != "denied"',

@@ -7,6 +7,7 @@ import { mergeFindings, printFindings } from "../../author/findings.ts";
 import { type OutputOptions, outputsOf, TARGETS } from "../../build/outputs.ts";
 import { EXIT } from "../../system/exit.ts";
 import { findPolicies, type PolicyFile } from "../../system/find.ts";
+import { withNeighbours } from "../../system/neighbours.ts";
 import { printError, write, writeJson } from "../../system/output.ts";
 import { isShipped, readSource, recordingResolver } from "../../system/resolver.ts";
 import { isStale, type OutputFile, writeFiles } from "../../system/write.ts";
@@ -64,7 +65,7 @@ async function build(paths: readonly string[], options: BuildOptions, imports: S
   const policies = [...byStem(await findPolicies(paths), options.out)].map(([stem, path]) => ({
     stem,
     path,
-    ...analyze(readSource(path), recordingResolver(imports), { fixtures: false }),
+    ...analyze(readSource(path), withNeighbours(recordingResolver(imports)), { fixtures: false }),
   }));
   const findings = mergeFindings(policies);
   if (!options.json) printFindings(findings, process.stderr);

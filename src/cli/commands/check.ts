@@ -3,6 +3,7 @@ import { analyze } from "../../../compiler/check/index.ts";
 import { mergeFindings, printFindings } from "../../author/findings.ts";
 import { EXIT } from "../../system/exit.ts";
 import { findPolicies } from "../../system/find.ts";
+import { withNeighbours } from "../../system/neighbours.ts";
 import { plural, write, writeJson } from "../../system/output.ts";
 import { fileResolver, readSource } from "../../system/resolver.ts";
 import { locateAll, toAnnotation, toSarif } from "../reports/diagnostics.ts";
@@ -26,7 +27,9 @@ export function define(command: Command): void {
 
 async function check(paths: string[], { format, denyWarnings }: CheckOptions): Promise<void> {
   const files = await findPolicies(paths);
-  const findings = mergeFindings(files.map(({ path }) => analyze(readSource(path), fileResolver)));
+  const sources = files.map(({ path }) => readSource(path));
+  const resolver = withNeighbours(fileResolver, sources);
+  const findings = mergeFindings(sources.map((source) => analyze(source, resolver)));
   const errors = findings.diagnostics.filter(({ severity }) => severity === "error").length;
   const warnings = findings.diagnostics.length - errors;
   const ok = errors === 0 && !(denyWarnings && warnings > 0);

@@ -5,15 +5,17 @@ import { type Findings, type Location, locator } from "../../author/findings.ts"
 import { version } from "../../system/version.ts";
 
 type LocatedLabel = Location & { readonly text?: string | undefined };
-type Located = Omit<Diagnostic, "labels"> & Location & { readonly labels: readonly LocatedLabel[] };
+type Located = Omit<Diagnostic, "labels" | "fix"> &
+  Location & { readonly labels: readonly LocatedLabel[]; readonly fix?: LocatedLabel | undefined };
 
 /** Each diagnostic with lines and columns in place of offsets; its own position is that of its first label. */
 export function locateAll({ diagnostics, sources }: Findings): Located[] {
   const locate = locator(sources);
-  return diagnostics.map(({ labels, ...fields }) => ({
+  return diagnostics.map(({ labels, fix, ...fields }) => ({
     ...fields,
     ...locate(labels[0].span),
     labels: labels.map(({ span, text }) => ({ ...locate(span), text })),
+    fix: fix && { ...locate(fix.span), text: fix.text },
   }));
 }
 
