@@ -6,18 +6,18 @@ import { COMMAND_SHAPE } from "../ir/command-type.ts";
 import type { CommandPolicy, CommandRule, EffectClause, PrefixRule, ProgramFacts } from "../ir/commands.ts";
 import type { Expr } from "../ir/expression.ts";
 import { policyHash } from "../ir/hash.ts";
-import type { Parameter } from "../ir/program.ts";
+import type { Declarations, Parameter } from "../ir/program.ts";
 import { emitFunction } from "./function.ts";
 
 const PARAMS: Parameter[] = [{ name: "cmd", shape: COMMAND_SHAPE }, { name: "state" }];
 
 const isCommand = (expr: Expr): boolean => expr.kind === "variable" && expr.name === "cmd";
 
-const isEitherView = (expr: Expr): boolean =>
+export const isEitherView = (expr: Expr): boolean =>
   isCommand(expr.kind === "field" && expr.name === "known" ? expr.of : expr);
 
 /** The strings that an expression spells out, if it is nothing but those. */
-function literalTexts(module: ModuleBuilder, exprs: readonly Expr[]): string[] | undefined {
+export function literalTexts(module: Declarations, exprs: readonly Expr[]): string[] | undefined {
   const texts = exprs.map((expr) => {
     if (expr.kind === "literal") return typeof expr.value === "string" ? expr.value.split(SEPARATOR) : undefined;
     if (expr.kind === "list")
@@ -32,7 +32,7 @@ function literalTexts(module: ModuleBuilder, exprs: readonly Expr[]): string[] |
 }
 
 /** The patterns of a condition that is `cmd.is(…)`, `cmd.known.is(…)` or an `or` of those. */
-function patternsOf(module: ModuleBuilder, expr: Expr): { own: string[]; known: string[] } | undefined {
+function patternsOf(module: Declarations, expr: Expr): { own: string[]; known: string[] } | undefined {
   const found = { own: [] as string[], known: [] as string[] };
   for (const test of expr.kind === "or" ? expr.operands : [expr]) {
     if (test.kind !== "method" || test.name !== "is" || !isEitherView(test.of)) return undefined;
@@ -44,7 +44,7 @@ function patternsOf(module: ModuleBuilder, expr: Expr): { own: string[]; known: 
 }
 
 /** Patterns of which a command must fit one for a condition to hold. Only its first test counts, so no error is skipped. */
-function gateOf(module: ModuleBuilder, expr: Expr | undefined): string[] | undefined {
+function gateOf(module: Declarations, expr: Expr | undefined): string[] | undefined {
   const isProgram = (side: Expr | undefined): boolean =>
     side?.kind === "field" && side.name === "program" && isCommand(side.of);
   const names = (side: Expr): string[] | undefined => {
@@ -70,7 +70,7 @@ function gateOf(module: ModuleBuilder, expr: Expr | undefined): string[] | undef
 const keyOf = (texts: readonly string[] | undefined): string | undefined => texts?.join(SEPARATOR) || undefined;
 
 /** What a command must have for a rule's `for` or `when` to find anything, where finding that out cannot fail. */
-function needsOf(module: ModuleBuilder, expr: Expr | undefined): number | undefined {
+function needsOf(module: Declarations, expr: Expr | undefined): number | undefined {
   if (expr?.kind === "and") return needsOf(module, expr.operands[0]);
   if (expr?.kind === "not") {
     const { operand } = expr;
@@ -80,6 +80,19 @@ function needsOf(module: ModuleBuilder, expr: Expr | undefined): number | undefi
   }
   const isSafe = expr?.kind === "field" || (expr?.kind === "method" && literalTexts(module, expr.args));
   return isSafe && isEitherView(expr.of) ? NEEDS[expr.name] : undefined;
+}
+
+const mayHideCommand = ({ shared = [], bindings }: CommandRule): boolean =>
+  [...shared, ...bindings].some((binding) => binding.name === "cmd");
+
+/** What a command must have, or fit, for the rule to be tried on it. */
+export function reachOf(module: Declarations, rule: CommandRule): { needs?: number; patterns?: string[] } {
+  const { outer, loop, when } = rule;
+  if (mayHideCommand(rule)) return {};
+  return {
+    needs: needsOf(module, (outer?.[0] ?? rule).loop?.list ?? when),
+    patterns: loop ? undefined : gateOf(module, when),
+  };
 }
 
 function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
@@ -97,8 +110,7 @@ function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
     });
   }
   const { shared, outer, loop, bindings, when, outcome } = rule;
-  const mayHideCommand = [...(shared ?? []), ...bindings].some((binding) => binding.name === "cmd");
-  const condition = loop || mayHideCommand ? undefined : when;
+  const condition = loop || mayHideCommand(rule) ? undefined : when;
   // A rule that is only patterns and a fixed message needs no code.
   const patterns = condition && text !== undefined ? patternsOf(module, condition) : undefined;
   if (patterns)
@@ -109,11 +121,12 @@ function emitRule(module: ModuleBuilder, rule: PrefixRule | CommandRule): Js {
       knownPatterns: keyOf(patterns.known),
       message: text,
     });
+  const reach = reachOf(module, rule);
   return record({
     name,
     ...outcome,
-    needs: mayHideCommand ? undefined : needsOf(module, (outer?.[0] ?? rule).loop?.list ?? when),
-    patterns: keyOf(gateOf(module, condition)),
+    needs: reach.needs,
+    patterns: keyOf(reach.patterns),
     test: compiled({ shared, outer, loop, bindings, when }),
   });
 }

@@ -3,8 +3,8 @@ import type { Outcome } from "../types.ts";
 import type { Analysis } from "./analysis.ts";
 import { Command } from "./command.ts";
 import { type Extent, Invocation } from "./invocation.ts";
-import { levelOf, MAX_SCORE, MODES } from "./levels.ts";
-import type { Rules } from "./rules.ts";
+import { levelOf, MAX_SCORE, MODES, STRICTNESS } from "./levels.ts";
+import { NEEDS, type Rules } from "./rules.ts";
 import { NONE } from "./stream.ts";
 import type { RuleTable } from "./tables.ts";
 import type { Mode, Reason } from "./types.ts";
@@ -17,6 +17,14 @@ interface Finding {
   readonly doubted: boolean;
   readonly extent: Extent;
 }
+
+type RuleFilter = (table: RuleTable) => boolean;
+
+const isOfNoProgram: RuleFilter = ({ needs }) => needs !== NEEDS.undeclared;
+const isOfEffects: RuleFilter = (table) => table.needs !== undefined && isOfNoProgram(table);
+
+const strictest = (reasons: readonly Reason[]): number =>
+  reasons.reduce((most, { decision }) => Math.max(most, STRICTNESS[decision]), 0);
 
 /** A loop gives the same reason again and again. It is dropped if it is among this many before it. */
 const REPEAT_WINDOW = 64;
@@ -59,10 +67,11 @@ export class Judge {
     );
   }
 
-  #findings(call: Invocation): readonly Finding[] {
+  #findings(call: Invocation, counts: RuleFilter | undefined): readonly Finding[] {
     const cmd = new Command(call, this.#analysis);
     let findings: Finding[] | undefined;
     for (const { table, test } of this.#rules(call)) {
+      if (counts && !counts(table)) continue;
       cmd.doubted = false;
       cmd.sawLine = false;
       const result = test(cmd, call, this.#analysis);
@@ -98,12 +107,23 @@ export class Judge {
     return open !== undefined;
   }
 
-  judge(call: Invocation): void {
-    const findings = this.#findings(call);
+  judge(call: Invocation, counts?: RuleFilter): void {
+    const findings = this.#findings(call, counts);
     const fallback = call.lead ? "allow" : this.#fallback;
     const covered = this.#isCovered(call, findings);
     call.isRisky = call.site.wrapper?.isRisky ?? false;
     if (findings.length > 0 || fallback !== "allow") this.#report(call, findings, covered, fallback);
+    if (call.site.redirections && !call.lead && call.words.length > 0) this.#judgeRedirections(call, covered);
+  }
+
+  /** Neither an `allow` nor a rule's exception for a program covers what is redirected beside the command. */
+  #judgeRedirections({ site }: Invocation, covered: boolean): void {
+    const { reasons } = this;
+    const { length } = reasons;
+    this.judge(new Invocation(NONE, site, this.#analysis.programs), covered ? isOfNoProgram : isOfEffects);
+    // Unless they were waived, most of these have been given for the command.
+    if (!covered && reasons.length > length && strictest(reasons.slice(length)) <= strictest(reasons.slice(0, length)))
+      reasons.length = length;
   }
 
   #report(call: Invocation, findings: readonly Finding[], covered: boolean, fallback: Outcome): void {
@@ -138,11 +158,7 @@ export class Judge {
         doubt.extent,
       );
 
-    const { extent, redirections } = call.site;
     if (!covered && fallback !== "allow")
-      this.add("default", "The policy does not list this as allowed", fallback, extent);
-    // An `allow` does not cover what is redirected beside the command.
-    if (covered && !call.lead && redirections && call.words.length > 0)
-      this.judge(new Invocation(NONE, call.site, this.#analysis.programs));
+      this.add("default", "The policy does not list this as allowed", fallback, call.site.extent);
   }
 }
