@@ -1,7 +1,7 @@
 import type { Json } from "../../runtime/json.ts";
 import { atMost, isInteger, real, times, ZERO } from "../symbolic/smt/numbers.ts";
 import { type Bounds, Query } from "../symbolic/smt/query.ts";
-import type { Answer, Solver } from "../symbolic/smt/solver.ts";
+import type { Solver } from "../symbolic/smt/solver.ts";
 import { and, anyOf, not, subterms, type Term } from "../symbolic/smt/term.ts";
 import { type Input, scalarsOf } from "./inputs/input.ts";
 import { readBack } from "./model/read-back.ts";
@@ -10,32 +10,23 @@ import { PROPOSAL, type Refusal, STATE } from "./model/refusals.ts";
 /** How many different items the lists of an example may have: few at first, then more. */
 const [FEW_ITEMS, MORE_ITEMS] = [2, 7];
 
-/** The share of the time-out that is spent on making an example nicer. */
-const POLISH = 0.2;
+/** The shares of a question's time for a rough proof, and for making an example one that doubles can hold. */
+const [ROUGH, POLISH] = [0.7, 0.2];
+
+type Outcome = "possible" | "impossible" | "undecided";
 
 export interface Search {
   readonly solver: Solver;
-  /** For each question to the solver. */
-  readonly timeoutMs: number;
+  /** For the next question to the solver. */
+  readonly timeoutMs: () => number;
+  /** Writes out formulas, unless that takes too long. */
+  readonly write: <Result>(work: () => Result) => Result | undefined;
   /** Runs both policies, and says whether the input shows what is being looked for. */
   readonly shows: (input: Input) => boolean;
-  /** Looks for an example near the policy's own tests, which a reviewer reads more easily than the solver's. */
-  readonly familiar: () => Input | undefined;
 }
-
-/** `none` is a proof. With `unknown` come the inputs that the solver took for examples, which may be near to one. */
-export type Finding = { readonly example: Input } | "none" | { readonly misses: readonly Input[] };
 
 /** Whether the goal holds some hundred rules or more. */
 const isLarge = (goal: Term): boolean => subterms([goal]).length > 2_000;
-
-const isTidy = (input: Input): boolean =>
-  scalarsOf(input).every((x) => typeof x !== "number" || (Number.isSafeInteger(x) && x >= 0));
-
-const isShort = (value: unknown, items: number): boolean =>
-  typeof value !== "object" ||
-  value === null ||
-  (!(Array.isArray(value) && value.length > items) && Object.values(value).every((part) => isShort(part, items)));
 
 /** Extra conditions under which an example is easier to read, best first. Short decimals are also exact as doubles. */
 function preferences(query: Query): Term[][] {
@@ -54,94 +45,108 @@ function preferences(query: Query): Term[][] {
   ];
 }
 
-interface Goals {
+/** The inputs on which one version is milder than the other. */
+export interface Goals {
   readonly goal: Term;
   /** Holds whenever `goal` does, and leaves out the rules that both versions have. */
   readonly narrow: Term;
+  /** The same, without the contracts that both have either. */
+  readonly bare: Term;
   /** The goal, by a rule that fails and not by one that cannot be evaluated. */
   readonly clean: Term;
 }
 
-/** Looks for an input that satisfies a goal. */
-class Attempt {
-  readonly misses: Input[] = [];
+/** If all of these are impossible, `lenient` gives no input a milder decision than `strict`. */
+export function goalsOf(strict: readonly Refusal[], lenient: readonly Refusal[]): Goals[] {
+  // First what `lenient` allows, then what it at least does not deny.
+  const goals = [() => true, ({ decision }: Refusal) => decision === "deny"].map((counts) => {
+    const [theirs, ours] = [strict.filter(counts), lenient.filter(counts)];
+    const [theirKeys, ourKeys] = [theirs, ours].map((all) => new Set(all.map(({ when }) => when.key)));
+    const dropped = theirs.filter(({ when }) => !ourKeys?.has(when.key));
+    const added = ours.filter(({ when }) => !theirKeys?.has(when.key));
+    const some = (refusals: readonly Refusal[]): Term => anyOf(refusals.map(({ when }) => when));
+    const goal = and(some(dropped), not(some(ours)));
+    const bare = and(some(dropped), not(some(added)));
+    return {
+      goal,
+      bare,
+      narrow: and(bare, not(some(ours.filter(({ isContract }) => isContract)))),
+      clean: and(goal, not(anyOf(dropped.map(({ error }) => error)))),
+    };
+  });
+  return goals.filter(({ goal }, at) => goal.constant !== false && goal.key !== goals[at - 1]?.goal.key);
+}
+
+/** Terms that differ, in the order given. */
+const distinct = (...terms: Term[]): Term[] => [...new Map(terms.map((term) => [term.key, term])).values()];
+
+/** Puts questions about goals to the solver. Whatever it takes for an example is run, since it may be near to one. */
+export class Attempt {
   readonly #search: Search;
+  readonly #texts = new Set<string>();
+  /** The scripts that have a solution. Leaving out what a query does not hold gives the same one. */
+  readonly #possible = new Set<string>();
+  #isShown = false;
 
   constructor(search: Search) {
     this.#search = search;
   }
 
-  async run({ goal, narrow, clean }: Goals): Promise<Input | "none" | undefined> {
-    const quick = await this.#ask(new Query(narrow));
-    if (quick === "impossible") return "none";
-    const familiar = this.#search.familiar();
-    if (familiar) return familiar;
+  /** Whether the goal is impossible, by the small questions that settle most edits. */
+  async proveRoughly({ bare, narrow }: Goals): Promise<boolean> {
+    for (const [goal, roughness] of [
+      [bare, "roughest"],
+      [bare, "rough"],
+      [narrow, "rough"],
+    ] as const) {
+      const answer = await this.#ask(() => new Query(goal, roughness), { share: ROUGH });
+      if (answer !== "possible" || this.#isShown) return answer === "impossible";
+    }
+    return false;
+  }
+
+  /** Whether the goal is impossible, by all that is known. If not, it looks for an example. */
+  async settle({ goal, narrow, bare, clean }: Goals): Promise<boolean> {
     const effort = isLarge(goal) ? "light" : "usual";
+    const prove = async (term: Term): Promise<boolean> => (await this.#ask(() => new Query(term))) === "impossible";
+    for (const term of distinct(bare, narrow)) if (await prove(term)) return true;
     const best = await this.#example(clean, effort);
     const small = best === "impossible" && clean.key !== goal.key ? await this.#example(goal, effort) : best;
-    if (typeof small === "object") return small.solution;
-
-    const full = narrow.key === goal.key ? quick : await this.#ask(new Query(goal));
-    if (full === "impossible") return "none";
-    if (full !== "undecided" && this.#search.shows(full.solution)) return full.solution;
-    const last = await this.#example(goal, small === "undecided" ? "light" : "thorough");
-    return typeof last === "object" ? last.solution : undefined;
+    if (narrow.key !== goal.key && (await prove(goal))) return true;
+    await this.#example(goal, small === "undecided" ? "light" : "thorough");
+    return false;
   }
 
-  async #ask(query: Query, preferred?: readonly Term[]): Promise<Answer<Input>> {
-    const { solver, timeoutMs } = this.#search;
-    const answer = await solver.solve(query.script(preferred), timeoutMs * (preferred ? POLISH : 1), (model) => {
-      const [proposal = {}, state] = readBack(query, model, [PROPOSAL.whole(), STATE.whole()]);
+  async #ask(write: () => Query, { share = 1, preferred = [] as readonly Term[] } = {}): Promise<Outcome> {
+    const search = this.#search;
+    const written = this.#isShown
+      ? undefined
+      : search.write(() => {
+          const query = write();
+          return { query, script: query.script(preferred) };
+        });
+    const timeoutMs = search.timeoutMs() * share;
+    if (!written || timeoutMs < 1) return "undecided";
+    const question = written.script.join();
+    if (this.#possible.has(question)) return "possible";
+    const answer = await search.solver.solve(written.script, timeoutMs, (model): Input => {
+      const [proposal = {}, state] = readBack(written.query, model, [PROPOSAL.whole(), STATE.whole()]);
       return { proposal: proposal as Json, state };
     });
-    if (typeof answer === "object") this.misses.push(answer.solution);
-    return answer;
+    if (typeof answer !== "object") return answer;
+    for (const scalar of scalarsOf(answer.solution)) if (typeof scalar === "string") this.#texts.add(scalar);
+    this.#possible.add(question);
+    this.#isShown = search.shows(answer.solution);
+    return "possible";
   }
 
-  async #example(goal: Term, effort: Bounds["effort"]): Promise<Answer<Input>> {
-    const items = effort === "thorough" ? MORE_ITEMS : FEW_ITEMS;
-    const texts = this.misses.flatMap(scalarsOf).filter((it) => typeof it === "string");
-    const query = new Query(goal, { items, effort, texts: [...new Set(texts)] });
-    const plain = await this.#ask(query);
-    if (typeof plain !== "object") return plain;
-    const isReal = this.#search.shows(plain.solution);
-    const isReadable = isTidy(plain.solution) && isShort(plain.solution, items);
-    if (isReal && (isReadable || isLarge(goal))) return plain;
-    for (const preferred of preferences(query)) {
-      const nicer = await this.#ask(query, preferred);
-      if (typeof nicer === "object" && this.#search.shows(nicer.solution)) return nicer;
-      if (nicer === "undecided" && isReal) break;
-    }
-    return isReal ? plain : "impossible";
+  /** `impossible` if the solver's examples are not real. */
+  async #example(goal: Term, effort: Bounds["effort"]): Promise<Outcome> {
+    const bounds = { items: effort === "thorough" ? MORE_ITEMS : FEW_ITEMS, effort, texts: [...this.#texts] };
+    const query = this.#isShown ? undefined : this.#search.write(() => new Query(goal, bounds));
+    const plain = query ? await this.#ask(() => query) : "undecided";
+    if (!query || plain !== "possible") return plain;
+    for (const preferred of preferences(query)) await this.#ask(() => query, { share: POLISH, preferred });
+    return this.#isShown ? "possible" : "impossible";
   }
-}
-
-/** Looks for an input on which `lenient` gives a milder decision than `strict`. */
-export async function findMilder(
-  strict: readonly Refusal[],
-  lenient: readonly Refusal[],
-  search: Search,
-): Promise<Finding> {
-  const attempt = new Attempt(search);
-  const asked = new Set<string>();
-  let isProved = true;
-  // First what `lenient` allows, then what it at least does not deny.
-  for (const counts of [() => true, ({ decision }: Refusal) => decision === "deny"]) {
-    const [theirs, ours] = [strict.filter(counts), lenient.filter(counts)];
-    const [theirKeys, ourKeys] = [theirs, ours].map((all) => new Set(all.map(({ when }) => when.key)));
-    const dropped = theirs.filter(({ when }) => !ourKeys?.has(when.key));
-    const added = ours.filter(({ when, isContract }) => isContract || !theirKeys?.has(when.key));
-    const some = (refusals: readonly Refusal[]): Term => anyOf(refusals.map(({ when }) => when));
-    const goal = and(some(dropped), not(some(ours)));
-    if (goal.constant === false || asked.has(goal.key)) continue;
-    asked.add(goal.key);
-    const found = await attempt.run({
-      goal,
-      narrow: and(some(dropped), not(some(added))),
-      clean: and(goal, not(anyOf(dropped.map(({ error }) => error)))),
-    });
-    if (typeof found === "object") return { example: found };
-    isProved &&= found === "none";
-  }
-  return isProved ? "none" : { misses: attempt.misses };
 }

@@ -3,11 +3,11 @@ import { readPatternText } from "../regex/index.ts";
 import { searchFor } from "../regex/search.ts";
 import { BOOL, INT, listOf, STRING } from "../shapes.ts";
 import { specimenOf } from "../symbolic/regex.ts";
-import { lengthsNear, textsOfLength, textsOfWords } from "../symbolic/samples.ts";
-import { atMost, isInteger, real, ZERO } from "../symbolic/smt/numbers.ts";
+import { lengthsNear, spellings, textsOfLength, textsOfWords } from "../symbolic/samples.ts";
+import { atMost, below, isInteger, ONE, real, ZERO } from "../symbolic/smt/numbers.ts";
 import type { Query } from "../symbolic/smt/query.ts";
 import { join, spelling } from "../symbolic/smt/spelling.ts";
-import { and, text as constant, equal, implies, ite, symbol, type Term } from "../symbolic/smt/term.ts";
+import { and, text as constant, equal, implies, ite, or, symbol, type Term } from "../symbolic/smt/term.ts";
 import { hasPart } from "../symbolic/strings.ts";
 import { ofText, safe, test, type Value } from "../symbolic/value.ts";
 import { type Builtin, type Builtins, text } from "./entry.ts";
@@ -18,7 +18,7 @@ const normalizer = (code: "lower" | "upper" | "trim", doc: string): Builtin => (
   result: STRING,
   doc,
   code,
-  model: (_, opaque) => opaque({ isIdempotent: true }),
+  model: (_, opaque) => opaque({ isIdempotent: true, likely: (texts) => texts.flatMap(spellings) }),
 });
 
 const search =
@@ -28,6 +28,15 @@ const search =
 
 function describeCount(query: Query, result: Value): boolean {
   query.know(and(isInteger(result.number()), atMost(ZERO, result.number())));
+  return false;
+}
+
+/** For a separator that is not empty. */
+function describePieces(query: Query, result: Value, whole: Term, separator: Term): boolean {
+  const { span, at } = result.items();
+  const [first, isCut] = [at(ZERO).text(), hasPart("contains", whole, separator)];
+  query.know(and(atMost(ONE, span), equal(below(ONE, span), isCut), or(isCut, equal(first, whole))));
+  query.know(hasPart("starts_with", whole, first));
   return false;
 }
 
@@ -99,11 +108,15 @@ export const TEXTS = {
     result: listOf(STRING),
     doc: "The pieces between the separators.",
     code: "split",
-    model: (_, opaque) =>
-      opaque({
+    model(args, opaque) {
+      const [whole, separator] = args.map((arg) => arg.text()) as [Term, Term];
+      const { value } = opaque({
+        describe: separator.constant ? (query, result) => describePieces(query, result, whole, separator) : undefined,
         likely: (texts, numbers) =>
-          texts.flatMap((it) => lengthsNear(numbers.slice(0, 3)).map((x) => `a${`${it}a`.repeat(x)}`)),
-      }),
+          texts.flatMap((it) => lengthsNear(numbers.slice(0, 3)).map((x) => `a${`${it}a`.repeat(Math.min(x, 200))}`)),
+      });
+      return safe(separator.constant ? { ...value, items: () => ({ ...value.items(), hasFirst: true }) } : value);
+    },
   },
   word_count: {
     form: "method",

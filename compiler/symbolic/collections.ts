@@ -1,15 +1,39 @@
 import type { Kind } from "../../runtime/json.ts";
-import { atMost, below, fromInt, inRange, larger, minus, plus, real, smaller, ZERO } from "./smt/numbers.ts";
-import { count, exists, existsKey, type Found, first, probe, sum } from "./smt/quantifiers.ts";
+import { atMost, below, fromInt, inRange, larger, minus, ONE, plus, real, smaller, ZERO } from "./smt/numbers.ts";
+import { exists, existsKey, type Found, first, probe, sum } from "./smt/quantifiers.ts";
 import { and, equal, implies, ite, nameFor, not, or, symbol, type Term, TRUE } from "./smt/term.ts";
-import { choose, type Items, literal, MISSING, ofText, type Value } from "./value.ts";
+import { choose, type Items, literal, MISSING, ofText, type Segment, type Value } from "./value.ts";
 
+type Chooser<Part> = (condition: Term, ifTrue: Part, ifFalse: Part) => Part;
 type Test = (item: Value, slot: Term) => Term;
 
 const isTaken = (items: Items, slot: Term): Term => items.isTaken?.(slot) ?? TRUE;
 
-export const firstItem = (items: Items, passes: Test): Found =>
-  first(items, (slot) => and(isTaken(items, slot), passes(items.at(slot), slot)));
+const segmentsOf = ({ segments, span, limit }: Items): readonly Segment[] =>
+  segments ?? [{ span, limit, slot: (position) => position }];
+
+export function firstItem(items: Items, passes: Test): Found {
+  const isHit = (slot: Term): Term => and(isTaken(items, slot), passes(items.at(slot), slot));
+  return segmentsOf(items)
+    .map((segment): Found => {
+      const { found, position, where } = first(segment, (at) => isHit(segment.slot(at)));
+      return {
+        found,
+        position: () => segment.slot(position()),
+        where: (holds) => where((at) => holds(segment.slot(at))),
+      };
+    })
+    .reduceRight((later, own) => ({
+      found: or(own.found, later.found),
+      position: () => ite(own.found, own.position(), later.position()),
+      where: (holds) => or(own.where(holds), and(not(own.found), later.where(holds))),
+    }));
+}
+
+const addUp = (items: Items, addend: (slot: Term) => Term): Term =>
+  segmentsOf(items)
+    .map((segment) => sum(segment, (at) => addend(segment.slot(at))))
+    .reduce(plus);
 
 export const someItem = (items: Items, passes: Test): Term => firstItem(items, passes).found;
 
@@ -20,29 +44,47 @@ export const filter = (items: Items, passes: Test): Items => ({
   isTaken: (slot) => and(isTaken(items, slot), passes(items.at(slot), slot)),
 });
 
-export const lengthOf = (items: Items): Term => (items.isTaken ? count(items, items.isTaken) : items.span);
+export const lengthOf = (items: Items): Term =>
+  items.isTaken ? addUp(items, (slot) => ite(isTaken(items, slot), ONE, ZERO)) : items.span;
 
 export const total = (items: Items): Term =>
-  sum(items, (slot) => ite(isTaken(items, slot), items.at(slot).number(), ZERO));
+  addUp(items, (slot) => ite(isTaken(items, slot), items.at(slot).number(), ZERO));
 
 /** The position in the list of the item in this slot. */
 export const positionOf = (items: Items, slot: Term): Term =>
-  items.isTaken ? lengthOf({ ...items, span: larger(ZERO, slot) }) : slot;
+  items.isTaken ? lengthOf({ ...items, span: larger(ZERO, slot), segments: undefined }) : slot;
 
 export function itemAt(items: Items, position: Term): Value {
+  if (!items.isTaken && items.hasFirst && position.constant === 0) return items.at(position);
   if (!items.isTaken) return choose(inRange(position, items.span), items.at(position), MISSING);
   const slot = firstItem(items, (_, at) => (position.constant === 0 ? TRUE : equal(positionOf(items, at), position)));
   return choose(slot.found, items.at(slot.position()), MISSING);
 }
 
 export function concatenate(a: Items, b: Items): Items {
-  const inFirst = (slot: Term): Term => below(slot, a.span);
-  const later = (slot: Term): Term => minus(slot, a.span);
+  /** The list, and the slot in it, that each slot of a segment stands for. */
+  const origins = new WeakMap<Term, readonly [Items, Term]>();
+  const shifted = (items: Items, offset: Term): Segment[] =>
+    segmentsOf(items).map((segment) => ({
+      ...segment,
+      slot(position) {
+        const own = segment.slot(position);
+        const slot = { ...plus(offset, own) };
+        origins.set(slot, [items, own]);
+        return slot;
+      },
+    }));
+  function locate<Part>(slot: Term, read: (items: Items, slot: Term) => Part, either: Chooser<Part>): Part {
+    const origin = origins.get(slot);
+    if (origin) return read(...origin);
+    return either(below(slot, a.span), read(a, slot), read(b, minus(slot, a.span)));
+  }
   return {
     span: plus(a.span, b.span),
     limit: a.limit === undefined || b.limit === undefined ? undefined : a.limit + b.limit,
-    at: (slot) => choose(inFirst(slot), a.at(slot), b.at(later(slot))),
-    isTaken: (a.isTaken ?? b.isTaken) && ((slot) => ite(inFirst(slot), isTaken(a, slot), isTaken(b, later(slot)))),
+    at: (slot) => locate(slot, (items, own) => items.at(own), choose),
+    isTaken: (a.isTaken ?? b.isTaken) && ((slot) => locate(slot, isTaken, ite)),
+    segments: [...shifted(a, ZERO), ...shifted(b, a.span)],
   };
 }
 
@@ -56,10 +98,10 @@ export function slice(items: Items, start: Term, end: Term | undefined): Items {
 
 /** The number in a list of numbers that no other beats. */
 export function extreme(items: Items, direction: "min" | "max"): Term {
-  const { term } = probe("Real", (slot) => {
+  const { name } = probe("Real", (slot) => {
     return symbol("Json", "slot", [isTaken(items, slot), items.at(slot).number()]);
   });
-  return symbol("Real", nameFor(direction, items.span, term), [], (query, best) => {
+  return symbol("Real", nameFor(direction, items.span, name), [], (query, best) => {
     const beats: Test = (item) => (direction === "min" ? below(item.number(), best) : below(best, item.number()));
     query.know(not(someItem(items, beats)));
     query.know(
@@ -78,11 +120,11 @@ export const hasAnyKey = (object: Value): Term => existsKey((key) => hasKey(obje
 /** An object's keys. The solver is not told that they are sorted. */
 export function keysOf(object: Value): Items {
   if (object.keys) return literal(object.keys).items();
-  const { term, domains } = probe("Text", (key) => hasKey(object, key));
-  const rank = (key: Term): Term => fromInt(symbol("Int", nameFor("rank", term), [key]));
-  const keyAt = (slot: Term): Term => symbol("Text", nameFor("key_at", term), [slot]);
+  const { name, domains } = probe("Text", (key) => hasKey(object, key));
+  const rank = (key: Term): Term => fromInt(symbol("Int", nameFor("rank", name), [key]));
+  const keyAt = (slot: Term): Term => symbol("Text", nameFor("key_at", name), [slot]);
   const span: Term = fromInt(
-    symbol("Int", nameFor("keys", term), [], (query) => {
+    symbol("Int", nameFor("keys", name), [], (query) => {
       query.know(and(atMost(ZERO, span), equal(below(ZERO, span), hasAnyKey(object))));
       query.assume(atMost(span, real(query.positions.length)));
       query.knowOfEach("Real", [span], (slot) =>

@@ -74,7 +74,7 @@ export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
     const table = `${name} ${args.map((arg) => (arg.constant === undefined ? "" : arg.key))}`;
     // A table over two unknowns is too sparse to prove anything, and slows the solver down.
     const helps = query.bounds !== undefined || args.filter((arg) => arg.constant === undefined).length < 2;
-    if (helps && query.join(table, args).length === 0) tabulate(query, columns);
+    if (helps && !query.roughness && query.join(table, args).length === 0) tabulate(query, columns);
     if (opaque.isIdempotent) query.know(equal(unknown(symbol("Json", name, [result.text()])).text(), result.text()));
     if (opaque.describe?.(query, result)) return;
     query.assume(allOf(args.map((arg, at) => anyOf((columns[at] as Term[]).map((sample) => equal(arg, sample))))));

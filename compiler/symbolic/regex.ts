@@ -124,15 +124,20 @@ export class Language {
   }
 }
 
-/** A short text that the pattern is likely to match. */
-export function specimenOf(pattern: Pattern): string {
+/** A short text that the pattern is likely to match. `choose` gives a position among so many choices. */
+export function specimenOf(pattern: Pattern, choose = (_count: number): number => 0): string {
   const spell = (part: AST.Pattern | AST.Element): string => {
     if (part.type === "Assertion" || part.type === "Backreference") return "";
-    if (part.type === "Quantifier") return spell(part.element).repeat(part.min);
-    if ("alternatives" in part) return part.alternatives[0]?.elements.map(spell).join("") ?? "";
+    if (part.type === "Quantifier") {
+      const count = [part.min, part.min + 1, part.max < 300 ? part.max : part.min + 2][choose(3)] as number;
+      return spell(part.element).repeat(Math.min(count, part.max));
+    }
+    if ("alternatives" in part)
+      return part.alternatives[choose(part.alternatives.length)]?.elements.map(spell).join("") ?? "";
     const set = charactersOf(part, pattern.flags);
-    const [first] = [...between(set, 0x61, 0x7a), ...between(set, 0x30, 0x7e), ...between(set, 0x20, 0x2f), ...set];
-    return first ? String.fromCodePoint(first[0]) : "";
+    const printable = [...between(set, 0x61, 0x7a), ...between(set, 0x30, 0x7e), ...between(set, 0x20, 0x2f)];
+    const range = printable[choose(printable.length)] ?? set[0];
+    return range ? String.fromCodePoint(range[0] + choose(range[1] - range[0] + 1)) : "";
   };
   return spell(parsePattern(pattern));
 }

@@ -4,7 +4,7 @@ import type { Query } from "./smt/query.ts";
 const MAX_SOURCES = 24;
 const MAX_TEXT_LENGTH = 20_000;
 
-const FORMATTED = [
+export const FORMATTED = [
   "a@example.com",
   "b@example.com",
   "https://example.com",

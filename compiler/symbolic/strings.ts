@@ -1,6 +1,7 @@
 import type { Pattern } from "../../runtime/shape.ts";
 import { length } from "../../runtime/values/collections.ts";
 import { compilePattern } from "../regex/index.ts";
+import { matchesWithin } from "./inclusion.ts";
 import { callOpaque } from "./opaque.ts";
 import { Language, specimenOf } from "./regex.ts";
 import { textsOfLength } from "./samples.ts";
@@ -11,11 +12,16 @@ import { and, anyOf, apply, bool, equal, implies, nameFor, not, or, symbol, type
 import type { Value } from "./value.ts";
 
 /** The solver slows down steeply with the number of texts that it spells. Those of the changed rules come first. */
-const roomForSpellings = (query: Query): number => (query.bounds?.effort === "light" ? 0 : 8);
+const roomForSpellings = (query: Query): number => (query.roughness || query.bounds?.effort === "light" ? 0 : 8);
+
+/** So many tests of one text are compared with each other. */
+const MAX_COMPARED = 12;
 
 /** A test of one text's characters. */
 interface TextTest {
   readonly name: string;
+  /** Matches just the texts that pass. */
+  readonly pattern: Pattern;
   readonly compute: (text: string) => boolean;
   /** A text that is likely to pass. */
   readonly specimen: () => string;
@@ -54,7 +60,12 @@ function testText(subject: Term, test: TextTest): Term {
   if (typeof subject.constant === "string") return bool(test.compute(subject.constant));
   return symbol("Bool", nameFor("passes", test.name), [subject], (query, passes) => {
     query.join("specimens", test.specimen);
-    const isFirst = query.join(`tests of ${subject.key}`, [test, passes]).length === 0;
+    const earlier = query.join<[TextTest, Term]>(`tests of ${subject.key}`, [test, passes]);
+    for (const [other, passesOther] of earlier.length < MAX_COMPARED ? earlier : []) {
+      if (matchesWithin(test.pattern, other.pattern)) query.know(implies(passes, passesOther));
+      if (matchesWithin(other.pattern, test.pattern)) query.know(implies(passesOther, passes));
+    }
+    const isFirst = earlier.length === 0;
     const hasRoom = isFirst && query.join("tested texts", subject).length < roomForSpellings(query);
     if (hasRoom || query.bounds?.effort === "thorough" || isSpelledOut(query, subject)) test.spellOut(query, passes);
     else if (isFirst) query.later(() => tabulate(query, subject), "first");
@@ -67,6 +78,7 @@ const hasPairs = (subject: Term): Term => symbol("Bool", "has_pairs", [subject])
 export function matches(subject: Term, pattern: Pattern): Term {
   return testText(subject, {
     name: JSON.stringify(pattern),
+    pattern,
     compute: (it) => compilePattern(pattern).test(it),
     specimen: () => specimenOf(pattern),
     spellOut(query, passes) {
@@ -84,13 +96,24 @@ const SEARCHES = {
   ends_with: [(whole: string, part: string) => whole.endsWith(part), "str.suffixof"],
 } as const;
 
+const escaped = (part: string): string =>
+  part.replace(/\W/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, "0")}`);
+
 export function hasPart(name: keyof typeof SEARCHES, whole: Term, part: Term): Term {
   const [compute, operator] = SEARCHES[name];
   const spelled = apply("Bool", operator, ...(name === "contains" ? [whole, part] : [part, whole]).map(spelling));
   const { constant } = part;
-  if (typeof constant !== "string") return spelled;
+  if (typeof constant !== "string")
+    return symbol("Bool", `text_${name}`, [whole, part], (query, passes) => {
+      query.know(and(implies(equal(whole, part), passes), implies(passes, hasPart("contains", whole, part))));
+      query.know(equal(passes, spelled));
+    });
   return testText(whole, {
     name: `${name} ${constant}`,
+    pattern: {
+      source: (name === "starts_with" ? "^" : "") + escaped(constant) + (name === "ends_with" ? "$" : ""),
+      flags: "",
+    },
     compute: (it) => compute(it, constant),
     specimen: () => constant,
     spellOut: (query, passes) => query.know(equal(passes, spelled)),

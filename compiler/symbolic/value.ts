@@ -2,6 +2,7 @@ import type { Json, Kind } from "../../runtime/json.ts";
 import { atMost, fromInt, inRange, real, ZERO } from "./smt/numbers.ts";
 import { probe, type Range } from "./smt/quantifiers.ts";
 import {
+  and,
   anyOf,
   apply,
   bool,
@@ -23,6 +24,15 @@ export type Presence = Kind | "missing";
 export interface Items extends Range {
   readonly at: (slot: Term) => Value;
   readonly isTaken?: ((slot: Term) => Term) | undefined;
+  /** The first slot is sure to be there. */
+  readonly hasFirst?: boolean;
+  /** For lists that were joined: the slots of each. Searching them one by one keeps their terms as they are alone. */
+  readonly segments?: readonly Segment[] | undefined;
+}
+
+export interface Segment extends Range {
+  /** The slot that has this position in the segment. */
+  readonly slot: (position: Term) => Term;
 }
 
 /** A JSON value, or the lack of one, as terms. Each part means something only if the value is of its kind. */
@@ -91,13 +101,27 @@ export function ofItems(items: Items): Value {
   const slot = (at: Term): Term => ite(items.isTaken?.(at) ?? TRUE, items.at(at).whole(), MISSING.whole());
   return ofKind("list", {
     items: () => items,
-    whole: () => symbol("Json", nameFor("list", items.span, probe("Real", slot).term), []),
+    whole: () => symbol("Json", nameFor("list", items.span, probe("Real", slot).name), []),
   });
 }
 
 export function ofFields(field: Value["field"]): Value {
   const entry = (key: Term): Term => field(key).whole();
-  return ofKind("object", { field, whole: () => symbol("Json", nameFor("object", probe("Text", entry).term), []) });
+  return ofKind("object", { field, whole: () => symbol("Json", nameFor("object", probe("Text", entry).name), []) });
+}
+
+function chooseItems(condition: Term, a: Items, b: Items): Items {
+  if (a.limit === 0 && b.limit !== 0) return chooseItems(not(condition), b, a);
+  const [takenInA, takenInB] = [a.isTaken ?? (() => TRUE), b.isTaken ?? (() => TRUE)];
+  if (b.limit === 0 && a.segments) return { ...a, isTaken: (slot) => and(condition, takenInA(slot)) };
+  const span = ite(condition, a.span, b.span);
+  if (b.limit === 0) return { ...a, span, hasFirst: false };
+  return {
+    span,
+    limit: a.limit === undefined || b.limit === undefined ? undefined : Math.max(a.limit, b.limit),
+    at: (slot) => choose(condition, a.at(slot), b.at(slot)),
+    isTaken: (a.isTaken ?? b.isTaken) && ((slot) => ite(condition, takenInA(slot), takenInB(slot))),
+  };
 }
 
 export function choose(condition: Term, ifTrue: Value, ifFalse: Value): Value {
@@ -109,18 +133,16 @@ export function choose(condition: Term, ifTrue: Value, ifFalse: Value): Value {
       return ifTrue.is(kind) === FALSE ? read(ifFalse) : merge(read(ifTrue), read(ifFalse));
     });
   const either = (a: Term, b: Term): Term => ite(condition, a, b);
-  const eitherList = (a: Items, b: Items): Items => ({
-    span: either(a.span, b.span),
-    limit: a.limit === undefined || b.limit === undefined ? undefined : Math.max(a.limit, b.limit),
-    at: (slot) => choose(condition, a.at(slot), b.at(slot)),
-    isTaken: (a.isTaken ?? b.isTaken) && ((slot) => either(a.isTaken?.(slot) ?? TRUE, b.isTaken?.(slot) ?? TRUE)),
-  });
   return {
     is: remembering((kind) => either(ifTrue.is(kind), ifFalse.is(kind))),
     truth: part("bool", (value) => value.truth(), either),
     number: part("number", (value) => value.number(), either),
     text: part("string", (value) => value.text(), either),
-    items: part("list", (value) => value.items(), eitherList),
+    items: part(
+      "list",
+      (value) => value.items(),
+      (a, b) => chooseItems(condition, a, b),
+    ),
     field: (key) => choose(condition, ifTrue.field(key), ifFalse.field(key)),
     whole: once(() => either(ifTrue.whole(), ifFalse.whole())),
   };

@@ -9,22 +9,22 @@ export interface PolicyFile {
 }
 
 /** The files that fit below a folder, in order. Nothing if the path is not a folder. */
-async function search(path: string, pattern: string): Promise<string[] | undefined> {
+async function search(path: string, pattern: string, signal?: AbortSignal): Promise<string[] | undefined> {
   if (isShipped(path) || !statSync(path, { throwIfNoEntry: false })?.isDirectory()) return undefined;
   const { glob } = await import("tinyglobby");
-  return (await glob(pattern, { cwd: path, ignore: ["**/node_modules/**"] })).sort();
+  return (await glob(pattern, { cwd: path, ignore: ["**/node_modules/**"], signal })).sort();
 }
 
-async function policiesAt(path: string): Promise<PolicyFile[]> {
-  const found = await search(path, "**/*.shield");
+async function policiesAt(path: string, signal?: AbortSignal): Promise<PolicyFile[]> {
+  const found = await search(path, "**/*.shield", signal);
   if (!found) return [{ path, name: basename(path, extname(path)) }];
   if (found.length === 0) throw new Error(`no .shield file in ${path}; \`shield init\` writes one to start from`);
   return found.map((file) => ({ path: join(path, file), name: file.slice(0, -".shield".length) }));
 }
 
 /** Expands `PATH…`: folders are searched, except for hidden ones and `node_modules`. None means the current folder. */
-export async function findPolicies(paths: readonly string[]): Promise<PolicyFile[]> {
-  const files = (await Promise.all((paths.length > 0 ? paths : ["."]).map(policiesAt))).flat();
+export async function findPolicies(paths: readonly string[], signal?: AbortSignal): Promise<PolicyFile[]> {
+  const files = (await Promise.all((paths.length > 0 ? paths : ["."]).map((path) => policiesAt(path, signal)))).flat();
   return [...new Map(files.map((file) => [resolve(file.path), file])).values()];
 }
 

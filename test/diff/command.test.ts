@@ -14,7 +14,8 @@ const diff = (cwd: string, ...args: string[]) => shieldInProcess(["diff", ...arg
 
 async function changes(cwd: string, ...args: string[]): Promise<Change[]> {
   const { stdout, stderr } = await diff(cwd, ...args, "--json");
-  expect(stderr).toBe("");
+  // A slow run tells of its progress.
+  expect(stderr.replace(/^\d+ s: .*\n/gm, "")).toBe("");
   return JSON.parse(stdout).changes;
 }
 
@@ -95,6 +96,43 @@ test("folders are matched by file, then by name", async () => {
   ]);
 });
 
+test("a renamed declaration or rule is a rename, with or without an edit", async () => {
+  const renamed = (condition: string): string => dosing(condition).replace("dosing", "doses");
+  const same = await diff(pair(dosing("p.a > 1"), renamed("p.a > 1")), ...FILES, "--fail-on", "changed");
+  expect(same).toMatchObject({ status: 0, stdout: expect.stringContaining("equivalent (renamed from dosing)") });
+  expect(await changes(pair(dosing("p.a > 1"), renamed("p.a > 0")), ...FILES)).toMatchObject([
+    { name: "doses", renamedFrom: "dosing", status: "edited", relation: "looser" },
+  ]);
+  const { stdout } = await diff(pair(dosing("p.a > 1"), dosing("p.a > 1").replace("max", "most")), ...FILES);
+  expect(stdout).toContain("rules renamed: max → most");
+});
+
+test("an example starts from a test in another file", async () => {
+  const policy = (limit: number): string => dosing(`p.patient == s.ward[0] and p.mg <= ${limit}`);
+  const tests = `import { dosing } from "../b.shield"
+    test "t" { expect dosing({ patient: "Ada Lovelace", mg: 5 }, { ward: ["Ada Lovelace"] }).valid }`;
+  const [change] = await changes(pair(policy(10), policy(20), { "tests/t.shield": tests }), ...FILES);
+  expect(change?.examples).toMatchObject([{ proposal: { patient: "Ada Lovelace", mg: 11 } }]);
+});
+
+test("a loosening is headed so even if the other direction is open, and a proof alone passes --fail-on", async () => {
+  const policy = (condition: string): string => `extern fn ok(a): bool\n${dosing(condition)}`;
+  const open = await diff(
+    pair(policy("p.a and ok(p.b)"), policy("not p.a or not ok(p.b)")),
+    ...FILES,
+    "--fail-on",
+    "looser",
+  );
+  expect(open).toMatchObject({ status: 1, stdout: expect.stringContaining("b.shield: at least looser") });
+  const proved = await diff(pair(policy("ok(p.b)"), policy("ok(p.b) and p.a")), ...FILES, "--fail-on", "looser");
+  expect(proved).toMatchObject({ status: 0, stdout: expect.stringContaining("b.shield: no looser") });
+});
+
+test("when the time has run out, nothing is claimed", async () => {
+  const cwd = pair(dosing("p.a > 1"), dosing("p.a > 2"));
+  expect(await changes(cwd, ...FILES, "--timeout", "0.0001")).toMatchObject([{ relation: "unknown", ruledOut: [] }]);
+});
+
 describe("git", () => {
   const root = scratch({
     "policies/team.shield": 'import { base } from "../lib/base.shield"\ncommands team extends base {}',
@@ -136,7 +174,7 @@ describe("git", () => {
 
 describe("command policies", () => {
   test("list their edits, and the flips on the tests' commands", async () => {
-    const tests = 'test "t" { expect ["git push -f", "ls"].all(line => team(line).decision != "") }';
+    const tests = 'test "t" { expect ["git push -f", "ls"].all(line => team(line).score >= 0) }';
     const risky = (score: number): string => `rule push { when cmd.program == "git" risk ${score} network "x" }`;
     const cwd = pair(team(`${risky(90)} allow "ls"`) + tests, team(`${risky(30)} deny "ls"`));
     expect(await changes(cwd, ...FILES)).toMatchObject([
@@ -165,7 +203,7 @@ describe("command policies", () => {
     ['default confirm allow "ls"', 'default confirm allow "ls", "npm test"', "looser"],
     ['default confirm allow "ls"', 'default confirm allow "npm test"', "changed"],
     // With the `allow`, the redirection in `ls > x` is judged apart, and denied.
-    [`default confirm ${bare}`, `default confirm ${bare} allow "ls"`, "unknown"],
+    [`default confirm ${bare}`, `default confirm ${bare} allow "ls"`, "changed"],
   ])("%s → %s is %s", async (before, after, relation) => {
     expect(await changes(pair(team(before), team(after)), ...FILES)).toMatchObject([{ relation }]);
   });

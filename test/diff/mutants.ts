@@ -1,14 +1,14 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Input } from "../../compiler/analyze/inputs/input.ts";
-import { variations } from "../../compiler/analyze/inputs/vary.ts";
+import { sketchOf } from "../../compiler/analyze/inputs/sketch.ts";
 import { CompileError } from "../../compiler/diagnostics/compile-error.ts";
 import type { Solver } from "../../compiler/symbolic/smt/solver.ts";
-import type { Change, Direction } from "../../src/author/diff/change.ts";
-import { compare, isEdited } from "../../src/author/diff/compare.ts";
-import { directionOf, type Judge, tryInput } from "../../src/author/diff/judge.ts";
-import { pairUp } from "../../src/author/diff/pairs.ts";
-import { policyFile } from "./support.ts";
+import type { Change } from "../../src/author/diff/change.ts";
+import { Explorer } from "../../src/author/diff/explore.ts";
+import type { Judge } from "../../src/author/diff/judge.ts";
+import { isEdited, pairUp } from "../../src/author/diff/pairs.ts";
+import { diffTexts, policyFile } from "./support.ts";
 
 const EXAMPLES = join(import.meta.dirname, "../../rulesets/examples");
 
@@ -54,7 +54,6 @@ function mutantsOf(name: string): Mutant[] {
   const path = join(EXAMPLES, name);
   const before = readFileSync(path, "utf8");
   // Only rulesets and contracts are run on the seeds.
-  if (/^agent /m.test(before)) return [];
   // Comments, messages and tests are blanked, so that only what decides is changed.
   const code = before.replace(/\/\/.*|(?<=else (confirm )?").*|^test [\s\S]*/gm, (text) => "_".repeat(text.length));
   return SWAPS.flatMap(([pattern, swap]) =>
@@ -76,27 +75,12 @@ export const mutants = (keep: (position: number) => boolean = () => true): Mutan
     .flatMap(mutantsOf)
     .filter((mutant, position) => keep(position) && mutant.after !== mutant.before && compiles(mutant));
 
-const RULED_OUT: Readonly<Partial<Record<Change["relation"], readonly Direction[]>>> = {
-  equivalent: ["looser", "stricter"],
-  stricter: ["looser"],
-  looser: ["stricter"],
-};
-
-/** An input that contradicts the claim, from running both versions on thousands of inputs near the seeds. */
-export function refute(
-  { relation, examples }: Change,
-  old: Judge,
-  current: Judge,
-  seeds: readonly Input[],
-): Input | undefined {
-  const ruledOut = RULED_OUT[relation];
-  for (const seed of ruledOut ? [...examples, ...seeds] : []) {
-    for (const input of [seed, ...variations(seed, [0, 1, -1, 2, "a", "x"])]) {
-      const trial = tryInput(old, current, input);
-      if (typeof trial === "object" && ruledOut?.includes(directionOf(trial))) return trial;
-    }
-  }
-  return undefined;
+/** An input that contradicts a proof, from running both versions on thousands of inputs. */
+export function refute({ ruledOut, examples }: Change, old: Judge, current: Judge, tries: number): Input | undefined {
+  if (ruledOut.length === 0) return undefined;
+  const explorer = new Explorer(old, current, sketchOf([old, current] as never), examples);
+  explorer.run(tries, () => false);
+  return ruledOut.map((direction) => explorer.example(direction)).find(Boolean);
 }
 
 /** Compares a mutant with its original, and tries to refute each claim. */
@@ -105,13 +89,12 @@ export async function tryMutant(
   solver: Solver,
   timeoutMs: number,
 ): Promise<{ isDecided: boolean; wrong: Input[] }> {
-  const outcome = { isDecided: true, wrong: [] as Input[] };
-  for (const pair of pairUp([policyFile(before, path)], [policyFile(after, path)], {}).filter(isEdited)) {
-    const change = await compare(pair, { solver, timeoutMs });
-    const [old, current] = [pair.old, pair.current] as [Judge, Judge];
-    const wrong = refute(change, old, current, old.testInputs().slice(0, 3));
-    if (wrong) outcome.wrong.push(wrong);
-    outcome.isDecided &&= change.relation !== "unknown";
-  }
-  return outcome;
+  const changes = await diffTexts(solver, before, after, { path, timeoutMs });
+  const wrong = pairUp([policyFile(before, path)], [policyFile(after, path)], {}).flatMap((pair, at) => {
+    const [change, old, current] = [changes[at], pair.old, pair.current] as [Change, Judge, Judge];
+    return (
+      (isEdited(pair) && ["ruleset", "contract"].includes(change.kind) && refute(change, old, current, 1_000)) || []
+    );
+  });
+  return { isDecided: changes.every(({ relation }) => relation !== "unknown"), wrong };
 }

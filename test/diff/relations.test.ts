@@ -1,5 +1,4 @@
 import { afterAll, describe, expect, test } from "vitest";
-import { directionOf } from "../../src/author/diff/judge.ts";
 import { Z3Solver } from "../../src/author/diff/z3.ts";
 import { compile } from "../../src/library/compile.ts";
 import { TABLES } from "./cases.ts";
@@ -25,7 +24,7 @@ describe.each(Object.entries(TABLES))("%s", (_, [cases, policy]) => {
   test.each(cases)("%s → %s is %s", async (before, after, relation) => {
     const change = await last(policy(before), policy(after));
     expect(change?.relation).toBe(relation);
-    expect(change?.examples.map(directionOf)).toEqual(DIRECTIONS[relation]);
+    expect(change?.examples.map(({ direction }) => direction)).toEqual(DIRECTIONS[relation]);
     for (const example of change?.examples ?? []) {
       const { proposal, state } = JSON.parse(JSON.stringify(example));
       const decisions = [before, after].map((version) => {

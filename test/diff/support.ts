@@ -1,10 +1,12 @@
 import { compileProgram } from "../../compiler/index.ts";
 import type { Solver } from "../../compiler/symbolic/smt/solver.ts";
 import type { Externs } from "../../runtime/types.ts";
+import { Budget } from "../../src/author/diff/budget.ts";
 import type { Change } from "../../src/author/diff/change.ts";
-import { compare } from "../../src/author/diff/compare.ts";
+import { compareAll } from "../../src/author/diff/compare.ts";
 import { pairUp } from "../../src/author/diff/pairs.ts";
 import type { PolicyFile } from "../../src/author/diff/sides.ts";
+import { Tests } from "../../src/author/diff/tests.ts";
 import { fileResolver } from "../../src/system/resolver.ts";
 
 interface Setting {
@@ -27,10 +29,8 @@ export async function diffTexts(
   after: string,
   setting: Setting = {},
 ): Promise<Change[]> {
-  const { path, externs = {}, timeoutMs = 20_000 } = setting;
-  const changes: Change[] = [];
-  for (const pair of pairUp([policyFile(before, path)], [policyFile(after, path)], externs)) {
-    changes.push(await compare(pair, { solver, timeoutMs }));
-  }
-  return changes;
+  const { path, externs = {}, timeoutMs = 40_000 } = setting;
+  const [old, current] = [policyFile(before, path), policyFile(after, path)];
+  const tests = new Tests([old.program, current.program], externs);
+  return compareAll(pairUp([old], [current], externs), { solver, tests, budget: new Budget(timeoutMs) });
 }

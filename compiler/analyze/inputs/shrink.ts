@@ -30,17 +30,36 @@ function withPlainTexts(start: Input, keeps: (input: Input) => boolean): Input {
   return input;
 }
 
-function simpler(value: Json): (Json | undefined)[] {
-  if (typeof value === "number") return [undefined, ...[0, 1, 2].map((places) => Number(value.toFixed(places)))];
-  if (typeof value === "string" && value.length > MAX_TEXT) return [undefined, "a"];
+/** Numbers that are easier to read, or nearer to zero. */
+function simplerNumbers(x: number): number[] {
+  const steps = Array.from({ length: 53 }, (_, power) => Math.trunc(x / 2 ** power)).filter((step) => step !== 0);
+  const whole = Number.isSafeInteger(x) ? steps.map((step) => x - step) : [0, 1, Math.ceil(x), Math.floor(x)];
+  const rounded = Number.isInteger(x) ? [] : [1, 2, 3].map((places) => Number(x.toFixed(places)));
+  return [...whole, ...rounded, ...(x < 0 ? [-x] : [])];
+}
+
+function simplerTexts(text: string): string[] {
+  const halves = [text.slice(0, text.length >> 1), text.slice(text.length >> 1)];
+  return text.length > 1 ? ["a", "b", ...(text.length > MAX_TEXT ? halves : [])] : [];
+}
+
+function simpler(value: Json, familiar: ReadonlySet<Json>): (Json | undefined)[] {
+  if (familiar.has(value)) return [undefined];
+  if (typeof value === "number") return [undefined, ...simplerNumbers(value)];
+  if (typeof value === "string") return [undefined, ...simplerTexts(value)];
   // `x in y` holds of an object's keys too, but a list is what its author had in mind.
   if (isObject(value)) return [undefined, Object.keys(value)];
   return Array.isArray(value) && value.length > 1 ? [undefined, [], value.slice(0, 1)] : [undefined];
 }
 
-/** Drops and simplifies parts of an input for as long as it `keeps` showing the same thing. */
-export function shrink(start: Input, keeps: (input: Input) => boolean): Input {
-  let input = withPlainTexts(start, keeps);
+/** Drops and simplifies parts of an input for as long as it `keeps` showing the same thing. `familiar` values stay. */
+export function shrink(start: Input, keeps: (input: Input) => boolean, familiar: ReadonlySet<Json>): Input {
+  // Dropping one part can make an earlier one needless.
+  return withPlainTexts(simplify(simplify(start, keeps, familiar), keeps, familiar), keeps);
+}
+
+function simplify(start: Input, keeps: (input: Input) => boolean, familiar: ReadonlySet<Json>): Input {
+  let input = start;
   let places = placesOf(input);
   for (let [position, work] = [0, 0]; position < places.length && work < MAX_WORK; work += places.length) {
     const { value, put } = places[position] as (typeof places)[number];
@@ -50,13 +69,13 @@ export function shrink(start: Input, keeps: (input: Input) => boolean): Input {
       ? typeof value === "object" && value
         ? []
         : [{}]
-      : simpler(value).filter((other) => other !== value);
+      : simpler(value, familiar).filter((other) => other !== value);
     const change = changes.findIndex((other) => keeps(put(other)));
     if (change >= 0) {
       input = put(changes[change]);
       places = placesOf(input);
     }
-    if (change < 0 || changes[change] !== undefined) position++;
+    if (change < 0 || typeof changes[change] === "object") position++;
   }
   return input;
 }

@@ -1,7 +1,9 @@
 import type { Shape } from "../../../runtime/shape.ts";
 import { policyHash } from "../../ir/hash.ts";
+import { definition, reachable } from "../../ir/shapes.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import { type Loop, type Node, type NodeOf, operands } from "../../optimize/node.ts";
+import { originOf } from "../../optimize/origin.ts";
 import { KINDS } from "../../shapes.ts";
 import { filter, firstItem, lengthOf, positionOf } from "../../symbolic/collections.ts";
 import { and, anyOf, FALSE, ite, not, or, type Term, TRUE } from "../../symbolic/smt/term.ts";
@@ -20,6 +22,7 @@ import {
 } from "../../symbolic/value.ts";
 import { Contracts } from "./contracts.ts";
 import { operate } from "./operations.ts";
+import type { SessionModel } from "./session.ts";
 
 interface Pass {
   readonly outer: Evaluator;
@@ -34,12 +37,14 @@ export class Evaluator {
   readonly #contracts: Contracts;
   readonly #inputs: readonly Value[];
   readonly #results = new Map<Node, Result>();
+  readonly #session: SessionModel | undefined;
   readonly #pass: Pass | undefined;
 
-  constructor(graph: Graph, inputs: readonly Value[], pass?: Pass) {
+  constructor(graph: Graph, inputs: readonly Value[], session?: SessionModel, pass?: Pass) {
     this.#graph = graph;
     this.#contracts = new Contracts(graph.declarations);
     this.#inputs = inputs;
+    this.#session = session;
     this.#pass = pass;
   }
 
@@ -58,7 +63,10 @@ export class Evaluator {
   /** The loop's items, and the evaluator of its body for the item in a slot. */
   enter(loop: Loop): { readonly items: Items; readonly inside: (slot: Term) => Evaluator } {
     const items = this.result(loop.list).value.items();
-    return { items, inside: (slot) => new Evaluator(this.#graph, this.#inputs, { outer: this, loop, items, slot }) };
+    return {
+      items,
+      inside: (slot) => new Evaluator(this.#graph, this.#inputs, this.#session, { outer: this, loop, items, slot }),
+    };
   }
 
   /** Uses what is certain of the value's kind, which keeps the terms small. */
@@ -86,6 +94,10 @@ export class Evaluator {
     if ("operands" in node) return this.#logic(node);
     if (node.kind === "iterate") return this.#iterate(node);
     const parts = operands(node).map((operand) => this.result(operand));
+    if ((node.kind === "conforms" || node.kind === "typed") && this.#isOfType(node)) {
+      const [subject] = parts as [Result];
+      return node.kind === "typed" ? subject : test(TRUE, subject.error);
+    }
     if (node.kind === "conditional") {
       const [{ value, error }, ifTrue, ifFalse] = parts as [Result, Result, Result];
       return {
@@ -98,12 +110,26 @@ export class Evaluator {
       node.kind === "run"
         ? { ...node, kind: "extern" as const, name: policyHash(this.#graph.declarations, node.ref) }
         : node;
-    const { value, error } = operate(
-      operation,
-      parts.map((part) => part.value),
-      this.#contracts,
-    );
+    const values = parts.map((part) => part.value);
+    const { value, error } =
+      operation.kind === "method" && this.#session
+        ? safe(this.#session.ask(operation, values as [Value, Value]))
+        : operate(operation, values, this.#contracts);
     return { value, error: anyOf([...parts.map((part) => part.error), error]) };
+  }
+
+  /** A value that has passed a contract, and has its defaults, passes it again as it is. */
+  #isOfType({ of, to, open }: NodeOf<"conforms" | "typed">): boolean {
+    const { shapes, declarations } = this.#graph;
+    const wanted = shapes.options(to);
+    const isPlain = wanted.length === 1 || wanted.every(({ kind }) => kind !== "object" && kind !== "list");
+    const isImported = reachable(declarations, to).some(
+      (shape) => shape.kind === "named" && definition(declarations, shape.ref).schema !== undefined,
+    );
+    // The state may have keys that its contract does not declare.
+    if (of.optional || !isPlain || isImported || (originOf(of).has("state") && !open)) return false;
+    const written = wanted.map((option) => JSON.stringify(option));
+    return shapes.options(of.shape).every((option) => written.includes(JSON.stringify(option)));
   }
 
   #logic(node: NodeOf<"and" | "or">): Result {

@@ -1,4 +1,5 @@
 import type { Contract, Declarations, Ruleset } from "../../ir/program.ts";
+import type { Phase } from "../../optimize/agent.ts";
 import { Graph } from "../../optimize/graph.ts";
 import type { Level } from "../../optimize/node.ts";
 import { lowerRuleset, type Step } from "../../optimize/steps.ts";
@@ -46,20 +47,30 @@ function outcome(evaluator: Evaluator, step: Step): { readonly breaks: Term; rea
   return { breaks: ever("breaks", evaluator, levels), error: ever("error", evaluator, levels) };
 }
 
-function rulesetRefusals(declarations: Declarations, ruleset: Ruleset): Refusal[] {
-  // Without optimisation every check is spelled out, and no proof rests on the optimiser.
-  const graph = new Graph(declarations, false);
-  const evaluator = new Evaluator(graph, [PROPOSAL, STATE]);
+/** Two versions' refusals, of which the strictest that applies counts. */
+export interface Comparison {
+  readonly before: readonly Refusal[];
+  readonly after: readonly Refusal[];
+}
+
+/** The steps that run, in ranges. With `areGatesOpen`, one that asks for confirmation stops nothing. */
+export function refusalsOfSteps(
+  evaluator: Evaluator,
+  ranges: readonly Pick<Phase, "from" | "steps">[],
+  areGatesOpen = false,
+): Refusal[] {
   // What a denying gate skips cannot matter, so only those that ask for confirmation are kept.
   const gates: { readonly from: number; readonly to: number; readonly isPassed: Term }[] = [];
-  return lowerRuleset(graph, ruleset).flatMap((step, position): Refusal[] => {
+  const placed = ranges.flatMap(({ from, steps }) => steps.map((step, at) => ({ step, position: from + at })));
+  return placed.flatMap(({ step, position }): Refusal[] => {
     const severity = step.kind === "rule" ? step.rule.severity : "deny";
     if (severity === "warn") return [];
     const runs = allOf(gates.filter(({ from, to }) => from <= position && position < to).map((gate) => gate.isPassed));
     const { breaks, error } = outcome(evaluator, step);
     const own = { when: and(runs, breaks), error, isContract: step.kind === "contract" };
     if (severity === "deny") return [{ ...own, decision: "deny" }];
-    for (const range of [step.skips ?? [], step.stops].flat()) gates.push({ ...range, isPassed: not(own.when) });
+    for (const range of areGatesOpen ? [] : [step.skips ?? [], step.stops].flat())
+      gates.push({ ...range, isPassed: not(own.when) });
     const denies = step.kind === "rule" && step.command ? evaluator.result(step.command.denies).value.truth() : FALSE;
     return [
       { ...own, decision: "confirm" },
@@ -70,7 +81,12 @@ function rulesetRefusals(declarations: Declarations, ruleset: Ruleset): Refusal[
 
 /** The decision is the strictest of the refusals that apply. */
 export function refusalsOf(declarations: Declarations, declaration: Ruleset | Contract): Refusal[] {
-  if (declaration.kind === "ruleset") return rulesetRefusals(declarations, declaration);
+  if (declaration.kind === "ruleset") {
+    // Without optimisation every check is spelled out, and no proof rests on the optimiser.
+    const graph = new Graph(declarations, false);
+    const steps = lowerRuleset(graph, declaration);
+    return refusalsOfSteps(new Evaluator(graph, [PROPOSAL, STATE]), [{ from: 0, steps }]);
+  }
   const fits = new Contracts(declarations).accepts(PROPOSAL, { kind: "named", ref: declaration.id }, false);
   return [{ decision: "deny", when: not(fits), error: FALSE, isContract: true }];
 }

@@ -1,11 +1,11 @@
 import { toRational } from "../../../runtime/values/exact.ts";
-import { and, apply, bool, ite, not, type Term } from "./term.ts";
+import { and, apply, bool, equal, implies, ite, not, signed, symbol, type Term, TRUE } from "./term.ts";
 
 /** The decimal that the number prints as. Every number is a real, including positions and lengths. */
 export function real(value: number): Term {
   const { n, d } = toRational(value);
   const size = d === 1n ? `${n}.0` : `(/ ${n}.0 ${d}.0)`;
-  return { ...apply("Real", value < 0 ? `(- ${size})` : size), constant: value };
+  return { ...apply("Real", value < 0 ? `(- ${size})` : size), constant: value, isNeverNegative: value >= 0 };
 }
 
 export const ZERO = real(0);
@@ -17,7 +17,7 @@ const isSmallInteger = ({ constant }: Term): boolean =>
 export function plus(a: Term, b: Term): Term {
   if (isSmallInteger(a) && isSmallInteger(b)) return real(Number(a.constant) + Number(b.constant));
   if (a.constant === 0) return b;
-  return b.constant === 0 ? a : apply("Real", "+", a, b);
+  return b.constant === 0 ? a : signed(apply("Real", "+", a, b), a, b);
 }
 
 export const negate = (x: Term): Term =>
@@ -31,10 +31,21 @@ export function times(a: Term, b: Term): Term {
   if (condition && ifTrue?.constant !== undefined && ifFalse?.constant !== undefined) {
     return ite(condition, times(ifTrue, b), times(ifFalse, b));
   }
-  return apply("Real", "*", a, b);
+  if (a.constant !== undefined || b.constant !== undefined) return signed(apply("Real", "*", a, b), a, b);
+  return a.key < b.key ? nonlinear("*", a, b) : nonlinear("*", b, a);
 }
 
-export const divide = (a: Term, b: Term): Term => apply("Real", "/", a, b);
+export const divide = (a: Term, b: Term): Term =>
+  b.constant ? signed(apply("Real", "/", a, b), a, b) : nonlinear("/", a, b);
+
+/** These can stall the solver, so a rough query knows only their sign. Dividing by zero is an error, and any value will do. */
+function nonlinear(operator: "*" | "/", a: Term, b: Term): Term {
+  const result = symbol("Real", operator === "*" ? "product" : "quotient", [a, b], (query, self) => {
+    query.know(implies(and(...[a, b].map((x) => (x.isNeverNegative ? TRUE : atMost(ZERO, x)))), atMost(ZERO, self)));
+    if (!query.roughness) query.know(equal(self, apply("Real", operator, a, b)));
+  });
+  return signed(result, a, b);
+}
 
 export function below(a: Term, b: Term): Term {
   if (typeof a.constant === "number" && typeof b.constant === "number") return bool(a.constant < b.constant);
@@ -47,7 +58,7 @@ export const atMost = (a: Term, b: Term): Term => not(below(b, a));
 export const inRange = (position: Term, length: Term): Term =>
   and(isInteger(position), atMost(ZERO, position), below(position, length));
 
-export const fromInt = (x: Term): Term => apply("Real", "to_real", x);
+export const fromInt = (x: Term): Term => signed(apply("Real", "to_real", x), x);
 
 export function isInteger(x: Term): Term {
   if (typeof x.constant === "number") return bool(Number.isInteger(x.constant));

@@ -1,6 +1,20 @@
 import { atMost, below, fromInt, inRange, isInteger, larger, minus, ONE, plus, real, times, ZERO } from "./numbers.ts";
 import type { Query } from "./query.ts";
-import { and, anyOf, equal, FALSE, implies, ite, nameFor, not, or, subterms, symbol, type Term } from "./term.ts";
+import {
+  and,
+  anyOf,
+  equal,
+  FALSE,
+  implies,
+  ite,
+  nameFor,
+  not,
+  or,
+  signed,
+  subterms,
+  symbol,
+  type Term,
+} from "./term.ts";
 
 /** The positions from zero up to `span`. With a `limit` on the span, each of them is written out. */
 export interface Range {
@@ -12,6 +26,8 @@ type AtEach = (member: Term) => Term;
 
 interface Probe {
   readonly term: Term;
+  /** Tells functions apart that give the same term, one from its own member and one from that of a probe around it. */
+  readonly name: string;
   /** The lists or objects that the member is a position or a key of. */
   readonly domains: readonly Term[];
   /** The texts that the member is compared with. */
@@ -27,7 +43,8 @@ export function probe(sort: "Real" | "Text", body: AtEach): Probe {
     const term = body(member);
     const beside = subterms([term]).flatMap(({ args }) => (args.some(({ key }) => key === member.key) ? args : []));
     const domains = beside.filter((other) => other.sort === "Json");
-    return { term, domains, names: beside.filter((other) => typeof other.constant === "string") };
+    const names = beside.filter((other) => typeof other.constant === "string");
+    return { term, name: `${member.key} ${term.key}`, domains, names };
   } finally {
     openProbes--;
   }
@@ -56,10 +73,10 @@ function firstOfFew(span: Term, limit: number, passes: AtEach): Found {
 
 export function first({ span, limit }: Range, passes: AtEach): Found {
   if (limit !== undefined) return firstOfFew(span, limit, passes);
-  const { term, domains } = probe("Real", passes);
+  const { term, name, domains } = probe("Real", passes);
   if (term === FALSE) return firstOfFew(span, 0, passes);
   const position: Term = fromInt(
-    symbol("Int", nameFor("first", span, term), [], (query) => {
+    symbol("Int", nameFor("first", span, name), [], (query) => {
       query.know(and(atMost(ZERO, position), atMost(position, span), implies(found, passes(position))));
       query.assume(implies(found, below(position, real(query.positions.length))));
       query.looksInto(span, position);
@@ -73,12 +90,12 @@ export function first({ span, limit }: Range, passes: AtEach): Found {
 export const exists = (range: Range, passes: AtEach): Term => first(range, passes).found;
 
 export function existsKey(passes: AtEach): Term {
-  const { term, domains, names } = probe("Text", passes);
+  const { term, name, domains, names } = probe("Text", passes);
   if (term.constant !== undefined) return term;
-  const key = symbol("Text", nameFor("key", term), [], (query) => {
+  const key = symbol("Text", nameFor("key", name), [], (query) => {
     const counts: AtEach = (other) => implies(passes(other), found);
     query.knowOfEach("Text", domains, counts);
-    for (const name of names) query.know(counts(name));
+    for (const other of names) query.know(counts(other));
   });
   const found = passes(key);
   return found;
@@ -123,14 +140,13 @@ function defineSum(query: Query, span: Term, sum: Sum): void {
 
 export function sum({ span, limit }: Range, addend: AtEach): Term {
   if (limit !== undefined) return addUp(upTo(limit), span, addend);
-  const { term } = probe("Real", addend);
+  const { term, name } = probe("Real", addend);
   if (term.constant !== undefined) return term.constant === 1 ? span : times(term, span);
   const isWhole = term.operator === "ite" && term.args.slice(1).every((branch) => isInteger(branch).constant);
-  const unknown = symbol(isWhole ? "Int" : "Real", nameFor("sum", span, term), [], (query) =>
-    defineSum(query, span, { total, addend }),
-  );
-  const total: Term = isWhole ? fromInt(unknown) : unknown;
+  const unknown = symbol(isWhole ? "Int" : "Real", nameFor("sum", span, name), [], (query) => {
+    if (term.isNeverNegative) query.know(atMost(ZERO, total));
+    if (query.roughness !== "roughest") defineSum(query, span, { total, addend });
+  });
+  const total: Term = signed(isWhole ? fromInt(unknown) : unknown, term);
   return total;
 }
-
-export const count = (range: Range, passes: AtEach): Term => sum(range, (at) => ite(passes(at), ONE, ZERO));

@@ -30,6 +30,12 @@ export interface Bounds {
   readonly texts: readonly string[];
 }
 
+/**
+ * Few proofs need what slows the solver most. A rough query leaves out the characters of texts, samples and products
+ * of unknowns, and the roughest also how sums and counts compare.
+ */
+export type Roughness = "rough" | "roughest";
+
 /** A fact about every position of a list, or every key of an object. */
 interface Universal {
   readonly sort: "Real" | "Text";
@@ -44,6 +50,7 @@ interface Universal {
  */
 export class Query {
   readonly bounds: Bounds | undefined;
+  readonly roughness: Roughness | undefined;
 
   /** Parts first. */
   readonly terms: Term[] = [];
@@ -60,11 +67,12 @@ export class Query {
   #surveyed = 0;
   readonly #maxTerms: number;
 
-  constructor(goal: Term, bounds?: Bounds) {
-    this.bounds = bounds;
+  constructor(goal: Term, limits?: Bounds | Roughness) {
+    if (typeof limits === "string") this.roughness = limits;
+    else this.bounds = limits;
     this.know(goal);
 
-    this.#maxTerms = 2 * this.terms.length + MAX_ADDED_TERMS[bounds ? "example" : "proof"];
+    this.#maxTerms = 2 * this.terms.length + MAX_ADDED_TERMS[this.bounds ? "example" : "proof"];
     for (let round = 0; round < MAX_ROUNDS; round++) this.#instantiate();
     this.#define();
     for (const stage of STAGES) {
@@ -74,7 +82,7 @@ export class Query {
   }
 
   know(fact: Term): void {
-    if (fact === TRUE) return;
+    if (fact === TRUE || (this.roughness && fact.isSpelled)) return;
     this.#assertions.push(fact);
     for (const term of subterms([fact], this.#seen)) this.terms.push(term);
   }

@@ -15,18 +15,30 @@ export interface Term {
   readonly constant?: Exclude<Scalar, null>;
   /** The solver does not know the operator, so it has to be declared. */
   readonly uninterpreted?: true;
+  /** It, or a part of it, is about the characters of a text. */
+  readonly isSpelled?: boolean;
+  /** It is a number that by its form cannot be below zero. */
+  readonly isNeverNegative?: boolean;
   /** Tells a query that mentions the term what is known about it. */
   readonly define?: (query: Query, term: Term) => void;
 }
 
-const digest = (text: string): string => sha256(text).slice(0, 32);
+/** The same terms are built again and again, for each version and each question. */
+const digests = new Map<string, string>();
+const MAX_DIGESTS = 200_000;
+
+function digest(text: string): string {
+  if (digests.size >= MAX_DIGESTS) digests.clear();
+  return digests.get(text) ?? (digests.set(text, sha256(text).slice(0, 32)).get(text) as string);
+}
 
 export function apply(sort: Sort, operator: string, ...args: Term[]): Term {
   return applyTo(sort, operator, args);
 }
 
 function applyTo(sort: Sort, operator: string, args: readonly Term[]): Term {
-  return { key: digest(`${operator} ${args.map((arg) => arg.key)}`), sort, operator, args };
+  const isSpelled = sort === "String" || args.some((arg) => arg.isSpelled);
+  return { key: digest(`${operator} ${args.map((arg) => arg.key)}`), sort, operator, args, isSpelled };
 }
 
 export function symbol(sort: Sort, name: string, args: readonly Term[], define?: Term["define"]): Term {
@@ -64,10 +76,16 @@ export const and = (...terms: Term[]): Term => allOf(terms);
 export const or = (...terms: Term[]): Term => anyOf(terms);
 export const implies = (condition: Term, consequence: Term): Term => or(not(condition), consequence);
 
+/** For a term that is negative only if one of these is. */
+export const signed = (term: Term, ...parts: Term[]): Term => ({
+  ...term,
+  isNeverNegative: parts.every((part) => part.isNeverNegative),
+});
+
 export function ite(condition: Term, ifTrue: Term, ifFalse: Term): Term {
   if (condition === TRUE || ifTrue.key === ifFalse.key) return ifTrue;
   if (condition === FALSE) return ifFalse;
-  if (ifTrue.sort !== "Bool") return apply(ifTrue.sort, "ite", condition, ifTrue, ifFalse);
+  if (ifTrue.sort !== "Bool") return signed(apply(ifTrue.sort, "ite", condition, ifTrue, ifFalse), ifTrue, ifFalse);
   return or(and(condition, ifTrue), and(not(condition), ifFalse));
 }
 

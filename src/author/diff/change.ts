@@ -2,13 +2,17 @@ import type { Input } from "../../../compiler/analyze/inputs/input.ts";
 import type { Edits } from "../../../compiler/analyze/outline.ts";
 import type { Outcome } from "../../../runtime/types.ts";
 
-export const RELATIONS = ["equivalent", "stricter", "looser", "changed", "unknown"] as const;
+export type Relation = "equivalent" | "stricter" | "looser" | "changed" | "unknown";
 
-export type Relation = (typeof RELATIONS)[number];
-export type Direction = "looser" | "stricter";
+export const DIRECTIONS = ["looser", "stricter"] as const;
 
-/** An input that both compiled versions were run on, with different decisions. */
+export type Direction = (typeof DIRECTIONS)[number];
+
+/** An input that both compiled versions were run on, with different results. An agent's is a list of steps. */
 export interface Example extends Input {
+  readonly direction: Direction;
+  /** For a call with the same decision: what else the agent does differently. */
+  readonly effect?: string;
   readonly before: Outcome;
   readonly after: Outcome;
   /** The rules that objected in the stricter of the two. */
@@ -27,17 +31,32 @@ export interface ReplayCounts {
   readonly unknownLines: number[];
 }
 
-/** What became of one ruleset, contract or command policy. */
-export interface Change {
-  readonly name: string;
-  readonly kind: "ruleset" | "contract" | "commands" | "agent";
-  readonly file: string;
-  readonly status: "added" | "removed" | "edited" | "unchanged";
+/** What is known of how two versions compare. */
+export interface Finding {
   readonly relation: Relation;
   readonly examples: readonly Example[];
+  /** The directions in which it is proved that nothing moves. */
+  readonly ruledOut: readonly Direction[];
   /** What is and is not known, for an `unknown`. */
   readonly reason?: string;
   readonly rules?: Edits;
+}
+
+/** What became of a tool, or of those that fit some patterns. */
+export interface ToolChange extends Finding {
+  readonly name: string;
+  /** If only one version lists it. */
+  readonly status?: "added" | "removed";
+}
+
+/** What became of one declaration. */
+export interface Change extends Finding {
+  readonly name: string;
+  readonly renamedFrom?: string;
+  readonly kind: "ruleset" | "contract" | "commands" | "agent";
+  readonly file: string;
+  readonly status: "added" | "removed" | "edited" | "renamed" | "unchanged";
+  readonly tools?: readonly ToolChange[];
   /** Aliases, defaults and `@exact` marks, which decide what `guard` and `repair` make of a model's output. */
   readonly repairs?: Edits;
   readonly replay?: ReplayCounts;

@@ -1,16 +1,27 @@
-import { isNoMilder, likelyCommands, prefixCommands } from "../../../compiler/analyze/commands.ts";
+import { Lines, prefixCommands } from "../../../compiler/analyze/commands/lines.ts";
+import { isNoMilder } from "../../../compiler/analyze/commands/proof.ts";
 import type { Input } from "../../../compiler/analyze/inputs/input.ts";
-import { shrink } from "../../../compiler/analyze/inputs/shrink.ts";
-import { changedConstants, variations } from "../../../compiler/analyze/inputs/vary.ts";
-import { refusalsOf } from "../../../compiler/analyze/model/refusals.ts";
+import { type Sketch, sketchOf } from "../../../compiler/analyze/inputs/sketch.ts";
+import { type Comparison, refusalsOf } from "../../../compiler/analyze/model/refusals.ts";
 import type { Version } from "../../../compiler/analyze/outline.ts";
-import { findMilder, type Search } from "../../../compiler/analyze/search.ts";
+import { Attempt, type Goals, goalsOf } from "../../../compiler/analyze/search.ts";
 import type { CommandPolicy } from "../../../compiler/ir/commands.ts";
 import type { Contract, Ruleset } from "../../../compiler/ir/program.ts";
-import type { Direction, Example } from "./change.ts";
-import { directionOf, type Judge, type Ruling, tryInput } from "./judge.ts";
+import type { Solver } from "../../../compiler/symbolic/smt/solver.ts";
+import type { Budget } from "./budget.ts";
+import { DIRECTIONS, type Direction, type Example } from "./change.ts";
+import { Explorer } from "./explore.ts";
+import { type Judge, tryInput } from "./judge.ts";
 
-export type SolverOptions = Pick<Search, "solver" | "timeoutMs">;
+/** Two versions of a declaration, and what there is to compare them with. */
+export interface Case {
+  readonly old: Judge;
+  readonly current: Judge;
+  /** What the tests ask of them. */
+  readonly seeds: readonly Input[];
+  readonly solver: Solver;
+  readonly budget: Budget;
+}
 
 export interface Evidence {
   readonly examples: readonly Example[];
@@ -18,84 +29,133 @@ export interface Evidence {
   readonly ruledOut: readonly Direction[];
 }
 
-/** How many inputs have each of their values varied. */
-const MAX_SEEDS = 24;
+export const NO_EVIDENCE: Evidence = { examples: [], ruledOut: [] };
 
-const unique = (inputs: readonly Input[]): Input[] => [
+/** How many inputs are tried before the solver is asked for a proof, before it is asked for an example, and at last. */
+const TRIES = { first: 600, second: 6_000, last: 100_000 };
+
+/** How many made-up command lines are tried. */
+const LINES = 10_000;
+
+/** Formulas that take longer to write out are too large to solve, and would take much memory. */
+const MAX_WRITING_MS = 4_000;
+
+/** The part of the time left that one question to the solver may take, and that is kept for shrinking the examples. */
+const [QUESTION_SHARE, RESERVE] = [0.3, 0.1];
+
+export const unique = (inputs: readonly Input[]): Input[] => [
   ...new Map(inputs.map((it) => [JSON.stringify(it), it])).values(),
 ];
 
-export function commandEvidence(old: Judge, current: Judge): Evidence {
+export function commandEvidence({ old, current, seeds, budget }: Case): Evidence {
   const [before, after] = [old, current] as Version[] as [Version<CommandPolicy>, Version<CommandPolicy>];
-  const prefixes = [before, after].flatMap(({ declaration }) => prefixCommands(declaration));
-  const flips = (inputs: readonly Input[]): Example[] =>
-    unique(inputs)
-      .map((input) => tryInput(old, current, input))
-      .filter((trial) => typeof trial === "object");
-  const examples = flips([...old.testInputs(), ...current.testInputs(), ...prefixes]);
-  const guessed = flips([before, after].flatMap(({ declaration }) => likelyCommands(declaration)));
-  const ruledOut: Direction[] = [];
-  for (const [direction, strict, lenient] of [
-    ["looser", before, after],
-    ["stricter", after, before],
-  ] as const) {
-    const shows = (example: Example): boolean => directionOf(example) === direction;
-    if (!examples.some(shows)) examples.push(...guessed.filter(shows).slice(0, 1));
-    if (isNoMilder(strict, lenient)) ruledOut.push(direction);
-  }
-  return { examples, ruledOut };
-}
-
-/** Breaking more rules, or keeping one from being evaluated, would make an input smaller but beside the point. */
-function smallest(old: Judge, current: Judge, input: Input): Example {
-  const keepers = [old, current].map((judge) => {
-    const first = judge.rule(input) as Ruling;
-    return (candidate: Input): boolean => {
-      const { decision, rules = [], errors = 0 } = judge.rule(candidate) ?? {};
-      return (
-        decision === first.decision && errors <= (first.errors ?? 0) && rules.every((it) => first.rules.includes(it))
-      );
-    };
-  });
-  const small = shrink(input, (candidate) => keepers.every((keeps) => keeps(candidate)));
-  return tryInput(old, current, small) as Example;
-}
-
-/** For rulesets and contracts: in each direction a proof, or one example, or neither. */
-export async function ruleEvidence(old: Judge, current: Judge, options: SolverOptions): Promise<Evidence> {
-  const refusals = ({ declarations, declaration }: Judge) =>
-    refusalsOf(declarations, declaration as Ruleset | Contract);
-  const [before, after] = [refusals(old), refusals(current)];
+  const ruledOut = DIRECTIONS.filter((it) => (it === "looser" ? isNoMilder(before, after) : isNoMilder(after, before)));
+  const flips = (proposal: string): Example[] => tryInput(old, current, { proposal }) ?? [];
   const examples: Example[] = [];
-  const ruledOut: Direction[] = [];
+  const isOpen = (direction: Direction): boolean => !examples.some((example) => example.direction === direction);
 
-  function nearby(inputs: readonly Input[], shows: Search["shows"]): Input | undefined {
-    const seeds = unique(inputs);
-    const direct = seeds.find(shows);
-    if (direct) return direct;
-    const constants = changedConstants(before, after);
-    for (const seed of seeds.slice(0, MAX_SEEDS)) {
-      for (const input of variations(seed, constants)) if (shows(input)) return input;
-    }
-    return undefined;
+  function shortest(example: Example): Example {
+    const words = (example.proposal as string).split(" ");
+    const shorter = words.flatMap((_, at) => flips(words.toSpliced(at, 1).join(" ")));
+    const same = shorter.find((it) => it.before === example.before && it.after === example.after && it.proposal !== "");
+    return same ? shortest(same) : example;
   }
 
-  for (const [direction, strict, lenient] of [
-    ["looser", before, after],
-    ["stricter", after, before],
-  ] as const) {
-    const shows = (input: Input): boolean => {
-      const trial = tryInput(old, current, input);
-      return typeof trial === "object" && directionOf(trial) === direction;
-    };
-    const familiar = (): Input | undefined => nearby([...old.testInputs(), ...current.testInputs()], shows);
-    const finding = await findMilder(strict, lenient, { ...options, shows, familiar });
-    if (finding === "none") {
-      ruledOut.push(direction);
-    } else {
-      const input = "example" in finding ? finding.example : nearby(finding.misses, shows);
-      if (input) examples.push(smallest(old, current, input));
-    }
-  }
+  budget.report("trying command lines");
+  budget.within(() => {
+    const prefixes = [before, after].flatMap(({ declaration }) => prefixCommands(declaration));
+    for (const input of unique([...seeds, ...prefixes.map((proposal) => ({ proposal }))]))
+      examples.push(...(tryInput(old, current, input) ?? []));
+    const isWanted = (direction: Direction): boolean => isOpen(direction) && !ruledOut.includes(direction);
+    const lines = DIRECTIONS.some(isWanted) ? new Lines(before, after) : undefined;
+    for (let count = 0; lines && count < LINES && budget.left > 0 && DIRECTIONS.some(isWanted); count++)
+      examples.push(
+        ...flips(lines.next())
+          .filter(({ direction }) => isOpen(direction))
+          .map(shortest),
+      );
+  });
   return { examples, ruledOut };
+}
+
+/** What is compared, and how to make inputs for it. */
+export interface Subject {
+  readonly sketch: () => Sketch;
+  readonly comparisons: () => readonly Comparison[] | undefined;
+  /** Makes an input of what the solver gave. */
+  readonly inputOf?: (solution: Input) => Input;
+}
+
+export const goalsFor = (direction: Direction, comparisons: readonly Comparison[]): Goals[] =>
+  comparisons.flatMap(({ before, after }) =>
+    direction === "looser" ? goalsOf(before, after) : goalsOf(after, before),
+  );
+
+/** In each direction a proof, or one example, or neither. Running the two versions is cheap, so it comes first. */
+export async function inquire({ old, current, seeds, solver, budget }: Case, subject: Subject): Promise<Evidence> {
+  const explorer = budget.within(() => new Explorer(old, current, subject.sketch(), seeds));
+  if (!explorer) return NO_EVIDENCE;
+  const reserve = budget.left * RESERVE;
+  const left = (): number => Math.max(0, budget.left - reserve);
+  const ruledOut: Direction[] = [];
+  const open = (): Direction[] => DIRECTIONS.filter((it) => !explorer.has(it) && !ruledOut.includes(it));
+
+  function explore(tries: number, share: number, isEnough: (direction: Direction) => boolean): void {
+    const until = left() * (1 - share);
+    budget.report("trying inputs");
+    const isDone = (): boolean => left() <= until || DIRECTIONS.every((it) => ruledOut.includes(it) || isEnough(it));
+    budget.within(() => explorer?.run(tries, isDone));
+  }
+
+  const write = <Result>(work: () => Result) =>
+    left() > 0 ? budget.within(work, Math.min(MAX_WRITING_MS, left() / 2)) : undefined;
+  const attempt = (direction: Direction): Attempt =>
+    new Attempt({
+      solver,
+      write,
+      timeoutMs: () => left() * QUESTION_SHARE,
+      shows: (input) =>
+        budget.within(() => explorer.try(subject.inputOf?.(input) ?? input))?.includes(direction) ?? false,
+    });
+
+  explore(seeds.length + TRIES.first, 0.25, (it) => explorer.hasPlain(it));
+  const comparisons = open().length > 0 ? write(subject.comparisons) : undefined;
+  /** The goals that are yet to be shown impossible. */
+  const goals = new Map(DIRECTIONS.map((it) => [it, comparisons && goalsFor(it, comparisons)]));
+
+  async function ask(
+    activity: string,
+    isImpossible: (attempt: Attempt, goals: Goals) => Promise<boolean>,
+  ): Promise<void> {
+    for (const direction of open()) {
+      const remaining = goals.get(direction);
+      for (const each of [...(remaining ?? [])]) {
+        if (explorer?.has(direction)) break;
+        budget.report(activity);
+        if (await isImpossible(attempt(direction), each)) remaining?.splice(remaining.indexOf(each), 1);
+      }
+      if (remaining?.length === 0) ruledOut.push(direction);
+    }
+  }
+
+  await ask("looking for a proof", (it, each) => it.proveRoughly(each));
+  explore(TRIES.second, 0.3, (it) => explorer.hasPlain(it));
+  await ask("asking the solver", (it, each) => it.settle(each));
+  explore(TRIES.last, 1, (it) => explorer.has(it));
+
+  const examples = DIRECTIONS.flatMap((it) => budget.within(() => explorer.shrink(it)) ?? explorer.example(it) ?? []);
+  return { examples, ruledOut };
+}
+
+/** For rulesets and contracts. */
+export function ruleEvidence(given: Case): Promise<Evidence> {
+  const versions = [given.old, given.current] as Version[] as [
+    Version<Ruleset | Contract>,
+    Version<Ruleset | Contract>,
+  ];
+  const refusals = ({ declarations, declaration }: (typeof versions)[0]) => refusalsOf(declarations, declaration);
+  return inquire(given, {
+    sketch: () => sketchOf(versions),
+    comparisons: () => [{ before: refusals(versions[0]), after: refusals(versions[1]) }],
+  });
 }

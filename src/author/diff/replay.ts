@@ -9,7 +9,7 @@ import { inputChunks } from "../../system/input.ts";
 import { type Line, lineBatches } from "../../system/lines.ts";
 import { inputName } from "../../system/read.ts";
 import type { Example, ReplayCounts } from "./change.ts";
-import { commandInput, directionOf, isCommand, type Judge, tryInput } from "./judge.ts";
+import { commandInput, isCommand, type Judge, tryInput } from "./judge.ts";
 import type { Pair } from "./pairs.ts";
 
 /** How many examples in each direction, and how many unknown lines, are kept for one declaration. */
@@ -49,6 +49,8 @@ function readValue(value: Json, sharedState: Json | undefined): Reading {
         ? commandInput(command, { ...Object.fromEntries(places), state })
         : "unknown";
     }
+    // `shield replay --against` is for conversations.
+    if (kind === "agent") return undefined;
     if (proposal === undefined) return { proposal: value, state: kind === "ruleset" ? sharedState : undefined };
     return ruleset === undefined || ruleset === name
       ? { proposal, state: kind === "ruleset" ? state : undefined }
@@ -64,13 +66,14 @@ function readLine(line: Line, state: Json | undefined): Reading | undefined {
   return value instanceof Fault ? undefined : readValue(value as Json, state);
 }
 
-function tally({ counts, examples }: Replayed, trial: ReturnType<typeof tryInput>, line: number): void {
+function tally({ counts, examples }: Replayed, flips: readonly Example[] | undefined, line: number): void {
   counts.inputs++;
-  if (trial === "unknown" && counts.unknown++ < MAX_KEPT) counts.unknownLines.push(line);
-  if (typeof trial !== "object") return;
-  const direction = directionOf(trial);
+  if (!flips && counts.unknown++ < MAX_KEPT) counts.unknownLines.push(line);
+  const [trial] = flips ?? [];
+  if (!trial) return;
+  const { direction } = trial;
   counts[direction]++;
-  if (examples.filter((kept) => directionOf(kept) === direction).length >= MAX_KEPT) return;
+  if (examples.filter((kept) => kept.direction === direction).length >= MAX_KEPT) return;
   // Real inputs may hold credentials, and the report may be posted.
   const [proposal, state] = [maskJson(trial.proposal), trial.state && maskJson(trial.state)];
   const isRepeat = (kept: Example): boolean =>
@@ -100,7 +103,7 @@ export async function replay(
       for (const [{ old, current }, replayed] of results) {
         if (!old || !current) continue;
         const input = reading ? reading(old) : "unknown";
-        if (input) tally(replayed, input === "unknown" ? input : tryInput(old, current, input), number);
+        if (input) tally(replayed, input === "unknown" ? undefined : tryInput(old, current, input), number);
       }
     }
   }

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { dirname, isAbsolute, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, relative, resolve, sep } from "node:path";
 import type { Resolver, Source } from "../../../compiler/check/index.ts";
 import { CompileError } from "../../../compiler/diagnostics/compile-error.ts";
 import { compileProgram } from "../../../compiler/index.ts";
@@ -7,6 +7,7 @@ import type { Program } from "../../../compiler/ir/program.ts";
 import { findPolicies } from "../../system/find.ts";
 import { fileResolver, isShipped, readSource } from "../../system/resolver.ts";
 import { shortPath } from "../findings.ts";
+import type { Budget } from "./budget.ts";
 import { Revision } from "./git.ts";
 
 /** One file of the old or the new version. */
@@ -83,6 +84,24 @@ async function filesOf({ revision }: Side, root: string): Promise<PolicyFile[]> 
     label: shortPath(path),
     program: compileWithTests(read(path), resolver),
   }));
+}
+
+/** The other files below the current folder that have tests and name a compared file. One that does not compile is left out. */
+export async function testFiles(compared: readonly PolicyFile[], budget: Budget): Promise<Program[]> {
+  const labels = new Set(compared.map(({ label }) => label));
+  const names = [...labels].map((label) => basename(label));
+  const others = (await findPolicies(["."], AbortSignal.timeout(Math.ceil(budget.left))).catch(() => [])).filter(
+    ({ path }) => !labels.has(shortPath(path)),
+  );
+  return others.flatMap(({ path }) => {
+    try {
+      const source = budget.left > 0 ? readSource(path) : undefined;
+      if (!source || !/\btest\b/.test(source.text) || !names.some((name) => source.text.includes(name))) return [];
+      return compileProgram(source, fileResolver, { fixtures: true }).program;
+    } catch {
+      return [];
+    }
+  });
 }
 
 /** Compiles both versions. A bare revision takes the other side's path, or else the current folder. */

@@ -11,8 +11,11 @@ const DECIMAL_PLACES = 40;
 /** Text reaches Z3 on its stack, which a whole script could overflow. */
 const COMMANDS_PER_CALL = 2_000;
 
-/** How long after its time-out Z3 is stopped by force. Some of its procedures do not watch the clock. */
-const GRACE_MS = 5_000;
+/** At least this long after its time-out Z3 is stopped by force. Some of its procedures do not watch the clock. */
+const GRACE_MS = 300;
+
+/** Past this Z3 gives up on the question. */
+const MAX_MEGABYTES = 400;
 
 /** One script, in a context of its own, so that the answer does not depend on earlier questions. */
 class Question {
@@ -97,12 +100,16 @@ export class Z3Solver implements Solver {
       const peer = await importPeer("z3-solver", "shield diff", () => import("z3-solver"));
       // A thread that is ended just after its last answer would complain on standard error.
       this.#started = { peer, api: await peer.init({ printErr: () => {} }) };
+      this.#started.api.Z3.global_param_set("memory_max_size", `${MAX_MEGABYTES}`);
     }
     const question = new Question(this.#started.api.Z3, script, timeoutMs);
     let stopping: Promise<void> | undefined;
-    const timer = setTimeout(() => {
-      stopping = this.close();
-    }, timeoutMs + GRACE_MS);
+    const timer = setTimeout(
+      () => {
+        stopping = this.close();
+      },
+      timeoutMs + Math.max(GRACE_MS, Math.min(timeoutMs, 5 * GRACE_MS)),
+    );
     // It rejects if Z3 runs out of memory, or once its threads are ended.
     const result = await question.check().catch(() => undefined);
     clearTimeout(timer);

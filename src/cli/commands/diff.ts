@@ -1,9 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { Change, Relation } from "../../author/diff/change.ts";
-import { compare, isEdited } from "../../author/diff/compare.ts";
-import { pairUp } from "../../author/diff/pairs.ts";
+import { Budget } from "../../author/diff/budget.ts";
+import { DIRECTIONS, type Direction } from "../../author/diff/change.ts";
+import { compareAll } from "../../author/diff/compare.ts";
+import { isEdited, pairUp } from "../../author/diff/pairs.ts";
 import { replay } from "../../author/diff/replay.ts";
-import { loadSides } from "../../author/diff/sides.ts";
+import { loadSides, testFiles } from "../../author/diff/sides.ts";
+import { Tests } from "../../author/diff/tests.ts";
 import { Z3Solver } from "../../author/diff/z3.ts";
 import { EXIT } from "../../system/exit.ts";
 import { loadExterns } from "../../system/externs.ts";
@@ -11,12 +13,18 @@ import { readJsonInput } from "../../system/input.ts";
 import { write, writeJson } from "../../system/output.ts";
 import { changesAsMarkdown, describeChanges } from "../reports/diff.ts";
 
-/** The relations that each choice of `--fail-on` accepts. */
-const ACCEPTED: Readonly<Record<string, readonly Relation[]>> = {
-  looser: ["equivalent", "stricter"],
-  stricter: ["equivalent", "looser"],
-  changed: ["equivalent"],
+/** The directions that each choice of `--fail-on` wants ruled out. */
+const FORBIDDEN: Readonly<Record<string, readonly Direction[]>> = {
+  looser: ["looser"],
+  stricter: ["stricter"],
+  changed: DIRECTIONS,
 };
+
+/** Without `--timeout`, a run has this long, and a little more for each declaration that was edited. */
+const DEFAULT_SECS = { run: 10, edit: 1 };
+
+/** A run that ends sooner shows no progress. */
+const QUIET_MS = 2_000;
 
 const MAX_TIMEOUT_SECS = 3_600;
 
@@ -27,7 +35,7 @@ interface DiffOptions {
   readonly replay?: string;
   readonly state?: string;
   readonly externs?: string;
-  readonly timeout: number;
+  readonly timeout?: number;
 }
 
 function seconds(text: string): number {
@@ -45,32 +53,49 @@ export function define(command: Command): void {
     .argument("<new>", "the same; a revision alone takes the other side's path")
     .option("--json", "print the changes as JSON")
     .addOption(new Option("--markdown", "print them for a pull request").conflicts("json"))
-    .addOption(new Option("--fail-on <relation>", failOn).choices(Object.keys(ACCEPTED)))
+    .addOption(new Option("--fail-on <relation>", failOn).choices(Object.keys(FORBIDDEN)))
     .option("--replay <file>", "also run a ledger, or NDJSON of real inputs, through both versions")
     .option("--state <file>", "the state for replayed proposals that come without one")
     .option("--externs <file>", "a module with the policy's extern functions")
-    .option("--timeout <seconds>", "how long the solver may take over one question", seconds, 5)
+    .option("--timeout <seconds>", "how long the whole run may take (default: 10, and 1 for each edit)", seconds)
     .action(diff);
+}
+
+/** Tells of each new activity on standard error, at most once a second. */
+function progress(start: number): (activity: string) => void {
+  let [next, told] = [start + QUIET_MS, ""];
+  return (activity) => {
+    const now = performance.now();
+    if (now < next || activity === told) return;
+    [next, told] = [now + 1_000, activity];
+    process.stderr.write(`${Math.round((now - start) / 1000)} s: ${activity}\n`);
+  };
 }
 
 async function diff(before: string, after: string, options: DiffOptions): Promise<void> {
   if (options.state !== undefined && options.replay === undefined) throw new Error("--state goes with --replay");
-  const pairs = pairUp(...(await loadSides(before, after)), await loadExterns(options.externs));
+  let start = performance.now();
+  const [sides, externs] = [await loadSides(before, after), await loadExterns(options.externs)];
+  const pairs = pairUp(...sides, externs);
+  const edited = pairs.filter(isEdited);
   const state = options.state === undefined ? undefined : await readJsonInput(options.state);
-  const replayed =
-    options.replay === undefined ? undefined : await replay(options.replay, state, pairs.filter(isEdited));
+  const replayed = options.replay === undefined ? undefined : await replay(options.replay, state, edited);
+  // Counts of a part of the file would mislead, so it is read to its end before the clock starts.
+  if (replayed) start = performance.now();
 
+  const { timeout = DEFAULT_SECS.run + DEFAULT_SECS.edit * edited.length } = options;
+  const budget = new Budget(timeout * 1000 - (performance.now() - start), progress(start));
+  const others = edited.length > 0 ? await testFiles(sides.flat(), budget.share(9, "tests")) : [];
+  const tests = new Tests([...sides.flat().map(({ program }) => program), ...others], externs);
   const solver = new Z3Solver();
-  const changes: Change[] = [];
   try {
-    for (const pair of pairs)
-      changes.push(await compare(pair, { solver, timeoutMs: options.timeout * 1000 }, replayed?.get(pair)));
+    const changes = await compareAll(pairs, { solver, budget, tests, replayed });
+    const forbidden = FORBIDDEN[options.failOn ?? ""] ?? [];
+    const passes = changes.every(({ ruledOut }) => forbidden.every((direction) => ruledOut.includes(direction)));
+    process.exitCode = passes ? EXIT.allow : EXIT.deny;
+    if (options.json) await writeJson({ changes });
+    else await write(options.markdown ? changesAsMarkdown(changes) : describeChanges(changes));
   } finally {
     await solver.close();
   }
-
-  const accepted = options.failOn === undefined ? undefined : ACCEPTED[options.failOn];
-  process.exitCode = changes.every(({ relation }) => accepted?.includes(relation) ?? true) ? EXIT.allow : EXIT.deny;
-  if (options.json) await writeJson({ changes });
-  else await write(options.markdown ? changesAsMarkdown(changes) : describeChanges(changes));
 }

@@ -2,8 +2,7 @@ import type { Edits } from "../../../compiler/analyze/outline.ts";
 import { quoteArgv } from "../../../runtime/command/quote.ts";
 import type { Json } from "../../../runtime/json.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
-import { type Change, type Example, RELATIONS, type ReplayCounts } from "../../author/diff/change.ts";
-import { directionOf } from "../../author/diff/judge.ts";
+import type { Change, Example, Finding, ReplayCounts, ToolChange } from "../../author/diff/change.ts";
 import { plural } from "../../system/output.ts";
 
 /** Beyond these a report is cut, and `--json` has the rest. */
@@ -37,13 +36,14 @@ function literal(value: Json): string {
 const few = (items: readonly string[]): string[] =>
   items.length > MAX_LISTED ? [...items.slice(0, MAX_LISTED), `and ${items.length - MAX_LISTED} more`] : [...items];
 
-function describeExample(example: Example, { kind }: Change, code: Code): string {
-  const { proposal, state, options, before, after, rules, line } = example;
+function describeExample(example: Example, kind: Change["kind"], code: Code): string {
+  const { proposal, state, options, before, after, rules, line, direction, effect } = example;
   const command = (): string => (typeof proposal === "string" ? proposal : quoteArgv(proposal as string[]));
   const context = [state, options].flatMap((it) => (it === undefined ? [] : [` with ${code(literal(it as Json))}`]));
   const cause = rules.length > 0 ? ` by ${few(rules.map(code)).join(", ")}` : "";
-  const move = directionOf(example) === "looser" ? `${before}${cause} → ${after}` : `${before} → ${after}${cause}`;
+  const move = direction === "looser" ? `${before}${cause} → ${after}` : `${before} → ${after}${cause}`;
   const input = code(kind === "commands" ? command() : literal(proposal)) + context.join("");
+  if (effect) return `${effect}: ${input}`;
   return `${NOW[after]}: ${input} (${move}${line ? `; line ${line}` : ""})`;
 }
 
@@ -58,45 +58,90 @@ function describeReplay({ inputs, looser, stricter, unknown, unknownLines }: Rep
   return `replayed ${plural(inputs, "input")}: ${looser} looser, ${stricter} stricter${doubt}`;
 }
 
-function details(change: Change, code: Code): string[] {
-  const { examples, reason, rules, repairs, replay } = change;
+/** A line of the report, with those that stand below it. */
+interface Item {
+  readonly text: string;
+  readonly below?: readonly Item[];
+}
+
+/** How text from a policy, and a relation, are marked up. */
+interface Style {
+  readonly code: Code;
+  readonly strong: Code;
+}
+
+/** Those that a reviewer should read first come first. */
+const HEADINGS = ["looser", "changed", "at least looser", "unknown", "no looser", "stricter", "equivalent"] as const;
+
+/** Says what is known of an `unknown`, where that is what a reviewer asks first. */
+function headingOf({ relation, examples, ruledOut }: Finding): (typeof HEADINGS)[number] {
+  if (relation !== "unknown") return relation;
+  if (examples.some(({ direction }) => direction === "looser")) return "at least looser";
+  return ruledOut.includes("looser") ? "no looser" : relation;
+}
+
+const byConcern = <Each extends Finding>(findings: readonly Each[]): Each[] =>
+  HEADINGS.flatMap((heading) => findings.filter((finding) => headingOf(finding) === heading));
+
+function summary(findings: readonly Finding[]): string {
+  const counts = HEADINGS.map((heading) => [findings.filter((it) => headingOf(it) === heading).length, heading]);
+  return counts.flatMap((count) => (count[0] ? count.join(" ") : [])).join(", ") || "nothing to compare";
+}
+
+function details({ examples, reason, rules }: Finding, kind: Change["kind"], code: Code): string[] {
   const going = (direction: string): string[] =>
-    few(examples.filter((it) => directionOf(it) === direction).map((it) => describeExample(it, change, code)));
+    few(examples.filter((it) => it.direction === direction).map((it) => describeExample(it, kind, code)));
   return [
     ...going("looser"),
     ...going("stricter"),
     ...(reason ? [reason] : []),
     ...describeEdits("rules", rules, code),
-    ...describeEdits("repair hints", repairs, code),
-    ...(replay ? [describeReplay(replay)] : []),
   ];
 }
 
-/** Those that a reviewer should read first come first. */
-const byConcern = (changes: readonly Change[]): Change[] =>
-  ["looser", "changed", "unknown", "stricter", "equivalent"].flatMap((relation) =>
-    changes.filter((change) => change.relation === relation && change.status !== "unchanged"),
-  );
+const asItems = (lines: readonly string[]): Item[] => lines.map((text) => ({ text }));
 
-function heading({ kind, name, file, status, relation }: Change, code: Code, strong: Code): string {
-  const verdict = status === "edited" ? strong(relation) : `${strong(relation)} (${status})`;
-  return `${KINDS[kind]} ${code(name)} in ${code(file)}: ${verdict}`;
+function describeTools(tools: readonly ToolChange[], { code, strong }: Style): Item[] {
+  const isQuiet = ({ relation, status, rules }: ToolChange): boolean =>
+    relation === "equivalent" && !status && describeEdits("", rules, code).length === 0;
+  const items = byConcern(tools.filter((tool) => !isQuiet(tool))).map((tool) => {
+    const listing = tool.status ? ` (${tool.status === "added" ? "newly" : "no longer"} listed)` : "";
+    return {
+      text: `tool ${code(tool.name)}: ${strong(headingOf(tool))}${listing}`,
+      below: asItems(details(tool, "agent", code)),
+    };
+  });
+  const quiet = tools.filter(isQuiet).map(({ name }) => code(name));
+  return [...items, ...asItems(quiet.length > 0 ? [`equivalent: ${few(quiet).join(", ")}`] : [])];
 }
 
-function summary(changes: readonly Change[]): string {
-  const counts = RELATIONS.map((relation) => [changes.filter((it) => it.relation === relation).length, relation]);
-  return counts.flatMap((count) => (count[0] ? count.join(" ") : [])).join(", ") || "nothing to compare";
+function describeChange(change: Change, style: Style): Item {
+  const { kind, name, file, status, renamedFrom, tools, rules, repairs, replay } = change;
+  const { code, strong } = style;
+  const note = renamedFrom ? ` (renamed from ${code(renamedFrom)})` : status === "edited" ? "" : ` (${status})`;
+  const defaults = asItems(rules?.changed.includes("default") ? [`${code("default")} changed`] : []);
+  return {
+    text: `${KINDS[kind]} ${code(name)} in ${code(file)}: ${strong(headingOf(change))}${note}`,
+    below: [
+      ...(tools ? [...defaults, ...describeTools(tools, style)] : asItems(details(change, kind, code))),
+      ...asItems([...describeEdits("repair hints", repairs, code), ...(replay ? [describeReplay(replay)] : [])]),
+    ],
+  };
 }
 
-export function describeChanges(changes: readonly Change[]): string {
-  const blocks = byConcern(changes).map((it) => [heading(it, clipped, String), ...details(it, clipped)].join("\n  "));
-  return `${[...blocks, summary(changes)].join("\n\n")}\n`;
+function blocksOf(changes: readonly Change[], style: Style, bullet: string): string[] {
+  const lines = ({ text, below = [] }: Item): string[] => [
+    bullet + text,
+    ...below.flatMap(lines).map((it) => `  ${it}`),
+  ];
+  const shown = byConcern(changes.filter(({ status }) => status !== "unchanged"));
+  return shown.map((change) => lines(describeChange(change, style)).join("\n"));
 }
+
+export const describeChanges = (changes: readonly Change[]): string =>
+  `${[...blocksOf(changes, { code: clipped, strong: String }, ""), summary(changes)].join("\n\n")}\n`;
 
 export function changesAsMarkdown(changes: readonly Change[]): string {
-  const blocks = byConcern(changes).map((change) => {
-    const title = heading(change, codeSpan, (text) => `**${text}**`);
-    return [`- ${title}`, ...details(change, codeSpan)].join("\n  - ");
-  });
+  const blocks = blocksOf(changes, { code: codeSpan, strong: (text) => `**${text}**` }, "- ");
   return `${[`### Policy diff: ${summary(changes)}\n`, ...blocks].join("\n")}\n`;
 }
