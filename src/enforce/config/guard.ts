@@ -141,7 +141,7 @@ async function loadPolicy({ config, isTrusted }: Opinion, files: readonly Config
   const request = { policy: config.policy, safety };
   const compiled = await compiledPolicy(request);
   if ("problem" in compiled) throw refusal(compiled, files);
-  const run = isTrusted ? inTime : interruptible;
+  const run: typeof inTime = isTrusted ? (work) => work() : interruptible;
   const linked = run(() => instantiatePolicy(request, compiled));
   const externs = config.externs && (await loadExterns(config.externs));
   const policy = externs ? linked.with({ externs }) : linked;
@@ -152,7 +152,7 @@ async function loadPolicy({ config, isTrusted }: Opinion, files: readonly Config
     agent: agent && {
       policy: config.policy ?? "",
       extendsCoding: agent.extendsCoding,
-      run,
+      run: isTrusted ? inTime : interruptible,
       link: (configured) =>
         run(() => instantiateAgent(definitionOf(agent), configured).with({ externs: externs || {} })),
     },

@@ -10,7 +10,7 @@ import { type Guard, type GuardOptions, guardOf } from "../config/guard.ts";
 import { type LoadedConfig, loadConfig, projectRoot, upFrom } from "../config/load.ts";
 import { instantiateAgent } from "../policy/cache.ts";
 import { defineCoding } from "../policy/coding.ts";
-import type { inTime } from "../policy/interruptible.ts";
+import { inTime } from "../policy/interruptible.ts";
 import { stricter } from "../policy/tighten.ts";
 import { HOSTS, type HostName } from "./hosts/index.ts";
 import type { CommonCall } from "./hosts/tools.ts";
@@ -75,7 +75,11 @@ export async function hookPolicy(
     agents: [
       main
         ? { agent: main.link(configured), isShipped: false, run: main.run }
-        : { agent: instantiateAgent(defineCoding, configured), isShipped: true, run: (work) => work() },
+        : {
+            agent: instantiateAgent(defineCoding, configured),
+            isShipped: true,
+            run: guard.config.policy ? inTime : (work) => work(),
+          },
       ...others.map(({ link, policy, run }) => ({ agent: link(configured), besides: policy, isShipped: false, run })),
     ],
     stateFor({ arguments: { path, cwd } }) {
