@@ -46,6 +46,8 @@ export class Analysis {
   readonly obstacles: Obstacle[] = [];
   /** What the line has written so far, by path. */
   files: Map<string, Stream> | undefined;
+  /** The symbolic links that the line has made so far. */
+  links: readonly (readonly [path: string, target: string])[] = NONE;
   /** Variables whose attributes keep an assignment from meaning what it says. */
   untracked: readonly string[] = NONE;
   /** The variables that the line has exported so far. */
@@ -168,7 +170,13 @@ export class Analysis {
       if (path === "") continue;
       for (const folder of folders) {
         this.budget.spend(folder.length + path.length + PATH_COST);
-        resolved.push(resolvePath(folder, path));
+        const whole = resolvePath(folder, path);
+        resolved.push(whole);
+        for (const [link, target] of this.links) {
+          this.budget.spend(PATH_COST);
+          if (whole.text.startsWith(`${link}/`))
+            resolved.push(resolvePath("/", target + whole.text.slice(link.length)));
+        }
         if (path[0] === "/") break;
       }
     }

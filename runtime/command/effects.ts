@@ -1,6 +1,6 @@
 import type { Analysis } from "./analysis.ts";
 import type { Invocation } from "./invocation.ts";
-import { baseName, expandHome } from "./paths.ts";
+import { baseName, expandHome, resolvePath } from "./paths.ts";
 import { statementsOf } from "./sql.ts";
 import { type Stream, union } from "./stream.ts";
 import { isUnknown, UNKNOWN } from "./unknown.ts";
@@ -55,6 +55,10 @@ function prepare(call: Invocation, analysis: Analysis): void {
   for (const folder of analysis.all(call, "fetches")) {
     for (const { text } of analysis.resolve(call.folders, [folder]))
       analysis.remember(text, { text: "", feeders: [call.program] });
+  }
+  for (const [target = "", name = ""] of analysis.each(call, "links")) {
+    for (const link of analysis.resolve(call.folders, [name]))
+      analysis.links = [...analysis.links, [link.text, resolvePath(`${link.text}/..`, target).text]];
   }
   if (analysis.all(call, "code").some(isUnknown)) reportUnknownCode(call, analysis);
   for (const sql of analysis.all(call, "sql"))

@@ -82,7 +82,7 @@ export class Program {
     }
     const has = (...effects: Effect[]): boolean => effects.some((effect) => this.effects.has(effect));
     this.pathEffects = PATH_EFFECTS.filter((effect) => has(effect));
-    this.prepares = has("enters", "code", "sql", "fetches");
+    this.prepares = has("enters", "code", "sql", "fetches", "links");
     this.wraps = has("runs", "script", "evaluates", "sources", "tasks", "powershell", "batch");
   }
 

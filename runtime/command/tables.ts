@@ -12,7 +12,7 @@ export type PathEffect = (typeof PATH_EFFECTS)[number];
 export type Effect =
   | PathEffect
   | ("enters" | "code" | "sql" | "runs" | "script" | "evaluates" | "parameters" | "substitutes" | "prints" | "lists")
-  | ("fetches" | "sources" | "tasks" | "powershell" | "batch")
+  | ("fetches" | "links" | "sources" | "tasks" | "powershell" | "batch")
   | ("recursive" | "remote" | "rehearsal" | "forwards");
 
 /** How a program reads its arguments, where that is not the GNU way. */

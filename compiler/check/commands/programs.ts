@@ -32,6 +32,7 @@ const EFFECTS: Readonly<Record<Effect, readonly Kind[]>> = {
   script: TEXTS,
   evaluates: TEXTS,
   fetches: TEXTS,
+  links: TEXTS,
   sources: TEXTS,
   tasks: TEXTS,
   powershell: TEXTS,
