@@ -31,7 +31,7 @@ test("lines are the same wherever the chunks end", async () => {
 test("input past the limit is refused", async () => {
   const megabyte = Buffer.alloc(2 ** 20, "x");
   const lines = await split([...Array<Buffer>(65).fill(megabyte), Buffer.from("\nnext")]);
-  expect(lines).toEqual([new Error("the line is larger than the limit of 64 MB"), "next"]);
+  expect(lines).toMatchObject([{ message: "the line is larger than the limit of 64 MB" }, "next"]);
 
   const path = join(scratch({ big: "" }), "big");
   truncateSync(path, MAX_INPUT_BYTES + 1);
