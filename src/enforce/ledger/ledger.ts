@@ -22,9 +22,6 @@ export interface LedgerOptions {
 /** What a host may add to the record of a verdict or a decision. */
 type Details = Pick<LedgerEntry, "argv" | "cwd" | "note" | "data">;
 
-/** Enough of a torn line to see what was being written. */
-const TORN_TAIL_CHARS = 65_536;
-
 const ROTATION = "rotation";
 
 /** Where a ledger's earlier records went. */
@@ -76,7 +73,7 @@ export class Ledger {
     const appended = this.#latest.then(() =>
       appendRecord(this.path, (torn) => ({
         ...content,
-        torn_tail: mask({ argv: [], note: torn?.slice(0, TORN_TAIL_CHARS) }).note,
+        torn_tail: mask({ argv: [], note: torn }).note,
       })),
     );
     this.#latest = appended.catch(() => {});
