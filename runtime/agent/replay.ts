@@ -23,12 +23,12 @@ export class Replay {
   readonly session = new Session();
   /** How the last call ended. */
   settlement: Settlement | undefined;
-  readonly #agent: Agent;
+  readonly agent: Agent;
   readonly #options: ReplayOptions;
   #now: number;
 
   constructor(agent: Agent<never, unknown> | Agent, options: ReplayOptions = {}) {
-    this.#agent = agent as Agent;
+    this.agent = agent as Agent;
     this.#options = options;
     this.#now = options.now ?? 0;
   }
@@ -40,20 +40,18 @@ export class Replay {
     if (step.at !== undefined) this.#now = millisecondsOf(step.at);
     const { session } = this;
     const now = this.#now;
-    if (!("tool" in step)) return this.#take(this.#agent.user(session, { text: step.user, now }));
+    if (!("tool" in step)) return this.#take(this.agent.user(session, { text: step.user, now }));
 
     const { tool, arguments: args, state = this.#options.state, result, error } = step;
     const { explain } = this.#options;
-    const judged = this.#agent.admit(session, { tool, arguments: args, state, now, explain, assume: !step.refused });
+    const judged = this.agent.admit(session, { tool, arguments: args, state, now, explain, assume: !step.refused });
     const verdict = judged.answer;
     if (step.refused)
-      this.#take(
-        this.#agent.refuse(session, { tool, arguments: verdict.repair.ok ? verdict.repair.value : args, now }),
-      );
+      this.#take(this.agent.refuse(session, { tool, arguments: verdict.repair.ok ? verdict.repair.value : args, now }));
     else this.#take(judged);
     const end = { id: verdict.id, result, error: error ?? undefined, now };
     const ends = !step.running && session.running(verdict.id);
-    this.settlement = ends ? this.#take(this.#agent.settle(session, end)) : undefined;
+    this.settlement = ends ? this.#take(this.agent.settle(session, end)) : undefined;
     return verdict;
   }
 

@@ -13,6 +13,8 @@ const policy = (cap) => `agent desk(state) {
 }`;
 const pay = (amount, more = {}) => ({ tool: "pay", arguments: { amount, ...more }, result: "paid" });
 
+const part = (id, at, amount) => ({ id, part: true, call: at, steps: [{ ...pay(amount), at }] });
+
 const claude = (time, name, input, sessionId = "s1") => ({
   type: "assistant",
   sessionId,
@@ -35,6 +37,8 @@ const cwd = scratch({
     { id: 2, state: { limits: { daily: 900 } }, steps: [pay(800), { tool: "look", result: "internal" }] },
     { id: "bad", steps: [pay(1), { at: 5 }] },
   ),
+  "first.ndjson": ndjson(part("a", 3, 70), part("b", 2, 1)),
+  "second.ndjson": ndjson(part("a", 1, 60)),
   "projects/app/s1.jsonl": ndjson(
     claude(1, "Bash", { command: "npm test" }),
     claude(3, "Bash", upload),
@@ -67,6 +71,18 @@ test("--json has a line for each session, and skipped lines go to standard error
     ],
   });
   expect(run.stderr).toContain("Skipped 1 line:\n  calls.ndjson:3: A step is an object");
+});
+
+test("recordings are joined by time, and each session goes when its last part has come", async () => {
+  const sessions = sessionsIn(await replay("first.ndjson second.ndjson --policy new.shield --state state.json --json"));
+  expect(sessions.map(({ id, calls }) => [id, ...calls.map(({ decision }) => decision)])).toEqual([
+    ["b", "allow"],
+    ["a", "allow", "deny"],
+  ]);
+});
+
+test("a missing state is named as the cause", async () => {
+  expect((await replay("calls.ndjson --policy new.shield")).stderr).toContain("pass --state FILE");
 });
 
 test("--against shows only what flips", async () => {

@@ -2,16 +2,14 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { MODES } from "../../../runtime/command/levels.ts";
 import { anchor } from "../../../runtime/values/anchor.ts";
 import { time } from "../../../runtime/values/time.ts";
+import { readFiles } from "../../enforce/replay/files.ts";
 import { type JudgedCall, judgeTranscript } from "../../enforce/replay/judge.ts";
 import { loadReplayPolicy, type PolicyOptions } from "../../enforce/replay/policies.ts";
 import { Tally } from "../../enforce/replay/tally.ts";
-import { type Found, TranscriptReader } from "../../enforce/replay/transcripts.ts";
 import { messageOf } from "../../system/errors.ts";
 import { findTranscripts } from "../../system/find.ts";
-import { inputChunks, readJsonInput } from "../../system/input.ts";
-import { lineBatches } from "../../system/lines.ts";
+import { readJsonInput } from "../../system/input.ts";
 import { plural, printError, write } from "../../system/output.ts";
-import { inputName } from "../../system/read.ts";
 import { Progress } from "../reports/progress.ts";
 import { describeReplay, describeSkipped } from "../reports/replay.ts";
 
@@ -50,16 +48,6 @@ function parseCount(text: string): number {
   return Number(text);
 }
 
-async function* read(files: readonly string[]): AsyncGenerator<Found[]> {
-  const reader = new TranscriptReader();
-  for (const file of files) {
-    const name = inputName(file);
-    for await (const lines of lineBatches(inputChunks(file))) yield lines.flatMap((line) => reader.line(name, line));
-    yield reader.endFile(name);
-  }
-  for (const transcript of reader.end()) yield [transcript];
-}
-
 function jsonLine(id: unknown, judged: readonly JudgedCall[], old?: readonly JudgedCall[]): string {
   const calls = judged.map(({ tool, decision, failed }, index) => {
     const before = old?.[index];
@@ -80,10 +68,10 @@ async function replay(paths: readonly string[], options: ReplayOptions): Promise
   const judging = { state, now: options.now, explain: !json };
 
   const tally = new Tally(json ? 0 : examples);
-  const progress = new Progress(
-    () => `Replayed ${plural(tally.calls, "call")} in ${plural(tally.sessions, "session")}`,
+  const progress = new Progress(() =>
+    tally.calls > 0 ? `Replayed ${plural(tally.calls, "call")} in ${plural(tally.sessions, "session")}` : "Reading",
   );
-  for await (const batch of read(files)) {
+  for await (const batch of readFiles(files)) {
     let output = "";
     for (const found of batch) {
       if ("problem" in found) {
@@ -105,6 +93,7 @@ async function replay(paths: readonly string[], options: ReplayOptions): Promise
   }
   progress.clear();
   if (tally.calls === 0) throw new Error(`there is no tool call to replay. ${describeSkipped(tally)}`.trim());
-  if (!json) await write(describeReplay(tally, against));
+  if (!json) await write(describeReplay(tally, options));
   else if (tally.skipped > 0) printError(describeSkipped(tally));
+  if (tally.lacksState) printError("rules read a state that some calls do not have; pass --state FILE");
 }

@@ -4,6 +4,11 @@ import { escapeControls, show } from "../../../runtime/values/show.ts";
 import type { Example, Group, Tally } from "../../enforce/replay/tally.ts";
 import { plural } from "../../system/output.ts";
 
+interface Policies {
+  readonly policy?: string | undefined;
+  readonly against?: string | undefined;
+}
+
 const MAX_LINES = 8;
 
 const some = (lines: readonly string[]): string[] => [...new Set(lines)].slice(0, MAX_LINES);
@@ -41,16 +46,16 @@ export function describeSkipped({ skipped, firstSkipped }: Tally): string {
   return [`Skipped ${plural(skipped, "line")}${skipped > reasons.length ? ", such as" : ""}:`, ...reasons].join("\n");
 }
 
-function summary({ calls, sessions, decisions, untouched, flips }: Tally, against: string | undefined): string[] {
+function summary({ calls, sessions, decisions, untouched, flips }: Tally, { policy, against }: Policies): string[] {
   const { allow, confirm, deny } = decisions;
-  const total = `Replayed ${plural(calls, "call")} in ${plural(sessions, "session")}: ${allow} allow, ${confirm} confirm, ${deny} deny.`;
+  const total = `Replayed ${plural(calls, "call")} in ${plural(sessions, "session")} under ${policy ?? "the hook's policy"}: ${allow} allow, ${confirm} confirm, ${deny} deny.`;
   if (against === undefined) return [total, `Every call is allowed in ${plural(untouched, "session")}.`];
   const counts = Array.from(flips, ([flip, count]) => `${count} ${flip}`).join(", ");
   return [total, counts ? `Decisions that flip from ${against}: ${counts}.` : `No decision flips from ${against}.`];
 }
 
 /** The counts come last, where they stay in view. */
-export function describeReplay(tally: Tally, against: string | undefined): string {
+export function describeReplay(tally: Tally, policies: Policies): string {
   const { groups } = tally;
   const examples = groups
     .filter(({ examples }) => examples.length > 0)
@@ -58,7 +63,7 @@ export function describeReplay(tally: Tally, against: string | undefined): strin
       `${rule}: ${plural(calls, "call")} (${[...effects].join(", ")})`,
       ...examples.flatMap(describeExample),
     ]);
-  const sections = [...examples, ...(groups.length > 0 ? [table(groups)] : []), summary(tally, against)];
+  const sections = [...examples, ...(groups.length > 0 ? [table(groups)] : []), summary(tally, policies)];
   const text = sections.map((lines) => lines.map(escapeControls).join("\n")).join("\n\n");
   return `${[text, describeSkipped(tally)].join("\n").trimEnd()}\n`;
 }

@@ -30,6 +30,8 @@ export interface Opinion {
   readonly call: CallStep;
   readonly verdict: AgentVerdict;
   readonly settlement: Settlement | undefined;
+  /** It objected to a call whose rules read a state, and there was none. */
+  readonly lacksState: boolean;
 }
 
 export interface JudgedCall {
@@ -66,8 +68,11 @@ export function judgeTranscript(
     }
     const opinions: Opinion[] = [];
     for (const call of policy.callsOf?.(step) ?? [step]) {
-      for (const replay of replays)
-        opinions.push({ call, verdict: replay.step(call) as AgentVerdict, settlement: replay.settlement });
+      for (const replay of replays) {
+        const verdict = replay.step(call) as AgentVerdict;
+        const lacksState = !verdict.valid && !(call.state ?? state) && replay.agent.tool(call.tool).readsState;
+        opinions.push({ call, verdict, settlement: replay.settlement, lacksState });
+      }
     }
     calls.push(judged(opinions));
   }

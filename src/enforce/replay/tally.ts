@@ -35,6 +35,7 @@ export class Tally {
   /** Sessions in which every call is allowed. */
   untouched = 0;
   readonly flips = new Map<string, number>();
+  lacksState = false;
   skipped = 0;
   readonly firstSkipped: Skipped[] = [];
   readonly #groups = new Map<string, Group>();
@@ -61,6 +62,7 @@ export class Tally {
     if (calls.every(({ decision }) => decision === "allow")) this.untouched++;
     calls.forEach((call, index) => {
       this.decisions[call.decision]++;
+      this.lacksState ||= call.opinions.some(({ lacksState }) => lacksState);
       const at = { transcript, position: index + 1 };
       const before = old?.[index];
       if (!before) this.#addObjections(call, at);

@@ -35,6 +35,8 @@ interface Gathering {
   lastFile: string;
 }
 
+const keyOf = (kind: Gathering["kind"], id: unknown): string => JSON.stringify([kind, id]);
+
 const NO_SESSION = "it is not a session with `steps`, a list of messages or a record of Claude Code";
 
 const MAX_DOCUMENT = 64 * 2 ** 20;
@@ -58,12 +60,30 @@ function parse(text: string): unknown {
  */
 export class TranscriptReader {
   readonly #gatherings = new Map<string, Gathering>();
-  /** A recording repeats its state, and is held until the end. */
-  readonly #states = new Map<string, unknown>();
+  /** How many parts of each recorded session are still to come, where they have been counted. */
+  readonly #partsLeft = new Map<string, number>();
+  /** A recording repeats its state on every call. */
+  #lastState: { readonly text?: string; readonly value?: unknown } = {};
   #lines = 0;
   #isAtStart = true;
   /** The lines so far, if the file seems to be one JSON value. */
   #document: { readonly lines: string[]; size: number } | undefined;
+
+  /**
+   * Says whether the line is a part of a recorded session. Such a session is held until `end`, unless every line has
+   * been through this first.
+   */
+  countPart(text: string): boolean {
+    try {
+      const record = text.includes('"part"') && parse(text);
+      if (!isObject(record) || record.part === undefined || !Array.isArray(record.steps)) return false;
+      const key = keyOf("recording", record.id);
+      this.#partsLeft.set(key, (this.#partsLeft.get(key) ?? 0) + 1);
+      return true;
+    } catch {
+      return false;
+    }
+  }
 
   /** An error stands for a line that could not be read. */
   line(file: string, text: string | Error): Found[] {
@@ -126,9 +146,9 @@ export class TranscriptReader {
     const record: Fields = isObject(value) ? value : { messages: value };
     const { id = defaultId, state, steps, messages = record.input } = record;
     if (Array.isArray(steps)) {
-      if (record.part === undefined) return [{ id, place, state, steps }];
-      this.#addPart(this.#gather("recording", id, place), record, steps);
-    } else if (isClaudeRecord(record)) {
+      return record.part === undefined ? [{ id, place, state, steps }] : this.#addPart(record, steps, place);
+    }
+    if (isClaudeRecord(record)) {
       const { sessionId = place.file, message } = record;
       if (isObject(message)) addClaudeRecord(this.#gather("claude", sessionId, place), record, message);
     } else if (isMessage(record)) {
@@ -144,8 +164,12 @@ export class TranscriptReader {
   }
 
   /** As `Recording` writes it. A call that is judged again after a yes takes the place of the one that asked. */
-  #addPart(steps: Steps, { call, end }: Fields, added: readonly unknown[]): void {
+  #addPart({ id, call, end }: Fields, added: readonly unknown[], place: Place): Found[] {
+    const key = keyOf("recording", id);
+    const left = this.#partsLeft.get(key);
+    if (left === 0) throw new Error("it was added after the replay began");
     if (!added.every(isObject)) throw new Error("a step is not an object");
+    const steps = this.#gather("recording", id, place);
     for (const fields of added) {
       const step = { ...fields, state: this.#shared(fields.state) } as Step;
       steps.forget(call);
@@ -153,16 +177,19 @@ export class TranscriptReader {
       else steps.start(call, step);
     }
     if (isObject(end)) steps.end(call, end);
+    if (left !== undefined) this.#partsLeft.set(key, left - 1);
+    return left === 1 ? [this.#finish(key)] : [];
   }
 
-  #shared(state: unknown): unknown {
-    const text = JSON.stringify(state);
-    if (!this.#states.has(text)) this.#states.set(text, state);
-    return this.#states.get(text);
+  #shared(value: unknown): unknown {
+    if (value === undefined) return undefined;
+    const text = JSON.stringify(value);
+    if (text !== this.#lastState.text) this.#lastState = { text, value };
+    return this.#lastState.value;
   }
 
   #gather(kind: Gathering["kind"], id: unknown, place: Place): Steps {
-    const key = JSON.stringify([kind, id]);
+    const key = keyOf(kind, id);
     const gathering = this.#gatherings.get(key) ?? { kind, id, place, steps: new Steps(), lastFile: place.file };
     this.#gatherings.set(key, gathering);
     gathering.lastFile = place.file;
@@ -170,12 +197,13 @@ export class TranscriptReader {
   }
 
   #release(isWhole: (gathering: Gathering) => boolean): Transcript[] {
-    return [...this.#gatherings].flatMap(([key, gathering]) => {
-      if (!isWhole(gathering)) return [];
-      this.#gatherings.delete(key);
-      const { kind, id, place, steps } = gathering;
-      return { id, place, steps: steps.byTime(), ...(kind === "claude" && { host: kind }) };
-    });
+    return [...this.#gatherings].flatMap(([key, gathering]) => (isWhole(gathering) ? this.#finish(key) : []));
+  }
+
+  #finish(key: string): Transcript {
+    const { kind, id, place, steps } = this.#gatherings.get(key) as Gathering;
+    this.#gatherings.delete(key);
+    return { id, place, steps: steps.byTime(), ...(kind === "claude" && { host: kind }) };
   }
 }
 
