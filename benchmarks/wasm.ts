@@ -1,7 +1,7 @@
 // A built .wasm: its size, its time per call beside OPA's, and its memory. Needs `opa` on PATH.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { anchor, loadWasm } from "../dist/wasm.js";
@@ -14,16 +14,19 @@ const folder = mkdtempSync(join(tmpdir(), "shield-wasm-"));
 
 function build(policy: string, ...flags: string[]): Uint8Array {
   const shield = join(import.meta.dirname, "../dist/shield.cjs");
-  const args = ["build", `shieldlang/rulesets/${policy}.shield`, "--target=wasm", "-o", folder, "--json", ...flags];
+  const args = ["build", `${policy}.shield`, "--target=wasm", "-o", folder, "--json", ...flags];
   return readFileSync(JSON.parse(execFileSync(process.execPath, [shield, ...args], { encoding: "utf8" })).files[0]);
 }
 
 const { state, proposals } = healthcare;
 const modules = {
-  "healthcare example": build("examples/healthcare"),
-  "healthcare example, `--no-repair`": build("examples/healthcare", "--no-repair"),
-  "standard command policy": build("commands"),
+  "healthcare example": build("shieldlang/rulesets/examples/healthcare"),
+  "healthcare example, `--no-repair`": build("shieldlang/rulesets/examples/healthcare", "--no-repair"),
+  "standard command policy": build("shieldlang/rulesets/commands"),
+  "support agent": build("shieldlang/rulesets/examples/support"),
 };
+writeFileSync(join(folder, "one.shield"), "ruleset dosing(p, s) { rule max { require p.dose_mg <= s.max_dose_mg } }");
+const oneRule = new Instance(await compileModule(build(join(folder, "one"))));
 const opa = await buildOpa(folder, state).finally(() => rmSync(folder, { recursive: true }));
 
 const rows: (string | number)[][] = [];
@@ -36,7 +39,7 @@ console.log(table(["Module", "Size (KB)", "New instance (ms)"], rows));
 const { dosing } = await loadWasm<"dosing">(modules["healthcare example"]);
 const { standard } = await loadWasm<"standard">(modules["standard command policy"]);
 const raw = new Instance(await compileModule(modules["healthcare example"]));
-raw.call(JSON.stringify({ call: "anchor", state }));
+for (const instance of [raw, oneRule]) instance.call(JSON.stringify({ call: "anchor", state }));
 const patient = anchor(state);
 const proposal = (iteration: number): unknown => proposals[iteration % proposals.length];
 const texts = proposals.map((input) => JSON.stringify(input));
@@ -49,6 +52,7 @@ assert.deepEqual(
 
 const times = compare({
   "OPA, text to text": (i) => opa(text(i)),
+  "One rule's `check`, text to text": (i) => oneRule.call(requests[i % requests.length] as string),
   "`check`, text to text": (i) => raw.call(requests[i % requests.length] as string),
   "OPA, value to value": (i) => JSON.parse(opa(JSON.stringify(proposal(i))))[0].result,
   "`check`, value to value": (i) => dosing.check(proposal(i), patient),
@@ -65,6 +69,17 @@ console.log(
     Object.entries(times).map(([name, time]) => [name, time / 1000, /check.* to /.test(name) ? time / peer(name) : ""]),
   ),
 );
+
+const orders = Array.from({ length: 10_000 }, (_, n) => ({
+  id: `order-${n}`,
+  total: n + 0.25,
+  customer: { name: `Customer ${n}`, city: "Zürich" },
+  tags: ["paid", "sent"],
+}));
+const large = JSON.stringify({ call: "anchor", state: { orders } });
+const release = (reply: string) => oneRule.call(`{"call":"release","anchor":${JSON.parse(reply).result.anchor}}`);
+const loading = compare({ load: () => release(oneRule.call(large)) }).load;
+console.log(table(["State (MB)", "Anchoring (ms for each MB)"], [[large.length / 1e6, loading / large.length]]));
 
 const memory: (string | number)[][] = [];
 for (let calls = 1; calls <= 1_000_000; calls++) {

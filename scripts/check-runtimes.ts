@@ -30,10 +30,11 @@ function writeProject(): void {
   write("replay.js", transformSync(readFileSync(join(CHECKOUT, "test/conformance/replay.ts")), { loader: "ts" }).code);
   write(
     "suite.js",
-    `import { replay } from "./replay.js";
+    `import { Session } from "shieldlang/runtime";
+    import { replayer } from "./replay.js";
     ${parts.map(({ name }, index) => `import * as policy${index} from "./${name}.js";`).join("\n")}
     const parts = [${parts.map(({ requests }, index) => `[policy${index}, ${JSON.stringify(requests)}]`)}];
-    export const run = () => parts.flatMap(([policy, requests]) => requests.map((r) => replay(policy, r))).join("\\n");`,
+    export const run = () => parts.flatMap(([policy, requests]) => requests.map(replayer(policy, Session))).join("\\n");`,
   );
   write("print.js", 'import { run } from "./suite.js"; console.log(run());');
   write("serve.js", 'import { run } from "./suite.js"; export default { fetch: () => new Response(run()) };');

@@ -4,10 +4,14 @@ import { join } from "node:path";
 import { compileProgram } from "../../compiler/index.ts";
 import type { Program } from "../../compiler/ir/program.ts";
 import { runTests } from "../../compiler/run-tests.ts";
-import type { DecideOptions } from "../../runtime/index.ts";
+import { type DecideOptions, Session } from "../../runtime/index.ts";
 import type { Request } from "../../src/enforce/protocol/messages.ts";
+import { link } from "../../src/library/compile.ts";
 import { fileResolver, readSource } from "../../src/system/resolver.ts";
 import { SHIPPED } from "../../src/system/shipped.ts";
+import { AGENT, CONVERSATIONS, POLICY, STATE } from "../doors/conversations.ts";
+import { ERRORS, HOLDS, INPUT } from "../rules/builtin-cases.ts";
+import { replayer } from "./replay.ts";
 
 export interface Part {
   readonly name: string;
@@ -34,15 +38,41 @@ const corpus = <Case>(area: string): Case[] =>
     .split("\n")
     .map((line) => JSON.parse(line));
 
+let sessions = 0;
+
+/** The requests of a host that plays a transcript's steps, a second apart. Each question gets a yes, unless scripted. */
+function conversation(policy: object, agent: string, steps: unknown, usualState: unknown): Request[] {
+  const session = `session ${++sessions}`;
+  const requests: Request[] = [];
+  const replay = replayer(policy, Session);
+  function send(method: string, fields: object) {
+    requests.push({ call: `${agent}.${method}`, session, now: 1_900_000_000_000 + 1000 * requests.length, ...fields });
+    return JSON.parse(replay(JSON.stringify(requests.at(-1)))).result;
+  }
+  for (const { user, tool, arguments: input, state = usualState, result, error, expected } of steps as Record<
+    string,
+    unknown
+  >[]) {
+    let verdict = user === undefined ? send("admit", { tool, input, state }) : send("user", { input: user });
+    const { id, decision } = verdict;
+    if (expected === "confirm: no") send("refuse", { id });
+    else if (decision === "confirm") verdict = send("approve", { id, state });
+    if (verdict.valid) send("settle", error === undefined ? { id, result } : { id, error });
+  }
+  return requests;
+}
+
 /** Builds leave `test` blocks out, so this runs them here, and gives a request for each method that a call could use. */
 function callsInTests(program: Program): Request[] {
   const calls: Request[] = [];
+  const policy = link(program);
   function onRun(name: string, input: unknown, context: unknown): void {
     const add = (methods: readonly string[], rest?: object) =>
       calls.push(...methods.map((method) => ({ call: `${name}.${method}`, input, ...rest })));
     const kind = program.declarations.find((each) => each.name === name)?.kind;
     if (kind === "ruleset") add(["check", "validate", "guard"], { state: context });
     if (kind === "contract") add(["is", "repair"]);
+    if (kind === "agent" && name in policy) calls.push(...conversation(policy, name, input, context));
     if (kind !== "commands") return;
     const { state, ...options } = (context ?? {}) as DecideOptions;
     add(["decide"], { state, options });
@@ -92,12 +122,28 @@ function repairCorpus(): Part {
   return part("repair-corpus", compileProgram({ path: "corpus.shield", text }, { resolve }).program, requests);
 }
 
+function conversations(): Part {
+  const program = compileFile(POLICY);
+  const policy = link(program);
+  const requests = Object.values(CONVERSATIONS).flatMap((steps) => conversation(policy, AGENT, steps, STATE));
+  return part("conversations", program, requests);
+}
+
+function builtIns(): Part {
+  const conditions = [...HOLDS, ...ERRORS.map((value) => `${value} is null`)];
+  const text = conditions.map((it, index) => `ruleset r${index}(p, s) { rule it { require ${it} } }`).join("\n");
+  const requests = conditions.map((_, index) => ({ call: `r${index}.validate`, input: INPUT, state: INPUT }));
+  return part("built-ins", compileProgram({ path: "built-ins.shield", text }, fileResolver).program, requests);
+}
+
 export const conformanceSuite = (): Part[] => [
   testBlocks(
     "shipped-tests",
     Object.keys(SHIPPED).filter((path) => path.endsWith(".shield")),
   ),
   testBlocks("engine-differences", [join(import.meta.dirname, "fixtures/engines.shield")]),
+  builtIns(),
+  conversations(),
   commandCorpus(),
   repairCorpus(),
 ];
