@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { transformSync } from "esbuild";
 import { asModule, emitModule } from "../compiler/emit/index.ts";
 import { buildWasm } from "../src/build/wasm/build.ts";
@@ -23,8 +23,10 @@ function writeProject(): void {
   for (const name of ["package.json", "dist"]) {
     cpSync(join(CHECKOUT, name), join(project, "node_modules/shieldlang", name), { recursive: true });
   }
-  const fraction = "node_modules/fraction.js";
-  cpSync(join(CHECKOUT, fraction), join(project, fraction), { recursive: true });
+  const [, ...installed] = run(CHECKOUT, ["npm", "ls", "--all", "--parseable", "--omit=dev", "--omit=peer"])
+    .trim()
+    .split("\n");
+  for (const folder of installed) cpSync(folder, join(project, relative(CHECKOUT, folder)), { recursive: true });
   write("package.json", JSON.stringify({ type: "module", dependencies: { shieldlang: "*" } }));
   for (const { name, program } of parts) write(`${name}.js`, asModule(emitModule(program)).code);
   write("replay.js", transformSync(readFileSync(join(CHECKOUT, "test/conformance/replay.ts")), { loader: "ts" }).code);

@@ -10,6 +10,8 @@ export interface EmitOptions {
   readonly optimize: boolean;
   /** Without it, `repair` and `guard` accept only what is already valid, and bundles are smaller. */
   readonly repair: boolean;
+  /** No other code runs in the realm, and all input is parsed JSON. Only an interpreter gains by knowing that. */
+  readonly sealed?: boolean;
 }
 
 export interface ModuleText {

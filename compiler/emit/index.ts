@@ -24,9 +24,9 @@ export {
 /** The code for a program's exports. Its tests are left out. */
 export function emitModule(
   program: Program,
-  { optimize = true, repair = true }: Partial<EmitOptions> = {},
+  { optimize = true, repair = true, sealed = false }: Partial<EmitOptions> = {},
 ): EmittedModule {
-  const module = new ModuleBuilder(program, { optimize, repair });
+  const module = new ModuleBuilder(program, { optimize, repair, sealed });
   const exports = program.exports.map((id) => {
     const { name, kind } = module.declaration(id);
     return { name, kind, local: emitDeclaration(module, id) };

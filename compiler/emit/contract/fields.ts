@@ -27,7 +27,7 @@ export function loadFields(module: ModuleBuilder, locals: readonly Local[], ifUn
   ];
   return [
     ...plain.map(({ field, name }) => js`let ${name} = ${member(js`value`, field.name)};`),
-    js`if (${join(doubts, js` || `)}) {`,
+    js`if (${module.options.sealed ? js`value.__proto__ !== Object.prototype` : join(doubts, js` || `)}) {`,
     ...ifUnusual,
     ...plain.map((local) => js`${local.name} = ${readOwn(local)};`),
     js`}`,

@@ -155,8 +155,9 @@ class ValidatorWriter {
     // A field that is set to `undefined` is absent, but still has a key.
     const written = isWithin(optional.map(({ field }) => js`Object.hasOwn(value, ${field.name})`));
     return [
-      js`let keys = 0;`,
-      js`for (const key in value) if (Object.prototype.hasOwnProperty.call(value, key)) keys++;`,
+      this.#module.options.sealed
+        ? js`const keys = Object.keys(value).length;`
+        : js`let keys = 0;\nfor (const key in value) if (Object.prototype.hasOwnProperty.call(value, key)) keys++;`,
       optional.length > 0 ? js`return ${given} || ${written};` : js`return ${given};`,
     ];
   }

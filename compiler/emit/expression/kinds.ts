@@ -19,9 +19,13 @@ export function emitIsLiteral(block: Block, node: Node, given: Js): Js {
     const tests = [
       // With `?.` in place of this, V8 would forget the layout.
       ...(inner.frame.graph.proves(subject, ["object"]) ? [] : [js`${value} != null`]),
-      js`${member(value, "constructor")} === Object`,
-      js`Object.getPrototypeOf(${value}) === Object.prototype`,
-      js`${member(value, "toJSON")} === undefined`,
+      ...(inner.module.options.sealed
+        ? [js`(${value}).__proto__ === Object.prototype`]
+        : [
+            js`${member(value, "constructor")} === Object`,
+            js`Object.getPrototypeOf(${value}) === Object.prototype`,
+            js`${member(value, "toJSON")} === undefined`,
+          ]),
     ];
     return [inner.constant("isLiteral", join(tests, js` && `))];
   };

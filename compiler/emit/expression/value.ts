@@ -55,6 +55,8 @@ function emitOwnField(block: Block, of: Node, name: string): Js {
   const object = emitValue(block, of);
   const own = js`${block.module.runtime("own")}(${object}, ${name})`;
   if (block.frame.isCompact) return own;
+  if (block.module.options.sealed)
+    return name in Object.prototype ? own : js`${emitIsLiteral(block, of, object)} ? ${member(object, name)} : ${own}`;
   // This test costs nothing once optimised, where `Object.hasOwn` is always a call.
   return js`${emitIsLiteral(block, of, object)} && !(${name} in Object.prototype) ? ${member(object, name)} : ${own}`;
 }

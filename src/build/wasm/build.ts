@@ -32,7 +32,7 @@ export async function buildWasm(program: Program, { repair }: { readonly repair:
     FEATURE,
     () => Promise.all([import("quickjs-wasi"), import("binaryen")]),
   );
-  const emitted = emitModule(program, { repair });
+  const emitted = emitModule(program, { repair, sealed: true });
   if (emitted.runtime.includes("localInZone")) {
     throw new Error(
       `${program.file} cannot be built as WebAssembly, because its engine has no time zone data for \`local\`. ` +
@@ -41,7 +41,9 @@ export async function buildWasm(program: Program, { repair }: { readonly repair:
   }
   const scripts = scriptsFor(emitted.runtime);
   const notices = [...scripts, "engine"].map((name) => `${name}.md`);
+  // QuickJS reads a variable sooner than a global.
   const script = `(function () {
+const { Array, Number, Object } = globalThis;
 ${scripts.map(guestFile).join("\n")}
 const policy = (function (runtime) {\n${asFunctionBody(emitted)}\n})(guest.runtime);
 return guest.serve(policy, guest.runtime, ${JSON.stringify(agentsThatNeedTime(program))});

@@ -64,6 +64,7 @@ class Linker {
       );
     }
     for (const info of glue) this.#addFunction(info);
+    this.#dropCompiler();
     this.#addGlobals(bytecode.length);
     this.#setMemory(bytecode);
     module.setStart(module.getFunction("start"));
@@ -97,6 +98,19 @@ class Linker {
     module.removeFunction(hooked.name);
     const extended = module.block(null, [this.#forward(name, info), hooked.body], hooked.results);
     module.addFunction(hooked.name, hooked.params, hooked.results, hooked.vars, extended);
+  }
+
+  /** A module runs only bytecode. The compiler is reached through the one table slot that turning on `eval` stores. */
+  #dropCompiler(): void {
+    const [binaryen, module] = [this.#binaryen, this.#module];
+    const firstConstant = (code: Binaryen.ExpressionRef): number =>
+      Number(/i32\.const (\d+)/.exec(binaryen.emitText(code))?.[1]);
+    const enabler = binaryen.getFunctionInfo(module.getFunction(this.#engineName("JS_AddIntrinsicEval")));
+    const table = binaryen.getElementSegmentInfo(module.getElementSegmentByIndex(0));
+    const compiler = table.data[firstConstant(enabler.body) - firstConstant(table.offset)] as string;
+    const { params, results } = binaryen.getFunctionInfo(module.getFunction(compiler));
+    module.removeFunction(compiler);
+    module.addFunction(compiler, params, results, [], module.unreachable());
   }
 
   #addGlobals(bytecodeSize: number): void {
