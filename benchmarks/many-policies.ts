@@ -26,6 +26,10 @@ function tenant(n: number) {
     policy,
     state: anchor(state),
     peer: jsonLogic(rules, state),
+    byHand: new Function(
+      "s",
+      `return (p) => p.${amount} > 0 && p.${amount} * 1.2 <= s.${limit} && !s.blocked.includes(p.${kind});`,
+    )(state),
     inputs,
     texts: inputs.map((input) => JSON.stringify(input)),
   };
@@ -38,6 +42,7 @@ const rows = [1, 100].map((count) => {
   const times = compare(
     {
       peer: (i) => at(i).peer(at(i).inputs[input(i)]),
+      byHand: (i) => at(i).byHand(at(i).inputs[input(i)]),
       check: (i) => at(i).policy.check(at(i).inputs[input(i)], at(i).state),
       validate: (i) => at(i).policy.validate(at(i).inputs[input(i)], at(i).state),
       guard: (i) => at(i).policy.guard(at(i).texts[input(i)], at(i).state),
@@ -50,7 +55,15 @@ const rows = [1, 100].map((count) => {
 
 console.log(
   table(
-    ["Policies", "json-logic-engine (ns)", "check", "validate", "guard, from text", "`JSON.parse` of that text"],
+    [
+      "Policies",
+      "json-logic-engine (ns)",
+      "by hand, with no checks",
+      "check",
+      "validate",
+      "guard, from text",
+      "`JSON.parse` of that text",
+    ],
     rows,
   ),
 );
