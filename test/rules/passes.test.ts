@@ -34,6 +34,7 @@ function ruleset(next: (choices: number) => number, typed: boolean): string {
       ? `${root()}.rows`
       : pick([
           () => `${rows()}.filter(kept => ${rowTest("kept")})`,
+          () => `${rows()}.filter(kept => kept.id > 4)`,
           () => `${rows()}.map(same => same)`,
           () => `[...p.rows, ...${root()}.spare]`,
           () => `(p.a > 1 ? p.spare : ${root()}.rows)`,
@@ -45,6 +46,7 @@ function ruleset(next: (choices: number) => number, typed: boolean): string {
       `${root()}.b`,
       `(${root()}.o ?? 1)`,
       `(p.a > 1 ? s.${typed ? "rows[1].id" : "o"} : 1)`,
+      "(has(p.o) ? p.o * p.o : 1)",
       "s.a * 0.1",
       "(p.a > 1 ? 1 / s.a : 0)",
       "7",
@@ -64,10 +66,12 @@ function ruleset(next: (choices: number) => number, typed: boolean): string {
     pick([
       () => `${number()} <= ${number()} + ${pick([1, 5, 30])}`,
       () => `${number()} != ${number()}`,
+      () => `${rows()}.filter(kept => kept.id > 3).all((row, at) => at < ${1 + next(2)})`,
       () => `${rows()}.all(row => ${rowTest("row")})`,
       () => `not ${rows()}.any(row => not (${rowTest("row")}))`,
       () => `(${condition()} ${pick(["and", "or"])} ${condition()})`,
-      () => pick(["p.s != s.s", 'p.s.lower() != "b"', "seen(p.a)", "present(s.s)", "p.rows != s.rows"]),
+      () => `seen(${scalar()})`,
+      () => pick(["p.s != s.s", 'p.s.lower() != "b"', "present(s.s)", "p.rows != s.rows"]),
     ])();
   const rule = (at: number): string => {
     const [gate, ending] = pick([...Array(6).fill(["", ""]), ["gate", ""], ["", 'else warn "w"']]);
