@@ -1,11 +1,12 @@
 import type { Span } from "../grammar/diagnostic.ts";
 import type { Externs } from "../runtime/types.ts";
 import { ITERATIONS, isMapping } from "./builtins/index.ts";
+import type { ResultClause } from "./ir/agent.ts";
 import type { Expr } from "./ir/expression.ts";
 import type { Declaration, Extern, Program } from "./ir/program.ts";
 import { ANY } from "./shapes.ts";
 
-/** A test that is not made of others by `and`, `or` or `not`. */
+/** A test that is not made of others by `and`, `or`, `not` or `? :`. */
 export interface Condition {
   readonly expr: Expr;
   /** The id of the declaration in which it was found. Inherited rules are found in each heir. */
@@ -32,10 +33,11 @@ const watcher = (span: Span): Extern => ({
 });
 
 /** The keys of the IR under which a test stands. Under `operand` and `operands` only for `not`, `and` and `or`. */
-function holdsTests(node: Partial<Expr>, key: string): boolean {
+function holdsTests(node: Partial<Expr | ResultClause>, key: string): boolean {
   if (node.kind === "iterate" && node.name && key === "body")
     return !isMapping(node.name) && ITERATIONS[node.name].body === "bool";
   if (node.kind === "and" || node.kind === "or" || node.kind === "not") return key.startsWith("operand");
+  if (node.kind === "fails") return key === "value";
   return key === "when" || key === "require" || key === "condition";
 }
 
@@ -50,10 +52,17 @@ export function watchConditions(program: Program, isWanted = (_: Declaration): b
   const conditions: Condition[] = [];
 
   function watch(expr: Expr, declaration: string): Expr {
-    if (["and", "or", "not", "literal"].includes(expr.kind)) return rewrite(expr, declaration);
     const { span } = expr;
+    if (expr.kind === "conditional") {
+      const part = (key: "condition" | "ifTrue" | "ifFalse"): Expr => watch(expr[key], declaration);
+      return { ...expr, condition: part("condition"), ifTrue: part("ifTrue"), ifFalse: part("ifFalse") };
+    }
+    // `a not in b` is written as one test.
+    const isNotIn = expr.kind === "not" && expr.operand.span.start === span.start;
+    if (!isNotIn && ["and", "or", "not", "literal"].includes(expr.kind)) return rewrite(expr, declaration);
     const position: Expr = { kind: "literal", value: conditions.push({ expr, declaration }) - 1, span };
-    return { kind: "call", ref: WATCH, args: [position, rewrite(expr, declaration)], span };
+    const inner = isNotIn ? { ...expr, operand: rewrite(expr.operand, declaration) } : rewrite(expr, declaration);
+    return { kind: "call", ref: WATCH, args: [position, inner], span };
   }
 
   function rewrite<Part>(part: Part, declaration: string): Part {

@@ -2,7 +2,9 @@ import type { Span } from "../grammar/diagnostic.ts";
 import { fitsAny } from "../runtime/agent/patterns.ts";
 import type { AgentVerdict, Decision, Settlement, Verdict } from "../runtime/index.ts";
 import { type AgentBlock, allMembers } from "./ir/agent.ts";
-import type { Declaration, Program } from "./ir/program.ts";
+import type { CommandRule, PrefixRule } from "./ir/commands.ts";
+import type { Expr } from "./ir/expression.ts";
+import type { Declaration, Program, Rule } from "./ir/program.ts";
 
 export interface RuleCoverage {
   readonly ruleset: string;
@@ -10,6 +12,12 @@ export interface RuleCoverage {
   readonly span: Span;
   passed: boolean;
   failed: boolean;
+}
+
+export interface ConditionCoverage {
+  readonly span: Span;
+  readonly wasTrue: boolean;
+  readonly wasFalse: boolean;
 }
 
 /** Which rules the tests have seen pass, and fail. A command rule fails when it fires. */
@@ -73,7 +81,7 @@ export class Coverage {
 
 const rulesIn = (block: AgentBlock) => allMembers(block).filter((member) => member.kind === "rule");
 
-function ownRules(declaration: Declaration): readonly { readonly name: string; readonly span: Span }[] {
+function ownRules(declaration: Declaration): readonly (Rule | PrefixRule | CommandRule)[] {
   if (declaration.kind === "ruleset") return declaration.members.filter((member) => member.kind === "rule");
   if (declaration.kind === "agent") return declaration.blocks.flatMap(rulesIn);
   if (declaration.kind !== "commands") return [];
@@ -82,4 +90,16 @@ function ownRules(declaration: Declaration): readonly { readonly name: string; r
     const outcome = rule.kind === "prefix" ? rule : rule.outcome;
     return !("decision" in outcome) || outcome.decision !== "allow";
   });
+}
+
+const throughNot = (expr: Expr): Span[] => [expr.span, ...(expr.kind === "not" ? throughNot(expr.operand) : [])];
+
+/** The places of conditions that are all that their rule asks. The rule's own coverage stands for them. */
+export function loneConditions({ declarations }: Program): Set<Span> {
+  const conditions = declarations.flatMap(ownRules).flatMap((rule) => {
+    if (rule.kind === "prefix" || rule.loop) return [];
+    if (rule.kind === "command-rule" || rule.require.kind === "literal") return rule.when ?? [];
+    return rule.when ? [] : rule.require;
+  });
+  return new Set(conditions.flatMap(throughNot));
 }

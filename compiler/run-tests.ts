@@ -17,7 +17,8 @@ import {
   toPlain,
 } from "../runtime/index.ts";
 import { ModuleBuilder } from "./code/module.ts";
-import { Coverage, type RuleCoverage } from "./coverage.ts";
+import { watchConditions } from "./conditions.ts";
+import { type ConditionCoverage, Coverage, loneConditions, type RuleCoverage } from "./coverage.ts";
 import { emitModule } from "./emit/index.ts";
 import { type Expectation, emitExpectations } from "./emit/tests.ts";
 import { instantiate } from "./emit/wrap.ts";
@@ -139,4 +140,23 @@ export function runTests(program: Program, { externs = {}, onRun }: TestOptions 
     failures: expectations[at]?.flatMap(check) ?? [],
   }));
   return { tests, coverage: coverage.rules() };
+}
+
+/** Runs the tests once more, on code that notes which way each condition of the wanted files goes. */
+export function coverConditions(
+  program: Program,
+  externs: Externs,
+  isWanted: (file: string) => boolean,
+): readonly ConditionCoverage[] {
+  if (!program.declarations.some(({ span }) => isWanted(span.file))) return [];
+  const watched = watchConditions(program);
+  const seen = watched.conditions.map(({ expr }) => ({ expr, wasTrue: false, wasFalse: false }));
+  const watchers = watched.externs((at, truth) => {
+    (seen[at] as (typeof seen)[number])[truth ? "wasTrue" : "wasFalse"] = true;
+  });
+  runTests(watched.program, { externs: { ...externs, ...watchers } });
+  const lone = loneConditions(program);
+  return seen
+    .filter(({ expr }) => isWanted(expr.span.file) && expr.kind !== "constant" && !lone.has(expr.span))
+    .map(({ expr, ...ways }) => ({ span: expr.span, ...ways }));
 }

@@ -25,9 +25,10 @@ jobs:
       - name: Check
         if: ${{ !cancelled() }}
         run: npx --no shield check --format github .
+      # Every test runs, and the files that the pull request changes must be covered.
       - name: Test
         if: ${{ !cancelled() }}
-        run: npx --no shield test --coverage .
+        run: npx --no shield test --changed HEAD^1 --min-coverage 80 .
       # Add `--fail-on looser` to fail the job unless it is proved that nothing new gets through.
       - name: Diff
         if: ${{ !cancelled() }}

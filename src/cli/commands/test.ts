@@ -1,14 +1,20 @@
+import { realpathSync } from "node:fs";
 import { type Command, InvalidArgumentError, Option } from "commander";
+import type { Source } from "../../../compiler/check/index.ts";
 import { compileProgram } from "../../../compiler/index.ts";
-import { runTests } from "../../../compiler/run-tests.ts";
+import { coverConditions, runTests } from "../../../compiler/run-tests.ts";
+import type { Span } from "../../../grammar/diagnostic.ts";
+import { normalizeSource } from "../../../grammar/parse.ts";
 import type { Externs } from "../../../runtime/types.ts";
+import { Revision } from "../../author/diff/git.ts";
 import { locator } from "../../author/findings.ts";
 import { EXIT } from "../../system/exit.ts";
 import { loadExterns } from "../../system/externs.ts";
 import { findPolicies } from "../../system/find.ts";
 import { printError, write, writeJson } from "../../system/output.ts";
-import { fileResolver, readSource } from "../../system/resolver.ts";
-import { describeCoverage, mergeCoverage, type RuleCoverage } from "../reports/coverage.ts";
+import { fileResolver, isShipped, readSource } from "../../system/resolver.ts";
+import { writeFiles } from "../../system/write.ts";
+import { describeCoverage, mergeCoverage, type Seen, toLcov } from "../reports/coverage.ts";
 import { countFailed, describeTests, type TestResult, toJunit } from "../reports/tests.ts";
 
 const FORMATS = ["text", "json", "junit"] as const;
@@ -17,6 +23,10 @@ interface TestOptions {
   readonly format: (typeof FORMATS)[number];
   readonly coverage?: true;
   readonly minCoverage?: number;
+  readonly cover?: string[];
+  readonly changed?: string;
+  readonly lcov?: string;
+  readonly filter?: string;
   readonly externs?: string;
 }
 
@@ -26,50 +36,95 @@ function percentage(text: string): number {
   return value;
 }
 
+const ofCoverage = (flags: string, description: string): Option =>
+  new Option(flags, description).implies({ coverage: true });
+
 export function define(command: Command): void {
   command
     .description("Run the tests in policies.")
     .argument("[paths...]", "files, or folders to search (default: the current folder)")
-    .option("--coverage", "list the rules that no test has seen both pass and fail")
+    .option("-t, --filter <text>", "run only the tests whose title has this text")
+    .option("--coverage", "list the rules and conditions that no test has seen go both ways")
+    .addOption(ofCoverage("--min-coverage <percent>", "fail if less than this is covered").argParser(percentage))
     .addOption(
-      new Option("--min-coverage <percent>", "fail if fewer rules are covered")
-        .argParser(percentage)
-        .implies({ coverage: true }),
+      ofCoverage("--cover <path>", "count only this file or folder; may be repeated").argParser<string[]>(
+        (path, earlier = []) => [...earlier, path],
+      ),
     )
+    .addOption(
+      ofCoverage("--changed <revision>", "count only the files that differ from a git revision").conflicts("cover"),
+    )
+    .addOption(ofCoverage("--lcov <file>", "also write the coverage there, as lcov"))
     .option("--externs <file>", "a module with the policy's extern functions")
     .addOption(new Option("--format <format>", "how to report").choices(FORMATS).default("text"))
     .addOption(new Option("--json", "the same as --format json").implies({ format: "json" }))
     .action(test);
 }
 
-function testFile(path: string, externs: Externs): { tests: TestResult[]; rules: RuleCoverage[] } {
-  const { program, sources } = compileProgram(readSource(path), fileResolver, { fixtures: true });
+interface Plan {
+  readonly externs: Externs;
+  readonly filter: string;
+  readonly isCounted: (file: string) => boolean;
+}
+
+function testFile(source: Source, { externs, filter, isCounted }: Plan): Seen & { tests: TestResult[] } {
+  const { program: whole, sources } = compileProgram(source, fileResolver, { fixtures: true });
+  const program = { ...whole, tests: whole.tests.filter(({ title }) => title.toLowerCase().includes(filter)) };
   const { tests, coverage } = runTests(program, { externs });
   const locate = locator(sources);
+  const quote = (span: Span) => ({
+    ...locate(span),
+    source: (sources.get(span.file) ?? "").slice(span.start, span.end).replace(/\s*\n\s*/g, " "),
+  });
   return {
     tests: tests.map(({ title, span, failures }) => ({
       title,
       ...locate(span),
-      failures: failures.map(({ span, message, values }) => ({
-        ...locate(span),
-        source: (sources.get(span.file) ?? "").slice(span.start, span.end).replace(/\s*\n\s*/g, " "),
-        message,
-        values,
-      })),
+      failures: failures.map(({ span, ...failure }) => ({ ...quote(span), ...failure })),
     })),
-    rules: coverage.map(({ span, ...rule }) => ({ ...rule, ...locate(span) })),
+    rules: coverage
+      .filter(({ span }) => isCounted(span.file))
+      .map(({ span, ...rule }) => ({ ...rule, ...locate(span) })),
+    conditions: coverConditions(program, externs, isCounted).map(({ span, ...seen }) => ({ ...quote(span), ...seen })),
   };
+}
+
+const readPolicies = async (paths: readonly string[]): Promise<Source[]> =>
+  (await findPolicies(paths)).map(({ path }) => readSource(path));
+
+/** The only files that count towards coverage, if the options name some. */
+async function chosenFiles({ cover, changed }: TestOptions): Promise<Source[] | undefined> {
+  if (changed === undefined) return cover && readPolicies(cover);
+  const revision = Revision.find(changed);
+  if (!revision) throw new Error(`${changed} is not a revision of a git repository here`);
+  const earlier = new Set(revision.list(realpathSync(".")));
+  const isSame = ({ path, text }: Source): boolean =>
+    earlier.has(path) && normalizeSource(revision.read(path)) === normalizeSource(text);
+  return (await readPolicies([])).filter((source) => !isSame(source));
 }
 
 async function test(paths: string[], options: TestOptions): Promise<void> {
   const externs = await loadExterns(options.externs);
-  const files = (await findPolicies(paths)).map(({ path }) => path);
-  const runs = files.map((path) => testFile(path, externs));
+  const chosen = await chosenFiles(options);
+  // A chosen file is read even if no test imports it, since it then has no coverage.
+  const files = new Map([...(await readPolicies(paths)), ...(chosen ?? [])].map((source) => [source.path, source]));
+  const isChosen = (file: string): boolean =>
+    chosen?.some(({ path }) => path === file) ?? (files.has(file) || !isShipped(file));
+  const plan: Plan = {
+    externs,
+    filter: options.filter?.toLowerCase() ?? "",
+    isCounted: options.coverage ? isChosen : () => false,
+  };
+  const runs = [...files.values()].map((source) => testFile(source, plan));
   const tests = runs.flatMap((run) => run.tests);
-  if (tests.length === 0)
-    throw new Error(`no test in ${paths.join(", ") || "."}; write one as test "title" { expect … }`);
-  const rules = runs.flatMap((run) => run.rules);
-  const coverage = options.coverage && mergeCoverage(rules, files);
+  if (tests.length === 0) {
+    const why = plan.filter
+      ? ` has ${JSON.stringify(options.filter)} in its title`
+      : '; write one as test "title" { expect … }';
+    throw new Error(`no test in ${paths.join(", ") || "."}${why}`);
+  }
+  const coverage = options.coverage && mergeCoverage(runs);
+  if (coverage && options.lcov) writeFiles([{ path: options.lcov, contents: toLcov(coverage) }]);
 
   const failed = countFailed(tests);
   const isUncovered = coverage && coverage.percent < (options.minCoverage ?? 0);
