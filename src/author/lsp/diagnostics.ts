@@ -1,4 +1,11 @@
-import { DiagnosticSeverity, type Diagnostic as Published } from "vscode-languageserver-types";
+import {
+  type CodeAction,
+  CodeActionKind,
+  DiagnosticSeverity,
+  type Diagnostic as Published,
+  TextEdit,
+} from "vscode-languageserver-types";
+import { quote } from "../../../compiler/diagnostics/wording.ts";
 import type { Diagnostic, Label, Span } from "../../../grammar/diagnostic.ts";
 import type { View } from "./workspace.ts";
 
@@ -36,4 +43,25 @@ function publish({ code, severity, message, help, labels: [first, ...others] }: 
     message: help ? `${message}\nhelp: ${help}` : message,
     relatedInformation: others.map(({ span, text = message }) => ({ location: view.locate(span), message: text })),
   };
+}
+
+/** The fixes for the diagnostics that touch a part of the document. */
+export function fixesFor(view: View, from: number, to: number): CodeAction[] {
+  return view.diagnostics.flatMap((diagnostic) => {
+    const {
+      fix,
+      labels: [{ span }],
+    } = diagnostic;
+    if (!fix || span.file !== view.file.path || Math.max(span.end, fix.span.end) < from || to < fix.span.start)
+      return [];
+    const { uri, range } = view.locate(fix.span);
+    const old = view.file.text.slice(fix.span.start, fix.span.end);
+    return {
+      title: fix.text ? `Change ${quote(old.trim())} to ${quote(fix.text.trim())}` : `Remove ${quote(old.trim())}`,
+      kind: CodeActionKind.QuickFix,
+      diagnostics: [publish(diagnostic, view)],
+      isPreferred: true,
+      edit: { changes: { [uri]: [TextEdit.replace(range, fix.text)] } },
+    };
+  });
 }

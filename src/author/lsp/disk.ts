@@ -1,10 +1,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { globSync } from "tinyglobby";
 import type { TextDocuments } from "vscode-languageserver";
 import type { TextDocument } from "vscode-languageserver-textdocument";
+import { policiesBelow } from "../../system/neighbours.ts";
 import { isShipped, locate, readSource } from "../../system/resolver.ts";
 import type { Files } from "./workspace.ts";
 
@@ -15,9 +15,6 @@ const isFile = (uri: string): boolean => uri.startsWith("file:");
 /** The package can name itself only from above dist/, which has a manifest of its own. */
 const installed = createRequire(join(import.meta.url, "../../package.json"));
 
-const policiesIn = (folder: string): string[] =>
-  globSync("**/*.shield", { cwd: fileURLToPath(folder), ignore: ["**/node_modules/**"], absolute: true });
-
 /** `folders` gives the URIs of the editor's workspace. */
 export const diskFiles = (documents: TextDocuments<TextDocument>, folders: () => readonly string[]): Files => ({
   open: () => documents.all(),
@@ -26,5 +23,16 @@ export const diskFiles = (documents: TextDocuments<TextDocument>, folders: () =>
   uriOf: (path) => pathToFileURL(isShipped(path) ? installed.resolve(path) : path).href,
   locate: (specifier, fromPath) => realPath(locate(specifier, fromPath)),
   read: readSource,
-  policies: () => folders().filter(isFile).flatMap(policiesIn).map(realPath),
+  policies() {
+    const roots = folders()
+      .filter(isFile)
+      .map((uri) => fileURLToPath(uri));
+    const files = documents
+      .keys()
+      .filter(isFile)
+      .map((uri) => fileURLToPath(uri));
+    // A file outside the workspace brings its own folder.
+    const strays = files.filter((file) => !roots.some((root) => file.startsWith(join(root, "/")))).map(dirname);
+    return [...new Set([...roots, ...strays])].flatMap(policiesBelow);
+  },
 });

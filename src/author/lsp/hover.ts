@@ -16,7 +16,7 @@ export function hover({ file, tables, locate }: View, offset: number): Hover | n
   return { contents: { kind: MarkupKind.Markdown, value }, range: locate(node.span).range };
 }
 
-function termOf(node: Syntax.AnyNode, parent: Syntax.AnyNode | undefined, tables: Tables): Term | undefined {
+export function termOf(node: Syntax.AnyNode, parent: Syntax.AnyNode | undefined, tables: Tables): Term | undefined {
   const definition = tables.symbols.get(node);
   if (definition) {
     return definitionTerm(definition, tables, node.kind === "reference" ? tables.expressions.get(node) : undefined);

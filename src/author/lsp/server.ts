@@ -1,6 +1,9 @@
 import {
+  CodeActionKind,
   type Connection,
   DidChangeWatchedFilesNotification,
+  LSPErrorCodes,
+  ResponseError,
   type ServerCapabilities,
   TextDocumentSyncKind,
   TextDocuments,
@@ -10,7 +13,9 @@ import { messageOf } from "../../system/errors.ts";
 import { version } from "../../system/version.ts";
 import { diagnosticsOf } from "./diagnostics.ts";
 import { diskFiles } from "./disk.ts";
+import { RenameError } from "./references.ts";
 import { Service } from "./service.ts";
+import { searchSymbols } from "./symbols.ts";
 import { type View, Workspace } from "./workspace.ts";
 
 const CAPABILITIES: ServerCapabilities = {
@@ -18,6 +23,12 @@ const CAPABILITIES: ServerCapabilities = {
   completionProvider: { triggerCharacters: [".", "@", '"'] },
   hoverProvider: true,
   definitionProvider: true,
+  referencesProvider: true,
+  renameProvider: { prepareProvider: true },
+  documentSymbolProvider: true,
+  workspaceSymbolProvider: true,
+  signatureHelpProvider: { triggerCharacters: ["(", ","] },
+  codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
   documentFormattingProvider: true,
 };
 
@@ -57,11 +68,24 @@ export function serve(connection: Connection): void {
     <Params extends { textDocument: { uri: string } }, Result>(answer: (service: Service, params: Params) => Result) =>
     (params: Params): Result | null => {
       const document = documents.get(params.textDocument.uri);
-      return document ? answer(new Service(workspace, document), params) : null;
+      try {
+        return document ? answer(new Service(workspace, document), params) : null;
+      } catch (error) {
+        throw error instanceof RenameError ? new ResponseError(LSPErrorCodes.RequestFailed, error.message) : error;
+      }
     };
   connection.onHover(about((service, { position }) => service.hover(position)));
   connection.onDefinition(about((service, { position }) => service.definition(position)));
   connection.onCompletion(about((service, { position }) => service.complete(position)));
+  connection.onReferences(
+    about((service, { position, context }) => service.references(position, context?.includeDeclaration)),
+  );
+  connection.onPrepareRename(about((service, { position }) => service.prepareRename(position)));
+  connection.onRenameRequest(about((service, { position, newName }) => service.rename(position, newName)));
+  connection.onDocumentSymbol(about((service) => service.symbols()));
+  connection.onWorkspaceSymbol(({ query }) => searchSymbols(workspace.parsed(), query));
+  connection.onSignatureHelp(about((service, { position }) => service.signature(position)));
+  connection.onCodeAction(about((service, { range }) => service.fixes(range)));
   connection.onDocumentFormatting(about((service) => service.format()));
 
   documents.listen(connection);

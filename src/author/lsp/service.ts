@@ -1,19 +1,27 @@
 // Nothing that this file reaches needs Node or a connection, so it bundles for a browser as it is.
 import { TextDocument } from "vscode-languageserver-textdocument";
 import {
+  type CodeAction,
   type CompletionItem,
   type Diagnostic,
+  type DocumentSymbol,
   type Hover,
   type Location,
   type Position,
+  type Range,
+  type SignatureHelp,
   TextEdit,
+  type WorkspaceEdit,
 } from "vscode-languageserver-types";
 import { format } from "../../../grammar/format/index.ts";
 import { memoryResolver, normalizePath } from "../../system/memory-resolver.ts";
+import { draftAt } from "./completion/draft.ts";
 import { complete } from "./completion/index.ts";
-import { definition } from "./definition.ts";
-import { diagnosticsOf } from "./diagnostics.ts";
+import { diagnosticsOf, fixesFor } from "./diagnostics.ts";
 import { hover } from "./hover.ts";
+import { definition, references, rename, renameTarget } from "./references.ts";
+import { signatureAt } from "./signature.ts";
+import { symbolsOf } from "./symbols.ts";
 import { compilerCopy, type View, Workspace } from "./workspace.ts";
 
 /** What an editor asks about one document, answered in the protocol's own types. */
@@ -50,6 +58,34 @@ export class Service {
     return definition(this.#view, this.#offset(position));
   }
 
+  references(position: Position, includeDeclaration = true): Location[] {
+    return references(this.#workspace, this.#view, this.#offset(position), includeDeclaration);
+  }
+
+  /** The name that `rename` would change. Both throw a `RenameError` that says why it cannot be done. */
+  prepareRename(position: Position): Range {
+    return this.#view.locate(renameTarget(this.#view, this.#offset(position)).span).range;
+  }
+
+  rename(position: Position, newName: string): WorkspaceEdit {
+    return rename(this.#workspace, this.#view, this.#offset(position), newName);
+  }
+
+  symbols(): DocumentSymbol[] {
+    return symbolsOf(this.#view);
+  }
+
+  signature(position: Position): SignatureHelp | null {
+    const offset = this.#offset(position);
+    const help = signatureAt(this.#view, offset);
+    const draft = help ? undefined : draftAt(this.#view.file.text, offset);
+    return draft ? signatureAt(this.#workspace.draft(this.#document, draft.text), draft.start) : help;
+  }
+
+  fixes({ start, end }: Range): CodeAction[] {
+    return fixesFor(this.#view, this.#offset(start), this.#offset(end));
+  }
+
   format(): TextEdit[] {
     const document = this.#document;
     const text = document.getText();
@@ -65,17 +101,14 @@ export function serviceFor(
   { path = "policy.shield", files = {} }: { path?: string; files?: Readonly<Record<string, string>> } = {},
 ): Service {
   const document = TextDocument.create(normalizePath(path), "shield", 0, text);
-  const { resolve } = memoryResolver({ ...files, [path]: text });
+  const { resolve, neighbours } = memoryResolver({ ...files, [path]: text });
   const workspace = new Workspace({
     open: () => [document],
     pathOf: (uri) => uri,
     uriOf: (each) => each,
     locate: (specifier, fromPath) => resolve(specifier, fromPath).path,
     read: (each) => resolve(each, each),
-    policies: () =>
-      Object.keys(files)
-        .filter((each) => each.endsWith(".shield"))
-        .map(normalizePath),
+    policies: () => neighbours?.(path) ?? [],
   });
   return new Service(workspace, document);
 }

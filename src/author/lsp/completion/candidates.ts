@@ -124,7 +124,7 @@ function textsFor(nodes: Nodes, tables: Tables): readonly string[] {
 }
 
 /** The type that the first node's place asks for. */
-function expectedType([node, ...outer]: Nodes, tables: Tables): Shape {
+export function expectedType([node, ...outer]: Nodes, tables: Tables): Shape {
   const { types, symbols } = tables;
   const [parent] = outer;
   if (parent?.kind === "compare") return typeOf(parent.operands[0] as Syntax.Expr, tables);
