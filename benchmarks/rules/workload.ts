@@ -40,7 +40,9 @@ export const example = (name: string): string =>
 
 /** The policy's ruleset without its contracts and tests, and with `rules` in place of what they said. */
 export const withoutContracts = (policy: string, rules = ""): string =>
-  policy.replace(/^test [\s\S]*/m, "").replace(/ruleset (\w+)\((\w+): \w+, (\w+): \w+\) \{/, `ruleset $1($2, $3) {\n${rules}`);
+  policy
+    .replace(/^test [\s\S]*/m, "")
+    .replace(/ruleset (\w+)\((\w+): \w+, (\w+): \w+\) \{/, `ruleset $1($2, $3) {\n${rules}`);
 
 let seed = 2463534242;
 export function random(): number {

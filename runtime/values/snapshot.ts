@@ -14,6 +14,8 @@ interface Facts {
   lookup: Lookup | undefined;
   thawed: readonly unknown[] | undefined;
   shown: string | undefined;
+  /** The last validator that accepted it. */
+  passed: object | undefined;
 }
 
 class Adopter {
@@ -27,9 +29,9 @@ class Adopter {
 class Mark extends Adopter {
   readonly #facts: Facts;
 
-  constructor(part: object, facts: Facts) {
+  constructor(part: object, size: number, height: number) {
     super(part);
-    this.#facts = facts;
+    this.#facts = { size, height, lookup: undefined, thawed: undefined, shown: undefined, passed: undefined };
   }
 
   static read(part: object): Facts | undefined {
@@ -42,7 +44,7 @@ export const factsOf = (part: object): Facts | undefined => Mark.read(part);
 
 /** Lets a list of an adopted state keep its index. Its size and height are given as the least that they can be. */
 export function markConstant(list: readonly unknown[]): void {
-  new Mark(list, { size: list.length * VALUE_SIZE, height: 1, lookup: undefined, thawed: undefined, shown: undefined });
+  new Mark(list, list.length * VALUE_SIZE, 1);
 }
 
 /** Parts this large are copied once however often they occur, so a graph that doubles at each level fails fast. */
@@ -65,6 +67,15 @@ export function oncePerPart(work: (part: object) => unknown, part: object): unkn
   const results = workDone.get(part) ?? new WeakMap();
   if (!results.has(work)) workDone.set(part, results.set(work, work(part)));
   return results.get(work);
+}
+
+/** `check(row)`, unless it is known to pass. This is lighter than `oncePerPart`, for the many rows of a table. */
+export function checkRow(check: (row: unknown) => boolean, row: unknown): boolean {
+  const facts = typeof row === "object" && row !== null ? Mark.read(row) : undefined;
+  if (facts?.passed === check) return true;
+  const passes = check(row);
+  if (facts && passes) facts.passed = check;
+  return passes;
 }
 
 const step = (key: string | number): string =>
@@ -131,7 +142,7 @@ class Copier {
     const height = this.#deepest - depth;
     this.#deepest = Math.max(this.#deepest, deepestBefore);
     if (size < this.#leastSealed) return part;
-    new Mark(part, { size, height, lookup: undefined, thawed: undefined, shown: undefined });
+    new Mark(part, size, height);
     if (size >= REMEMBERED_SIZE) this.#remembered = (this.#remembered ?? new Map()).set(source, part);
     return Object.freeze(part);
   }

@@ -156,3 +156,13 @@ test("with() adds to the externs of a ruleset and of a command policy alike", ()
   const supplied = (policy) => policy.with({ externs: { a: () => true } }).with({ externs: { b: () => true } });
   expect([supplied(r).check({}), supplied(c).decide("ls").decision]).toEqual([true, "deny"]);
 });
+
+test("a row that changes in a large table is held to the contract, and so are the others to another", () => {
+  const { loose, tight } = compile(`ruleset loose(p, s: { rows: map<{ n: int }> }) {}
+    ruleset tight(p, s: { rows: map<{ n: int @max(5) }> }) {}`);
+  const state = anchor({ rows: Object.fromEntries(Array.from({ length: 3000 }, (_, n) => [`row${n}`, { n }])) });
+  const changed = (row) => anchor({ rows: { ...state.value.rows, row7: row } });
+  const states = [state, changed({ n: "7" }), changed({ n: 8 })];
+  expect(states.map((each) => loose.validate({}, each).valid)).toEqual([true, false, true]);
+  expect(states.some((each) => tight.check({}, each))).toBe(false);
+});

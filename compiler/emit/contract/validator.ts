@@ -107,11 +107,10 @@ class ValidatorWriter {
         allOf([js`Array.isArray(value)`, ...withinBounds(js`value.length`, { min: minLength, max: maxLength })]),
       ),
       ...this.#depthGuard(),
-      js`for (let index = 0; index < value.length; index++) {`,
-      js`const item = value[index];`,
-      refuseUnless(this.#inner(js`item`, item, `${hint}_item`)),
-      js`}`,
-      js`return true;`,
+      ...this.#eachItem(
+        [js`for (let index = 0; index < value.length; index++) {`, js`const item = value[index];`],
+        this.#inner(js`item`, item, `${hint}_item`),
+      ),
     ];
   }
 
@@ -135,15 +134,22 @@ class ValidatorWriter {
   #otherValues(locals: readonly Local[], rest: Shape): Js[] {
     if (rest.kind === "any") return [js`return true;`];
     const names = locals.map(({ field }) => field.name);
-    return [
+    const head = [
       js`for (const key in value) {`,
       js`if (!Object.prototype.hasOwnProperty.call(value, key)) continue;`,
       ...(names.length > 0 ? [js`if (${isOneOf(this.#module, js`key`, names)}) continue;`] : []),
       js`const item = value[key];`,
-      refuseUnless(this.#inner(js`item`, rest, "entry")),
-      js`}`,
-      js`return true;`,
     ];
+    return this.#eachItem(head, this.#inner(js`item`, rest, "entry"));
+  }
+
+  /** Ends a function with a loop. When one row of a state's large table changes, only that row is checked again. */
+  #eachItem(head: readonly Js[], test: Js): Js[] {
+    const module = this.#module;
+    const callee = this.#open && calleeOf(test);
+    const start = callee ? [js`const isTable = ${module.runtime("isLargePart")}(value);`] : [];
+    const passes = callee ? js`isTable ? ${module.runtime("checkRow")}(${callee}, item) : ${test}` : test;
+    return [...start, ...head, refuseUnless(passes), js`}`, js`return true;`];
   }
 
   /** The declared fields have been found, so any more keys are extra. Counting is much quicker than comparing. */
