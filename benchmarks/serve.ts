@@ -1,4 +1,4 @@
-// `shield serve` beside a bare node:http JSON echo, on loopback, and its memory over a million requests.
+// `shield serve` beside a bare node:http JSON echo, on loopback, and its memory over a million requests. Linux only.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
@@ -23,6 +23,9 @@ const ROUNDS = 9;
 /** Gives a connection's nth request. */
 type Workload = (connection: number, n: number) => object;
 
+/** Requests for each second that passed, and for each in which the server ran. */
+type Rate = Record<"wall" | "cpu", number>;
+
 async function start(...args: string[]) {
   const child = spawn(process.execPath, args, { stdio: ["ignore", "pipe", "inherit"] });
   process.on("exit", () => child.kill());
@@ -30,9 +33,11 @@ async function start(...args: string[]) {
   const sockets = Array.from({ length: CONNECTIONS }, () => connect(Number(new URL(url).port), "127.0.0.1"));
   const head = `POST /v1/call HTTP/1.1\r\nHost: 127.0.0.1\r\nAuthorization: Bearer ${token}\r\nContent-Length: `;
 
-  /** Requests a second. The client is a bare socket, so that it takes little of the machine. */
-  async function load(workload: Workload, count: number): Promise<number> {
-    const begun = performance.now();
+  const cpuNs = (): number => Number.parseInt(readFileSync(`/proc/${child.pid}/schedstat`, "utf8"), 10);
+
+  /** The client is a bare socket, so that it takes little of the machine. */
+  async function load(workload: Workload, count: number): Promise<Rate> {
+    const [begun, cpuBefore] = [performance.now(), cpuNs()];
     const each = sockets.map(async (socket, connection) => {
       for (let n = 0; n < count / CONNECTIONS; n++) {
         const body = JSON.stringify(workload(connection, n));
@@ -42,7 +47,7 @@ async function start(...args: string[]) {
       }
     });
     await Promise.all(each);
-    return (count * 1000) / (performance.now() - begun);
+    return { wall: (count * 1000) / (performance.now() - begun), cpu: (count * 1e9) / (cpuNs() - cpuBefore) };
   }
 
   const residentMb = (): number =>
@@ -92,12 +97,13 @@ const CASES = [
 const rows: (string | number)[][] = [];
 for (const [name, server, workload] of CASES) {
   await Promise.all([echo, server].map(({ load }) => load(workload, 5 * ROUND)));
-  const rounds: [number, number][] = [];
+  const rounds: [Rate, Rate][] = [];
   while (rounds.length < ROUNDS) rounds.push([await echo.load(workload, ROUND), await server.load(workload, ROUND)]);
-  const share = median(rounds.map(([bare, ours]) => ours / bare));
-  rows.push([name, median(rounds.map(([, ours]) => ours)), `${Math.round(100 * share)}%`]);
+  const share = (clock: keyof Rate): string =>
+    `${Math.round(100 * median(rounds.map(([bare, ours]) => ours[clock] / bare[clock])))}%`;
+  rows.push([name, median(rounds.map(([, ours]) => ours.wall)), share("wall"), share("cpu")]);
 }
-console.log(table(["Requests", "Each second", "Of a bare echo's"], rows));
+console.log(table(["Requests", "Each second", "Of a bare echo's", "By CPU time"], rows));
 
 const memory: number[][] = [];
 for (let requests = 200_000; requests <= 1_000_000; requests += 200_000) {

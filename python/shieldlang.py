@@ -108,6 +108,7 @@ class Agent:
         self.shield, self.name, self.state, self.approve = shield, name, state, approve
         self._current = contextvars.ContextVar("session")
         self._turns = weakref.WeakValueDictionary()
+        self._turns_lock = threading.Lock()
 
     def session(self, id=None):
         """One conversation. Without an id it is a new one, which ends with its `with` block."""
@@ -132,7 +133,8 @@ class Session:
         self.agent = agent
         self.id = uuid.uuid4().hex if id is None else id
         self._is_anonymous = id is None
-        self._turn = agent._turns.setdefault(self.id, _Turn())
+        with agent._turns_lock:
+            self._turn = agent._turns.setdefault(self.id, _Turn())
         self._entries = []
 
     def __enter__(self):
@@ -220,6 +222,7 @@ class _Turn:
 
     def __init__(self):
         self._lock = threading.Lock()
+        self._thread = None
         self._is_mine = contextvars.ContextVar("turn", default=False)
 
     @contextlib.asynccontextmanager
@@ -229,12 +232,16 @@ class _Turn:
             return
         if self._is_mine.get():
             raise RuntimeError("One tool cannot call another: they take turns in a session")
+        if isinstance(driver, _Blocking) and self._thread == threading.get_ident():
+            raise RuntimeError("A plain tool cannot wait on the event loop for an async one: call it in a thread")
         await driver.acquire(self._lock)
+        self._thread = threading.get_ident()
         mine = self._is_mine.set(True)
         try:
             yield
         finally:
             self._is_mine.reset(mine)
+            self._thread = None
             self._lock.release()
 
 

@@ -109,5 +109,13 @@ class ClientTest(unittest.TestCase):
             asyncio.run(race())
         self.assertEqual(account["balance"], 0)
 
+        async def mix():
+            running = asyncio.create_task(draw_later(0))
+            await asyncio.sleep(0)
+            self.assertRaisesRegex(RuntimeError, "call it in a thread", draw, 0)
+            await running
+
+        asyncio.run(mix())
+
 
 unittest.main()
