@@ -59,9 +59,11 @@
   (local $byte i32)
   (loop $next
     (local.set $byte (i32.load8_u (local.get $at)))
+    (local.set $at (i32.add (local.get $at) (i32.const 1)))
+    (if (i32.eq (local.get $byte) (i32.const 0x22)) (then (return (local.get $at))))
     ;; A backslash takes the next byte with it.
-    (local.set $at (i32.add (i32.add (local.get $at) (i32.const 1)) (i32.eq (local.get $byte) (i32.const 0x5c))))
-    (br_if $next (i32.and (i32.ne (local.get $byte) (i32.const 0x22)) (i32.lt_u (local.get $at) (local.get $end)))))
+    (if (i32.eq (local.get $byte) (i32.const 0x5c)) (then (local.set $at (i32.add (local.get $at) (i32.const 1)))))
+    (br_if $next (i32.lt_u (local.get $at) (local.get $end))))
   (local.get $at))
 
 (func $is_digit (param $byte i32) (result i32)
