@@ -32,6 +32,7 @@ test.each([
   'const A = % + 1\r\nconst ‸% = 1 fn f(old) = old ruleset r(p) { rule old { require p.old > % else "{%} old" } }',
   "ruleset r(p) { let % = p.a rule a { require ‸%.all(old => old > 1) } }",
   'contract C { ‸%?: int } contract D { old: int } ruleset r(c: C, d: D) { rule a { require (c.% ?? c["%"] ?? 0) > d.old } } test "t" { expect r({ %: 1 }, { old: 1 }).valid }',
+  'contract C { ‸%: int } agent a { tool t(c: C) {} } test "t" { let c = { %: 1 } expect a([{ tool: "t", arguments: c, result: { old: 1, b: 2 } }]).valid }',
   'contract ‸% { a: int } ruleset r(c: %) {} test "t" { expect r({}).failed == ["%"] }',
   'ruleset a(p) { rule ‸% { deny } } ruleset b(p) { include a(p) rule old { deny } } test "t" { expect b({}).failed == ["a.%", "old"] }',
   'ruleset ‸%(p) { rule x { deny } } ruleset b(p) { include %(p) } test "t" { expect "%.x" in b({}).failed }',

@@ -135,14 +135,32 @@ function memberNames(path: Path, members: readonly Syntax.AnyNode[], tables: Tab
   return path.at(-1)?.kind === "test" ? inVerdict(node.value, unquoted(node.span, tables), members, tables) : [];
 }
 
-/** The key of an object that is written where a contract is expected. */
-function fieldNames([node, ...outer]: Path, tables: Tables): Occurrence[] {
-  if (node.kind !== "entry") return [];
+/** The fields of each object type that has been written out, by name. */
+function objectTypes({ files }: Tables): Map<string, Span>[] {
+  const declarations = [...files.values()].flatMap((file) =>
+    file.declarations.filter(({ kind }) => kind === "contract" || kind === "type"),
+  );
+  return [...pathsFrom(declarations)].flatMap(([node]) =>
+    node.kind === "object-type"
+      ? new Map(node.members.flatMap((it) => (it.kind === "field" ? [[it.name.text, it.name.span]] : [])))
+      : [],
+  );
+}
+
+/** The keys of an object that is written where a contract is expected, or in a test where only one type has them all. */
+function fieldNames(path: Path, written: readonly Map<string, Span>[], tables: Tables): Occurrence[] {
+  const [node] = path;
+  if (node.kind !== "object") return [];
   const { types, fields } = tables;
-  const objects = types.options(expectedType(outer, tables)).filter((option) => option.kind === "object");
-  const [field] = objects.flatMap((object) => types.field(object, node.key.text) ?? []);
-  const declared = field && fields.get(field)?.span;
-  return declared ? [{ span: node.key.span, declared, ...(isShort(node) && { half: "key" }) }] : [];
+  const entries = node.entries.filter((entry) => entry.kind === "entry");
+  const expected = types.options(expectedType(path, tables)).filter((option) => option.kind === "object");
+  const isSample = expected.length === 0 && path.at(-1)?.kind === "test";
+  const fitting = isSample ? written.filter((type) => entries.every(({ key }) => type.has(key.text))) : [];
+  return entries.flatMap((entry) => {
+    const [field] = expected.flatMap((object) => types.field(object, entry.key.text) ?? []);
+    const declared = fitting.length === 1 ? fitting[0]?.get(entry.key.text) : field && fields.get(field)?.span;
+    return declared ? { span: entry.key.span, declared, ...(isShort(entry) && { half: "key" }) } : [];
+  });
 }
 
 const isShort = (node: Syntax.AnyNode): boolean => node.kind === "entry" && isSamePlace(node.key.span, node.value.span);
@@ -150,11 +168,12 @@ const isShort = (node: Syntax.AnyNode): boolean => node.kind === "entry" && isSa
 /** Those in the view's own file, in order. */
 export function occurrencesIn({ file, tables }: View): Occurrence[] {
   const shortForms = new Set<number>();
+  const written = objectTypes(tables);
   const unlisted = file.declarations.flatMap((declaration) => {
     const members = membersOf(policiesOf(declaration, tables), tables);
     return [...pathsFrom([declaration])].flatMap((path) => {
       if (isShort(path[0])) shortForms.add(path[0].span.start);
-      return [...memberNames(path, members, tables), ...fieldNames(path, tables)];
+      return [...memberNames(path, members, tables), ...fieldNames(path, written, tables)];
     });
   });
   const listed = [...tables.symbols].flatMap(([{ span }, { span: declared }]): Occurrence[] =>
