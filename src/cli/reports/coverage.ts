@@ -1,3 +1,4 @@
+import { quote } from "../../../compiler/diagnostics/wording.ts";
 import { escapeControls } from "../../../runtime/values/show.ts";
 import type { Location } from "../../author/findings.ts";
 
@@ -72,7 +73,7 @@ function gapIn(item: Item): string | undefined {
   const [first, second] = waysOf(item);
   if (first && second) return undefined;
   if ("rule" in item) return `${item.ruleset}.${item.rule} never ${first ? "failed" : second ? "passed" : "ran"}`;
-  return `\`${item.source}\` was never ${first ? "false" : second ? "true" : "reached"}`;
+  return `${quote(item.source)} was never ${first ? "false" : second ? "true" : "reached"}`;
 }
 
 export function describeCoverage(coverage: Coverage): string {
