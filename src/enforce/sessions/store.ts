@@ -41,8 +41,8 @@ export class Expiry {
     this.afterMs = expireAfterMs;
   }
 
-  isOver(lastEventAt: number): boolean {
-    return Date.now() - lastEventAt > this.afterMs;
+  isOver(lastEventAt: number, now = Date.now()): boolean {
+    return now - lastEventAt > this.afterMs;
   }
 
   /** True at most once an hour, unless sessions are shorter than that. */
@@ -65,13 +65,13 @@ export function memoryStore(options: StoreOptions = {}): Store {
   const expiry = new Expiry(options);
   const logs = new Map<string, MemoryLog>();
 
-  function current(session: string): MemoryLog {
+  function current(session: string, now: number): MemoryLog {
     const known = logs.get(session);
-    if (known && !expiry.isOver(known.lastEventAt)) return known;
+    if (known && !expiry.isOver(known.lastEventAt, now)) return known;
     if (expiry.isTimeToSweep()) {
       for (const [id, { lastEventAt }] of logs) if (expiry.isOver(lastEventAt)) logs.delete(id);
     }
-    const log = { events: [], lastEventAt: Date.now() };
+    const log = { events: [], lastEventAt: now };
     logs.set(session, log);
     return log;
   }
@@ -80,9 +80,11 @@ export function memoryStore(options: StoreOptions = {}): Store {
     open(session) {
       let log: MemoryLog | undefined;
       let seen = 0;
+      let readAt = 0;
       return {
         read() {
-          const latest = current(session);
+          readAt = Date.now();
+          const latest = current(session, readAt);
           if (latest === log && seen === log.events.length) return NO_NEWS;
           const restarted = log !== undefined && log !== latest;
           const events = latest.events.slice(restarted ? 0 : seen);
@@ -93,7 +95,7 @@ export function memoryStore(options: StoreOptions = {}): Store {
         append(events) {
           if (!log || log !== logs.get(session) || log.events.length !== seen) return false;
           for (const event of events) seen = log.events.push(event);
-          log.lastEventAt = Date.now();
+          log.lastEventAt = readAt;
           return true;
         },
       };
