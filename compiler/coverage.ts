@@ -27,8 +27,10 @@ export class Coverage {
   readonly #tools = new Map<Span, readonly string[]>();
   /** A bare `deny` or `confirm` has no way to pass, so failing is all that a test can show. */
   readonly #alwaysFail = new Set<Span>();
+  readonly #commandPolicies: readonly string[];
 
   constructor({ declarations }: Program) {
+    this.#commandPolicies = declarations.flatMap(({ kind, name }) => (kind === "commands" ? name : []));
     // An agent shares its inherited rules with its parent, which comes before it.
     const ofAgents = new Map<Span, RuleCoverage>();
     for (const declaration of declarations) {
@@ -49,6 +51,7 @@ export class Coverage {
   }
 
   addVerdict(ruleset: string, { results }: Pick<Verdict, "results">, applies = (_: RuleCoverage) => true): void {
+    this.#addIncludedDecisions(results);
     for (const { rule, status } of results) {
       // An included rule is reported as `other.rule`, and counts for the ruleset that declares it.
       const [name, owner = ruleset] = rule.split(".").reverse();
@@ -61,6 +64,16 @@ export class Coverage {
     }
   }
 
+  /** An included command policy is reported as `policy` if it allows, and otherwise as `policy.rule` for each reason. */
+  #addIncludedDecisions(results: Verdict["results"]): void {
+    const judged = results.filter(({ status }) => status === "passed" || status === "failed");
+    for (const policy of this.#commandPolicies) {
+      const own = judged.map(({ rule }) => `.${rule}.`).filter((name) => name.includes(`.${policy}.`));
+      const fired = (rule: string): boolean => own.some((name) => name.endsWith(`.${policy}.${rule}.`));
+      if (own.length > 0) this.#addFirings(policy, fired);
+    }
+  }
+
   /** Blocks may give their rules the same names, so only those of the blocks that fit the tool count. */
   addCall(agent: string, { tool, results }: AgentVerdict, settlement: Settlement | undefined): void {
     const all = [...results, ...(settlement?.results ?? [])];
@@ -68,8 +81,12 @@ export class Coverage {
   }
 
   addDecision(policy: string, { reasons }: Decision): void {
+    this.#addFirings(policy, (name) => reasons.some(({ rule }) => rule === name));
+  }
+
+  #addFirings(policy: string, fired: (rule: string) => boolean): void {
     for (const entry of this.#rules.get(policy) ?? []) {
-      if (reasons.some(({ rule }) => rule === entry.rule)) entry.failed = true;
+      if (fired(entry.rule)) entry.failed = true;
       else entry.passed = true;
     }
   }

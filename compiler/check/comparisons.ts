@@ -72,7 +72,9 @@ function checkEquatable(left: Typed, right: Typed, scope: Scope): void {
 /** A list that is written out cannot equal one whose items never take one of its values. */
 function checkItems({ expr, items = [] }: Typed, other: Typed, scope: Scope): void {
   const allowed = scope.types.item(other.declared ?? other.type);
-  for (const item of items) checkAllowed(expr.kind === "list" ? item : { ...item, expr }, allowed, scope);
+  // Judged at the list, an item is only warned of.
+  const isStrict = scope.inTest && expr.kind === "list";
+  for (const item of items) checkAllowed(isStrict ? item : { ...item, expr }, allowed, scope);
 }
 
 const isWrittenOut = ({ expr }: Typed): boolean => ["literal", "list", "object"].includes(expr.kind);

@@ -36,6 +36,10 @@ test("a text that can match is not reported", () => {
   expect(inRule('require p.url.host() in ["[::1]", "a.example"] and p.s.lower().ends_with("é 1")')).toEqual([]);
 });
 
+test("outside a test, a list with an impossible item still compiles", () => {
+  expect(codesOf('fn f(tags: ("a" | "b")[]) = tags != ["c"]')).toEqual(["suspicious-comparison"]);
+});
+
 test("min is minutes", () => {
   expect(compile("ruleset r(p) { rule a { require p == 2min } }").r.check(120_000)).toBe(true);
 });

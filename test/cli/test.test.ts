@@ -173,3 +173,11 @@ test("only the chosen or changed files are held to the minimum, wherever their t
   expect(await status("tests", "--changed", "HEAD")).toBe(1);
   expect(await status("--changed", "nowhere")).toBe(2);
 });
+
+test("a command policy can be covered through the agent that includes it", async () => {
+  const gaps = await gapsIn(`commands team { deny "./deploy.sh" }
+agent a { tool sh(c) { include team(c.line) } }
+fn run(line) = [{ tool: "sh", arguments: { line } }]
+test "t" { expect a(run("ls")).valid and not a(run("./deploy.sh")).valid }`);
+  expect(gaps).toEqual(["Coverage: 100% (1 of 1 rules seen to both pass and fail)"]);
+});
