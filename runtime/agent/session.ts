@@ -65,7 +65,7 @@ export class Session {
   readonly vouchings: { readonly values: readonly (string | number)[]; readonly at: number }[] = [];
   readonly #waiting = new Map<string, AskEvent>();
   readonly #running = new Map<string, number>();
-  readonly #derived = new WeakMap<object, unknown>();
+  #derived: WeakMap<object, unknown> | undefined;
   #length = 0;
   #size = 0;
   #latest = -Infinity;
@@ -120,12 +120,18 @@ export class Session {
 
   /** @internal What `make` gives, made once for this session and key. */
   derived<Key extends object, Value>(key: Key, make: (session: Session, key: Key) => Value): Value {
+    this.#derived ??= new WeakMap();
     let value = this.#derived.get(key) as Value | undefined;
     if (value === undefined) {
       value = make(this, key);
-      this.#derived.set(key, value);
+      this.#derived?.set(key, value);
     }
     return value;
+  }
+
+  /** @internal QuickJS keeps what a weak map holds for as long as the key lives, and that refers to this session. */
+  dropDerived(): void {
+    this.#derived = undefined;
   }
 
   #stopWaiting(id: string): void {

@@ -143,8 +143,24 @@ describe("a WebAssembly module", () => {
       const { result, error } = send({ call: "anchor", state });
       fc.pre(!error?.message.includes("too precise"));
       expect(result.hash).toBe(anchor(state).hash);
+      send({ call: "release", anchor: result.anchor });
     };
     fc.assert(fc.property(fc.jsonValue({ stringUnit: unit }), agree), { seed: 1, numRuns: 2000 });
+  });
+
+  test("gets back the memory of ended sessions and released anchors", () => {
+    const sizes = [0, 1, 2].map(() => {
+      for (let n = 0; n < 400; n++) {
+        const { anchor } = send({ call: "anchor", state: { max: n, balance: n, note: "x".repeat(2000) } }).result;
+        for (const tool of ["pay", "draw"])
+          send({ call: "till.admit", session: "m", tool, input: { amount: 1 }, anchor });
+        for (const call of ["limit.validate", "anything.validate"]) send({ call, input: { amount: 1 }, anchor });
+        send({ call: "end", session: "m" });
+        send({ call: "release", anchor });
+      }
+      return instance.memoryBytes;
+    });
+    expect(sizes[2]).toBe(sizes[1]);
   });
 
   test("skips a byte order mark", () => {

@@ -56,10 +56,12 @@ export function guestSessions(Fold: typeof Session, timed: readonly string[]): S
     },
     end(id) {
       last = undefined;
+      sessions.get(id)?.session?.dropDerived();
       return sessions.delete(id);
     },
     /** After memory or stack has run out, an index may be half updated, so the session is folded again from its log. */
     distrustLast() {
+      last?.session?.dropDerived();
       if (last) last.session = undefined;
     },
   };
