@@ -1,7 +1,7 @@
 // The `shield` command and the hook. Each is one file, which src/cli/bin.ts starts from cached bytecode.
 import { type BuildResult, build, type Plugin } from "esbuild";
 import { lazyInline, required } from "./lazy.ts";
-import { COMMONJS } from "./library.ts";
+import { COMMONJS, FOR_NODE } from "./library.ts";
 import { IMPORTED_BY_COMMAND } from "./packages.ts";
 import { precomputed, substitute } from "./precomputed.ts";
 
@@ -36,6 +36,17 @@ const slimHook = substitute({
 /** Every byte of the hook is read for each call, so it holds only the shell's parser. */
 const forHook = (name: string): string => (name === "unbash" ? required(name) : `require("./lazy/${name}.cjs")`);
 
+const SCREEN = "src/cli/watch/screen.ts";
+
+const screenApart = substitute({ [SCREEN]: 'export const then = (resolve) => resolve(importModule("./watch.js"));' });
+
+/** Ink would draw nothing until the end wherever `CI` is set, and load a debugger wherever `DEV` is. */
+const plainInk = substitute({
+  "node_modules/is-in-ci/index.js": "export default false;",
+  "node_modules/ink/build/utils.js": "export const isDev = () => false;",
+  "node_modules/ink/build/devtools.js": "",
+});
+
 const COMMANDS = `export * from "./src/cli/shield.ts";
   export const policyCompiler = () => require("./src/enforce/policy/compile-policy.ts");`;
 
@@ -51,7 +62,17 @@ export function buildCommandLine(): Promise<BuildResult[]> {
       external: IMPORTED_BY_COMMAND,
       // Its main file loads the rest in a way that a bundler cannot follow.
       alias: { "jsonc-parser": "jsonc-parser/lib/esm/main.js" },
-      plugins: [lazyInline(), ...plugins],
+      plugins: [screenApart, lazyInline(), ...plugins],
+    }),
+    // Ink awaits at its top level, which only an ES module can do.
+    build({
+      ...FOR_NODE,
+      entryPoints: { watch: SCREEN },
+      format: "esm",
+      minify: true,
+      define: { "process.env.NODE_ENV": '"production"' },
+      banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
+      plugins: [plainInk, lazyInline(), precomputed],
     }),
     build({
       ...COMMONJS,

@@ -49,7 +49,7 @@ const portableRuntime: Plugin = {
   },
 };
 
-const FOR_NODE: BuildOptions = {
+export const FOR_NODE: BuildOptions = {
   bundle: true,
   platform: "node",
   target: "node20.19",

@@ -15,6 +15,7 @@ export const SUMMARIES: Readonly<Record<string, string>> = {
   shell: "an interactive prompt that judges each line",
   hook: "guard a coding agent's tool calls",
   approve: "let a coding agent's blocked call through once",
+  watch: "follow decisions live, and answer waiting calls",
   mcp: "guard an MCP server's tool calls",
   serve: "answer requests over HTTP or standard input",
   lsp: "run the language server",

@@ -15,6 +15,22 @@ export function maskSecrets(text: string): string {
   return sheet.masked();
 }
 
+/**
+ * For what a person is asked to approve, where a mask must not cover what would run or be written. It hides only
+ * private keys, and one word where a name or a format marks a credential. In a command line, its parse must agree.
+ */
+export function maskForReview(text: string, isLine: boolean): string {
+  const [sheet, parsed] = [new Sheet(text), new Sheet(text)];
+  if (isLine) hideInLine(parsed);
+  const hide = (start: number, end: number): void => {
+    const hidden = text.endsWith("-----", start) ? /^[\w+/=\r\n]*/ : /^[^\s;&|<>()$`"']*/;
+    if (!isLine || parsed.hides(start))
+      sheet.hide(start, start + (hidden.exec(text.slice(start, end))?.[0].length ?? 0));
+  };
+  hideInText({ value: text, hide });
+  return sheet.masked();
+}
+
 function hideInLine(sheet: Sheet): void {
   try {
     new Script(sheet).mask();

@@ -24,6 +24,10 @@ export class Sheet implements Text {
     if (start < end) this.#hidden.push([start, end]);
   }
 
+  hides(at: number): boolean {
+    return this.#hidden.some(([start, end]) => start <= at && at < end);
+  }
+
   /** The stretches to hide, in order, with those that touch made one. */
   #stretches(): [start: number, end: number][] {
     const stretches: [number, number][] = [];

@@ -8,6 +8,7 @@ import {
   waitingApprovals,
 } from "../../enforce/hook/approvals.ts";
 import { write, writeJson } from "../../system/output.ts";
+import { approvalLines } from "../reports/ledger.ts";
 
 export function define(command: Command): void {
   command
@@ -30,11 +31,4 @@ export function define(command: Command): void {
     });
 }
 
-function describe({ code, host, cwd, calls, reasons }: Approval): string {
-  const lines = [
-    `${code}  ${host}, in ${cwd}`,
-    ...calls.flatMap((call) => call.split("\n")).map((line) => `  > ${line}`),
-    ...reasons.map(({ rule, message }) => `  ${message} (${rule})`),
-  ];
-  return `${lines.map((line) => escapeInvisible(line)).join("\n")}\n`;
-}
+const describe = (approval: Approval): string => `${approvalLines(approval).map(escapeInvisible).join("\n")}\n`;

@@ -1,7 +1,6 @@
 import { existsSync } from "node:fs";
 import { resolve, sep } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { quoteArgv } from "../../../runtime/command/quote.ts";
 import type { LedgerRecord } from "../../../runtime/ledger/record.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
 import { printNotices } from "../../enforce/config/guard.ts";
@@ -9,6 +8,7 @@ import { loadConfig } from "../../enforce/config/load.ts";
 import { Ledger } from "../../enforce/ledger/ledger.ts";
 import { EXIT } from "../../system/exit.ts";
 import { plural, printError, write, writeJson } from "../../system/output.ts";
+import { commandOf } from "../reports/ledger.ts";
 
 interface ListOptions {
   readonly decision?: string;
@@ -18,10 +18,11 @@ interface ListOptions {
   readonly cwd?: string;
   readonly grep?: string;
   readonly last?: number;
+  readonly summary?: true;
   readonly json?: true;
 }
 
-const FILE_HELP = "the ledger, if not the configuration's";
+export const FILE_HELP = "the ledger, if not the configuration's";
 const UNIT_SECONDS: Readonly<Record<string, number>> = { s: 1, m: 60, h: 3600, d: 86_400 };
 const BATCH_CHARS = 65_536;
 
@@ -36,7 +37,8 @@ export function define(command: Command): void {
     .option("--cwd <folder>", "only in this folder or below it", (folder) => resolve(folder))
     .option("--grep <text>", "only where the command or the note contains this text")
     .option("--last <count>", "only the newest matches", count)
-    .option("--json", "print the records as NDJSON")
+    .option("--summary", "count the matches by rule, with the policy line that would allow each")
+    .option("--json", "print the records as NDJSON, or the summary as JSON")
     .action(async (file: string | undefined, options: ListOptions) => list(await openLedger(file), file, options));
 
   command
@@ -78,7 +80,7 @@ export function define(command: Command): void {
     });
 }
 
-async function openLedger(path: string | undefined): Promise<Ledger> {
+export async function openLedger(path: string | undefined): Promise<Ledger> {
   if (path !== undefined) return new Ledger({ path });
   const loaded = await loadConfig();
   printNotices(loaded);
@@ -88,21 +90,34 @@ async function openLedger(path: string | undefined): Promise<Ledger> {
 async function list(ledger: Ledger, file: string | undefined, options: ListOptions): Promise<void> {
   if (file === undefined && !existsSync(ledger.path))
     return printError(`nothing has been recorded in ${ledger.path} yet`);
-  const show = (record: LedgerRecord): string => `${options.json ? JSON.stringify(record) : describe(record)}\n`;
+  const records = selected(ledger, options);
+  if (options.summary) {
+    const { describeSummary, summarize } = await import("../reports/summary.ts");
+    const summary = await summarize(records);
+    return options.json ? writeJson(summary) : write(describeSummary(summary));
+  }
 
   let batch = "";
+  for await (const record of records) {
+    batch += `${options.json ? JSON.stringify(record) : describe(record)}\n`;
+    if (batch.length < BATCH_CHARS) continue;
+    await write(batch);
+    batch = "";
+  }
+  await write(batch);
+}
+
+async function* selected(ledger: Ledger, options: ListOptions): AsyncGenerator<LedgerRecord> {
+  const { last } = options;
   const newest: LedgerRecord[] = [];
   for await (const record of ledger.records((line) =>
     printError(`line ${line} is not a record; see \`shield audit verify\``),
   )) {
     if (!matches(record, options)) continue;
-    if (!options.last) batch += show(record);
-    else if (newest.push(record) >= 2 * options.last) newest.splice(0, options.last);
-    if (batch.length < BATCH_CHARS) continue;
-    await write(batch);
-    batch = "";
+    if (!last) yield record;
+    else if (newest.push(record) >= 2 * last) newest.splice(0, last);
   }
-  await write(options.last ? newest.slice(-options.last).map(show).join("") : batch);
+  if (last) yield* newest.slice(-last);
 }
 
 function matches(
@@ -119,15 +134,15 @@ function matches(
   );
 }
 
-function describe({ seq, timestamp_secs, event, decision, cwd, argv, note }: LedgerRecord): string {
+function describe(record: LedgerRecord): string {
+  const { seq, timestamp_secs, event, decision, cwd, note } = record;
   const when = new Date(timestamp_secs * 1000).toJSON()?.replace(".000", "");
-  const line = argv.length === 3 && argv[0] === "bash" && argv[1] === "-c" ? argv[2] : quoteArgv(argv);
   const columns = [
     String(seq).padStart(5),
     when,
     (event === "outcome" || event === "rotation" ? event : decision).padEnd(7),
     cwd,
-    line,
+    commandOf(record),
     note && `# ${note}`,
   ];
   return escapeControls(columns.filter(Boolean).join("  "));

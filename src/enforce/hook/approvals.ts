@@ -11,12 +11,14 @@ const VERSION = 1;
 /** How long each status lasts, in minutes. */
 export const MINUTES = { waiting: 15, approved: 5, rejected: 5 } as const;
 
-/** What a person is shown. Secrets are masked in it. */
+/** What a person is shown. Credentials are masked in it, and nothing else. */
 export interface Question {
   readonly host: string;
   readonly cwd: string;
-  /** Each call on a line of its own. */
+  /** Each call, and then a tool's arguments. */
   readonly calls: readonly string[];
+  /** Whether the call is too long for all of it to be there. */
+  readonly isCut?: boolean;
   readonly reasons: readonly { readonly rule: string; readonly message: string }[];
 }
 
@@ -30,7 +32,7 @@ export interface Approval extends Question {
   readonly at: number;
 }
 
-export const approvalsFolder = (): string => join(stateFolder(), "approvals");
+const approvalsFolder = (): string => join(stateFolder(), "approvals");
 
 const pathOf = (code: string): string => join(approvalsFolder(), `${code}.json`);
 
@@ -69,9 +71,10 @@ export function refuseInsideAgent(): void {
     );
 }
 
-/** A person's answer. A no also takes back a yes that has not been used. */
-export function answerApproval(code: string, status: "approved" | "rejected"): Approval {
+/** A person's answer. A no also takes back a yes that has not been used. `hash` is that of the call they were shown. */
+export function answerApproval(code: string, status: "approved" | "rejected", hash?: string): Approval {
   const approval = find(code.trim().toLowerCase());
+  if (approval && hash && approval.hash !== hash) throw new Error(`the code ${code} now stands for another call`);
   if (!approval || (approval.status === "approved" && status === "approved")) {
     const why = approval ? "it is approved already" : `a code lasts ${MINUTES.waiting} minutes`;
     throw new Error(`no call is waiting under the code ${code}: ${why}`);

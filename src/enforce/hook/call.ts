@@ -1,7 +1,7 @@
 // The answer before a call: the judging, a person's yes from elsewhere, the record and the wording.
 import { MAX_LINE } from "../../../runtime/command/limits.ts";
 import { isObject } from "../../../runtime/json.ts";
-import { maskJson, maskSecrets } from "../../../runtime/ledger/mask/index.ts";
+import { maskForReview, maskSecrets } from "../../../runtime/ledger/mask/index.ts";
 import { noteWork } from "../../system/code-cache.ts";
 import { messageOf } from "../../system/errors.ts";
 import type { Config } from "../config/schema.ts";
@@ -10,10 +10,11 @@ import { explain } from "../explain.ts";
 import { configuredLedger, isOutOfRoom } from "../ledger/ledger.ts";
 import { Pipeline } from "../pipeline/pipeline.ts";
 import type { HookPolicy } from "./agents.ts";
-import { Approvals, MINUTES } from "./approvals.ts";
+import { Approvals, MINUTES, type Question } from "./approvals.ts";
 import { type Answer, type CallEvent, commandIn, type HookEvent } from "./hosts/host.ts";
 import type { HostName } from "./hosts/index.ts";
-import { argvOf, type Finding, type HookRuling, hookJudge, strictestFirst, withdraw } from "./judge.ts";
+import type { CommonCall } from "./hosts/tools.ts";
+import { argvOf, type HookRuling, hookJudge, strictestFirst, withdraw } from "./judge.ts";
 import type { HookSession, NamedCall } from "./session.ts";
 
 /** `entry` is the host in whose settings the hook stands, and `host` the one that is running it. */
@@ -61,8 +62,7 @@ export async function answerCall(event: CallEvent, calls: readonly NamedCall[], 
 
   const { code, status } = approvalsOf(ruling).wait({
     host,
-    cwd: event.cwd,
-    calls: ruling.findings.map(shown),
+    ...shown(event),
     reasons: objected
       .flatMap(({ decision }) => decision.reasons.filter((reason) => reason.decision !== "allow"))
       .map(({ rule, message }) => ({ rule, message: maskSecrets(message) })),
@@ -71,12 +71,28 @@ export async function answerCall(event: CallEvent, calls: readonly NamedCall[], 
   return event.asks === "maybe" ? answer("ask", ADVICE.mayAsk(code)) : answer("deny", ADVICE.cannotAsk(code));
 }
 
-/** A call as a person is asked about it. */
-function shown({ call: { tool, arguments: args }, text }: Finding): string {
-  if (tool === "shell") return maskSecrets(text.slice(0, MAX_LINE));
-  const json = JSON.stringify(args);
-  if (json.length > MAX_LINE) return `${tool}, with ${json.length} characters of arguments`;
-  return `${tool} ${text === args.path ? text : JSON.stringify(maskJson(JSON.parse(json)))}`;
+/** All that a yes would cover, as a person is asked about it. */
+function shown(event: CallEvent): Pick<Question, "cwd" | "calls" | "isCut"> {
+  const { tool, arguments: args } = event.calls[0] as CommonCall;
+  const isLine = tool === "shell";
+  const named = event.calls.map((call) => {
+    const { command, path, url } = call.arguments;
+    if (call.tool === "shell") return String(command);
+    return call.tool.startsWith("mcp:") ? call.tool : [call.tool, path ?? url].join(" ");
+  });
+  const texts = isLine ? named : [...named, ...fieldsOf(event.sent)];
+  return {
+    cwd: isLine ? String(args.cwd) : event.cwd,
+    calls: texts.map((text) => maskForReview(text.slice(0, MAX_LINE), isLine)),
+    isCut: texts.some(({ length }) => length > MAX_LINE),
+  };
+}
+
+function fieldsOf(sent: unknown): string[] {
+  const written = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value, null, 2));
+  return isObject(sent)
+    ? Object.entries(sent).map(([name, value]) => `${name}: ${written(value)}`)
+    : [written(sent ?? {})];
 }
 
 const approveElsewhere = (code: string): string =>

@@ -119,7 +119,11 @@ export class Ledger {
     details: Omit<Details, "data">,
   ): Promise<LedgerRecord> {
     const rules = [...new Set(reasons.map((reason) => reason.rule))];
-    return this.append({ ...details, decision, policy_hash: policyHash, data: { mode, score, rules } });
+    const objections = rules
+      .flatMap((rule) => reasons.find((reason) => reason.rule === rule && reason.decision !== "allow") ?? [])
+      .map(({ rule, message }) => ({ rule, message }));
+    const data = { mode, score, rules, ...(objections.length > 0 && { reasons: objections }) };
+    return this.append({ ...details, decision, policy_hash: policyHash, data });
   }
 
   /** Streams the records, oldest first, without verifying them. `onDamage` is told of each line that is not one. */
