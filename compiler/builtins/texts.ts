@@ -8,7 +8,7 @@ import { atMost, below, isInteger, ONE, real, ZERO } from "../symbolic/smt/numbe
 import type { Query } from "../symbolic/smt/query.ts";
 import { join, spelling } from "../symbolic/smt/spelling.ts";
 import { and, text as constant, equal, implies, ite, or, symbol, type Term } from "../symbolic/smt/term.ts";
-import { hasPart } from "../symbolic/strings.ts";
+import { hasPart, matches } from "../symbolic/strings.ts";
 import { ofText, safe, test, type Value } from "../symbolic/value.ts";
 import { type Builtin, type Builtins, text } from "./entry.ts";
 
@@ -59,13 +59,12 @@ const trimmer = (side: "prefix" | "suffix"): Builtin => ({
   },
 });
 
-/** Globs whose only wildcard is a `*` at an end, which the solver can reason about. */
+/** Globs whose only wildcard is a single `*`, in any number of places, which the solver can reason about. */
 function simpleGlob(subject: Term, { constant: glob }: Term): Term | undefined {
-  const [matched, open, part = "", close] =
-    (typeof glob === "string" && /^(\*?)([\w ./:@=-]{0,200})(\*?)$/.exec(glob)) || [];
-  if (matched === undefined) return undefined;
-  if (!open && !close) return equal(subject, constant(part));
-  return hasPart(open && close ? "contains" : open ? "ends_with" : "starts_with", subject, constant(part));
+  if (typeof glob !== "string" || !/^[\w ./:@=*-]{0,200}$/.test(glob) || glob.includes("**")) return undefined;
+  if (!glob.includes("*")) return equal(subject, constant(glob));
+  const source = `^${glob.replace(/[./]/g, "\\$&").replaceAll("*", ".*")}$`.replace(/^\^\.\*|(?<!\\)\.\*\$$/g, "");
+  return matches(subject, { source, flags: "s" });
 }
 
 const filledIn = (glob: string): string => glob.replace(/\{([^{},]*),[^{}]*\}/g, "$1").replace(/\*+|\?/g, "a");

@@ -9,7 +9,7 @@ import { allOf, anyOf, equal, nameFor, symbol, type Term, TRUE, text } from "./s
 import { literal, MISSING, unknown, type Value } from "./value.ts";
 
 /** The most calls of one function whose results the solver is told. */
-const MAX_ROWS = 400;
+const [MAX_ROWS, ROUGH_ROWS] = [400, 8];
 
 /** A function of texts and numbers that is computed by the runtime, and that the solver knows only by examples. */
 export interface Opaque extends OpaqueTraits {
@@ -36,8 +36,11 @@ function resultFor({ compute }: Opaque, args: readonly Term[]): Value | undefine
 
 /** For each argument, the constants that it is tried with. */
 function columnsFor(query: Query, hints: OpaqueTraits, args: readonly Term[]): Term[][] {
-  const { texts, numbers } = samples(query, hints);
-  const width = Math.floor((hints.rows ?? MAX_ROWS) ** (1 / args.filter((arg) => arg.constant === undefined).length));
+  const { texts, numbers } = query.roughness ? query.constants : samples(query, hints);
+  const width = Math.floor(
+    (query.roughness ? ROUGH_ROWS : (hints.rows ?? MAX_ROWS)) **
+      (1 / args.filter((arg) => arg.constant === undefined).length),
+  );
   return args.map((arg) => {
     if (arg.constant !== undefined) return [arg];
     return arg.sort === "Text" ? texts.slice(0, width).map(text) : numbers.slice(0, width).map(real);
@@ -74,7 +77,7 @@ export function callOpaque(opaque: Opaque, args: readonly Term[]): Value {
     const table = `${name} ${args.map((arg) => (arg.constant === undefined ? "" : arg.key))}`;
     // A table over two unknowns is too sparse to prove anything, and slows the solver down.
     const helps = query.bounds !== undefined || args.filter((arg) => arg.constant === undefined).length < 2;
-    if (helps && !query.roughness && query.join(table, args).length === 0) tabulate(query, columns);
+    if (helps && query.join(table, args).length === 0) tabulate(query, columns);
     if (opaque.isIdempotent) query.know(equal(unknown(symbol("Json", name, [result.text()])).text(), result.text()));
     if (opaque.describe?.(query, result)) return;
     query.assume(allOf(args.map((arg, at) => anyOf((columns[at] as Term[]).map((sample) => equal(arg, sample))))));

@@ -106,6 +106,9 @@ export function hasPart(name: keyof typeof SEARCHES, whole: Term, part: Term): T
   if (typeof constant !== "string")
     return symbol("Bool", `text_${name}`, [whole, part], (query, passes) => {
       query.know(and(implies(equal(whole, part), passes), implies(passes, hasPart("contains", whole, part))));
+      const [start, end] = part.operator === "joined" ? part.args : [];
+      const kept = { starts_with: [start], ends_with: [end], contains: [start, end] }[name];
+      for (const piece of kept) if (piece) query.know(implies(passes, hasPart(name, whole, piece)));
       query.know(equal(passes, spelled));
     });
   return testText(whole, {

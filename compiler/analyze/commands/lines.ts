@@ -143,7 +143,7 @@ export class Lines {
     const parts = [
       command ? this.#spell(command) : effect !== "running_in" && touch ? touch : random.chance(0.5) ? word() : "make",
     ];
-    for (const option of options) if (random.chance(0.5)) parts.push(option, word());
+    for (const option of options) if (random.chance(0.5)) parts.push(`${option}${random.pick([" ", "="])}${word()}`);
     for (let count = words.length > 0 ? random.below(4) : 0; count > 0; count--) parts.push(word());
     if (random.chance(0.2)) parts.splice(1, 0, "a");
     if (command && path && effect !== "running_in") parts.push(path);

@@ -94,15 +94,23 @@ function silencesNothing(
   });
 }
 
+const WRAPPING = ["runs", "script", "evaluates", "powershell", "batch"];
+
 /** A longer `allow` also covers a command that it names inside a wrapper, which a shorter one does not. */
 function allowsMore(wide: Effect, narrow: Effect): boolean {
   if (wide.test === narrow.test) return true;
   if (wide.rule.kind !== "prefix" || narrow.rule.kind !== "prefix") return false;
   const { words } = narrow.rule;
+  const operands = words.slice(1).filter((word) => !word.startsWith("-"));
+  const namesIt = (name: string): boolean => {
+    const { programs, operands: subcommands } = parseCommandPattern(name);
+    return (
+      programs.has(words[0] as string) &&
+      subcommands.every((names) => operands.some((word) => names?.has(word) ?? true))
+    );
+  };
   const mayWrap = wide.policy.declaration.programs.some(
-    ({ names, clauses }) =>
-      clauses.some(({ effect }) => ["runs", "script", "evaluates", "powershell", "batch"].includes(effect)) &&
-      names.some((name) => parseCommandPattern(name).programs.has(words[0] as string)),
+    ({ names, clauses }) => clauses.some(({ effect }) => WRAPPING.includes(effect)) && names.some(namesIt),
   );
   const dropped = words.slice(wide.rule.words.length);
   return isPrefix(wide.rule.words, words) && (!mayWrap || dropped.every((word) => word.startsWith("-")));

@@ -5,7 +5,6 @@ import type { CommandPolicy } from "../../ir/commands.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import { type Loop, type Node, type NodeOf, operands } from "../../optimize/node.ts";
 import { specimenOf } from "../../symbolic/regex.ts";
-import type { SampleHints } from "../../symbolic/samples.ts";
 import { symbol } from "../../symbolic/smt/term.ts";
 import { literal, MISSING, safe, unknown } from "../../symbolic/value.ts";
 import { Evaluator } from "../model/evaluate.ts";
@@ -91,14 +90,15 @@ export function specimensOf(pattern: Pattern): string[] {
 }
 
 /** The arguments that are worth trying are those of which the built-in would tell the solver. */
-function hintsOf({ name, args }: NodeOf<"builtin">): SampleHints[] {
-  const hints: SampleHints[] = [];
+function hintsOf({ name, args }: NodeOf<"builtin">): Slot["hints"] {
+  const hints: Slot["hints"] = [];
   const [first, ...others] = args.map((it) => {
     const arg = it.kind === "expect" ? it.of : it;
     return arg.kind === "literal" ? literal(arg.value) : unknown(symbol("Json", "argument", []));
   });
   BUILTINS[name].model?.([first ?? MISSING, ...others], (traits) => {
-    if (traits?.likely || traits?.likeliest || traits?.numbers) hints.push(traits);
+    if (traits?.likely || traits?.likeliest || traits?.numbers)
+      hints.push({ ...traits, parses: BUILTINS[name].fallible !== undefined });
     return safe(MISSING);
   });
   return hints;
@@ -131,7 +131,7 @@ export class Tracer {
   }
 
   #expect({ slots = [] }: Flow, kinds: readonly Kind[]): void {
-    if (kinds.length <= 3) for (const slot of slots) slot.kinds.push(...kinds);
+    if (kinds.length <= 3) for (const slot of slots) if (slot.kinds.length < MAX_PARTS) slot.kinds.push(...kinds);
   }
 
   #follow(node: Node): Flow {
@@ -183,9 +183,16 @@ export class Tracer {
         return {};
       case "negate":
       case "arithmetic":
-      case "join":
       case "extern":
         return this.#computed(node, parts);
+      case "join": {
+        const [starts = [], ends = []] = parts.map(({ constants = [] }) =>
+          constants.filter((it) => typeof it === "string"),
+        );
+        const joined = starts.slice(0, 10).flatMap((start) => ends.slice(0, 10).map((end) => start + end));
+        const flow = computedFrom(a, b);
+        return joined.length > 0 && involved(flow).length === 0 ? { constants: joined } : flow;
+      }
       case "iterate":
         if (node.name === "find") return itemsOf(a);
         if (node.name === "map") return { sources: involved(a), items: [b] };

@@ -38,6 +38,11 @@ const kindOfValue = (value: Json): Kind =>
       ? "null"
       : (kindOf({ kind: "literal", value }) as Kind);
 
+const commonest = (kinds: readonly Kind[]): Kind | undefined => {
+  const count = (kind: Kind): number => kinds.filter((it) => it === kind).length;
+  return [...new Set(kinds)].sort((a, b) => count(b) - count(a))[0];
+};
+
 /** Whether the two versions' contracts say different things of the value itself. */
 function isRetyped({ typings }: Slot): boolean {
   const brief = (shape: Shape): string =>
@@ -104,7 +109,7 @@ export class Generator {
     };
     const constant = random.pick(this.#scalars.stock(slot).shared);
     const kind =
-      random.pick(slot.kinds) ??
+      (random.chance(0.9) ? commonest(slot.kinds) : random.pick(slot.kinds)) ??
       (constant === undefined ? kindOfPeer(random.pick(slot.peers) as Slot) : kindOfValue(constant));
     return { shape: PLAIN[kind ?? random.pick(["string", "string", "number"] as const)] };
   }

@@ -80,10 +80,20 @@ export class Scalars {
   number(slot: Slot, { integer, min = -Infinity, max = Infinity }: NumberShape = { kind: "number" }): number {
     const random = this.#random;
     const known = (): number => this.#known(slot, "number") ?? random.pick([0, 1, 1, 2, 3, 5, 10, 100]);
-    const x = known();
+    const [x, y] = [known(), known()];
+    const hinted = random.pick(random.pick(slot.hints)?.numbers ?? []);
+    if (hinted !== undefined && random.chance(0.7)) return hinted;
     const beside = random.pick([x + 0.5, x - 0.5, x + 0.001, x - 0.001, -x, -1, x * 2, x / 2, Math.round(x * 0.9)]);
-    const combined = random.pick([x + known(), x - known(), x * known(), Math.round(x / (known() || 1))]);
-    const chosen = random.pick([x, x, x, x + 1, x - 1, beside, combined]);
+    const combined = random.pick([
+      x + y,
+      x + y,
+      x - y,
+      x - y,
+      x * y,
+      Math.round(x / (y || 1)),
+      Math.round((x + y) / 2),
+    ]);
+    const chosen = random.pick([x, x, x, x + 1, x - 1, beside, combined, combined]);
     const fitting = Math.max(min, Math.min(max, integer ? Math.round(chosen) : Number(chosen.toPrecision(15))));
     return Number.isFinite(fitting) ? fitting + 0 : 0;
   }
@@ -134,12 +144,20 @@ export class Scalars {
     const random = this.#random;
     const { lines, numbers } = this.stock(slot);
     if (lines && random.chance(0.9)) return lines.next();
-    const { likely, likeliest = likely } = random.pick(slot.hints) ?? {};
-    if (likeliest && random.chance(0.5)) {
-      const hinted = random.pick(likeliest([this.#piece(slot)], [this.number(slot)]));
-      if (hinted !== undefined) return hinted;
+    const { likely, likeliest = likely, parses } = random.pick(slot.hints) ?? {};
+    if (likeliest && random.chance(parses ? 0.65 : 0.2)) {
+      const hinted = likeliest([this.#piece(slot)], [this.note(slot, this.number(slot))]);
+      // Those that were made from the arguments come last.
+      const text = random.pick(random.chance(0.5) ? hinted.slice(-3) : hinted);
+      if (text !== undefined) return text;
     }
-    if (numbers.length > 0 && random.chance(0.15)) return random.pick(textsOfLength([this.number(slot)])) as string;
+    if (random.chance(parses ? 0.6 : 0.3)) return this.#piece(slot);
+    if (random.chance(0.2))
+      return (
+        (random.chance(0.5) && numbers.length > 0 ? `${this.number(slot)}` : this.#piece(slot)) +
+        random.pick(["", this.#piece(slot), this.#piece(slot)])
+      );
+    if (numbers.length > 0 && random.chance(0.2)) return random.pick(textsOfLength([this.number(slot)])) as string;
     if (random.chance(0.03)) return random.pick(["", random.pick(FORMATTED) as string]);
     let text = this.#piece(slot);
     for (let changes = random.pick([0, 0, 0, 1, 1, 2]); changes > 0; changes--) text = this.near(slot, text);

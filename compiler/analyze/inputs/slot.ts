@@ -37,7 +37,8 @@ export class Slot {
   readonly kinds: Kind[] = [];
   /** What it, or something computed from it, is compared with. Those that the edit brought or took are repeated. */
   readonly constants: Json[] = [];
-  readonly hints: SampleHints[] = [];
+  /** From the built-ins that it is given to. One that can fail `parses` it, and most other texts are errors. */
+  readonly hints: (SampleHints & { readonly parses: boolean })[] = [];
   /** The command policies that judge it. */
   readonly commands: Version<CommandPolicy>[] = [];
   /** The slots whose values meet this one's, itself included. They share the array. */

@@ -5,13 +5,13 @@ import { hasDefaults } from "../../ir/shapes.ts";
 import { type Clause, type LoweredAgent, type LoweredBlock, lowerAgent, type Phase } from "../../optimize/agent.ts";
 import { Graph } from "../../optimize/graph.ts";
 import { FALSE, nameFor, not, or, symbol, type Term } from "../../symbolic/smt/term.ts";
-import { unknown } from "../../symbolic/value.ts";
+import { unknown, type Value } from "../../symbolic/value.ts";
 import type { Version } from "../outline.ts";
 import type { Tool } from "../tools.ts";
 import { Contracts } from "./contracts.ts";
 import { Evaluator } from "./evaluate.ts";
 import { type Comparison, PROPOSAL, type Refusal, refusalsOfSteps, STATE } from "./refusals.ts";
-import { type Drift, SessionModel } from "./session.ts";
+import { type Drift, SessionModel, type SharedContracts } from "./session.ts";
 
 /** All that an agent does about a call of one tool. Each part is a list of restraints, except for `trusts`. */
 interface Conduct {
@@ -132,6 +132,17 @@ function comparisonsOf(before: Conduct, after: Conduct): Comparison[] {
   ];
 }
 
+function sharedContracts(old: AgentModel, current: AgentModel, tools: readonly Tool[]): SharedContracts {
+  const { declarations } = current.version;
+  const shared = tools.flatMap((tool) => {
+    const [before, after] = [old.contractOf(tool), current.contractOf(tool)];
+    if (!tool.isExact || !before || !after) return [];
+    if (meaningOf(before, old.version.declarations) !== meaningOf(after, declarations)) return [];
+    return [[tool.name, (args: Value) => new Contracts(declarations).accepts(args, after, true)] as const];
+  });
+  return new Map(shared);
+}
+
 /**
  * For each tool, all that has to be compared. A clause that was edited makes the versions' sessions drift apart, and
  * so may a clause that reads what has drifted.
@@ -140,7 +151,9 @@ export function compareAgents(old: AgentModel, current: AgentModel, tools: reado
   const none = (): Drift => ({ marks: new Set(), trusts: new Set(), fails: new Set(), values: new Set() });
   const [oldDrift, newDrift] = [none(), none()];
   const extent = (): number => [oldDrift, newDrift].flatMap(Object.values).reduce((all, { size }) => all + size, 0);
-  const [oldSession, newSession] = [new SessionModel("before", oldDrift), new SessionModel("after", newDrift)];
+  const contracts = sharedContracts(old, current, tools);
+  const oldSession = new SessionModel("before", oldDrift, contracts);
+  const newSession = new SessionModel("after", newDrift, contracts);
   for (;;) {
     const known = extent();
     const conducts = tools.map(

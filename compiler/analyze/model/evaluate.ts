@@ -1,10 +1,10 @@
 import type { Shape } from "../../../runtime/shape.ts";
 import { policyHash } from "../../ir/hash.ts";
-import { definition, reachable } from "../../ir/shapes.ts";
+import { definition, hasDefaults, reachable } from "../../ir/shapes.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import { type Loop, type Node, type NodeOf, operands } from "../../optimize/node.ts";
 import { originOf } from "../../optimize/origin.ts";
-import { KINDS } from "../../shapes.ts";
+import { KINDS, type Option } from "../../shapes.ts";
 import { filter, firstItem, lengthOf, positionOf } from "../../symbolic/collections.ts";
 import { and, anyOf, FALSE, ite, not, or, type Term, TRUE } from "../../symbolic/smt/term.ts";
 import {
@@ -128,8 +128,18 @@ export class Evaluator {
     );
     // The state may have keys that its contract does not declare.
     if (of.optional || !isPlain || isImported || (originOf(of).has("state") && !open)) return false;
-    const written = wanted.map((option) => JSON.stringify(option));
-    return shapes.options(of.shape).every((option) => written.includes(JSON.stringify(option)));
+    return this.#isWithin(of.shape, to, hasDefaults(declarations, to) ? 0 : 1);
+  }
+
+  /** Whether each option of a shape is one of the other's, or to a depth a list of such items. */
+  #isWithin(shape: Shape, other: Shape, depth: number): boolean {
+    const { shapes } = this.#graph;
+    const covers = (wanted: Option, option: Option): boolean => {
+      if (JSON.stringify(wanted) === JSON.stringify(option)) return true;
+      if (depth === 0 || wanted.kind !== "list" || option.kind !== "list") return false;
+      return !wanted.minLength && wanted.maxLength === undefined && this.#isWithin(option.item, wanted.item, depth - 1);
+    };
+    return shapes.options(shape).every((option) => shapes.options(other).some((wanted) => covers(wanted, option)));
   }
 
   #logic(node: NodeOf<"and" | "or">): Result {

@@ -5,7 +5,20 @@ import type { NodeOf } from "../../optimize/node.ts";
 import { scanned } from "../../optimize/session.ts";
 import { filter } from "../../symbolic/collections.ts";
 import { below, larger, minus } from "../../symbolic/smt/numbers.ts";
-import { and, anyOf, equal, FALSE, nameFor, not, or, symbol, type Term, TRUE, text } from "../../symbolic/smt/term.ts";
+import {
+  and,
+  anyOf,
+  equal,
+  FALSE,
+  implies,
+  nameFor,
+  not,
+  or,
+  symbol,
+  type Term,
+  TRUE,
+  text,
+} from "../../symbolic/smt/term.ts";
 import {
   choose,
   MISSING,
@@ -52,12 +65,27 @@ function isNamed(tool: Term, pattern: string): Term {
     : symbol("Bool", nameFor("tool_fits", pattern), [tool]);
 }
 
+/** Whether a call that fits the patterns may be of one of the tools. */
+function isOneOf(call: Value, tools: ReadonlySet<Tool>, patterns: readonly string[]): Term {
+  const mayFit = ({ isExact, specimen, patterns: fitted }: Tool): boolean =>
+    isExact
+      ? fitsAny(specimen, patterns)
+      : patterns.length === 0 || patterns.some((it) => fitted.every((other) => overlap(it, other)));
+  const name = call.field(text("tool")).text();
+  return anyOf([...tools].filter(mayFit).map((it) => (it.isExact ? equal(name, text(it.specimen)) : TRUE)));
+}
+
+/** For the tools, by name, whose contract is the same in both versions: whether it accepts the arguments. */
+export type SharedContracts = ReadonlyMap<string, (args: Value) => Term>;
+
 /** The session as one version of an agent sees it. Both have seen the same calls, but may have drawn other conclusions. */
 export class SessionModel {
   readonly #version: string;
   readonly #drift: Drift;
+  readonly #contracts: SharedContracts;
 
-  constructor(version: string, drift: Drift) {
+  constructor(version: string, drift: Drift, contracts: SharedContracts) {
+    this.#contracts = contracts;
     this.#version = version;
     this.#drift = drift;
   }
@@ -91,36 +119,43 @@ export class SessionModel {
     const isInWindow = (entry: Value): Term => isRecent(entry.field(text("at")).number());
     if (source === "messages")
       return ofItems({ ...filter(log, isInWindow), at: (slot) => ofText(log.at(slot).field(text("user")).text()) });
-    const calls = { ...log, at: (slot: Term) => this.#call(log.at(slot), patterns) };
     const isSelected = (call: Value): Term => {
       const [tool, outcome] = [call.field(text("tool")).text(), call.field(text("outcome")).text()];
-      const hasEnded = source === "calls" ? not(equal(outcome, text("refused"))) : equal(outcome, text(source));
-      return and(
-        hasEnded,
-        patterns.length > 0 ? anyOf(patterns.map((it) => isNamed(tool, it))) : TRUE,
-        isInWindow(call),
-      );
+      const hasEnded = {
+        calls: not(equal(outcome, text("refused"))),
+        refused: equal(outcome, text("refused")),
+        succeeded: and(equal(outcome, text("succeeded")), not(this.#failsToo(call, patterns))),
+      }[source];
+      const isWanted = patterns.length > 0 ? anyOf(patterns.map((it) => isNamed(tool, it))) : TRUE;
+      // This leaves out no call, since each was admitted with arguments that fit.
+      const fit = patterns.map((name) => {
+        const accepts = source === "refused" ? undefined : this.#contracts.get(name);
+        return accepts ? implies(isNamed(tool, name), accepts(call.field(text("arguments")))) : TRUE;
+      });
+      return and(hasEnded, isWanted, isInWindow(call), ...fit);
     };
-    return ofItems(filter(calls, isSelected));
+    return ofItems({ ...filter(log, isSelected), at: (slot) => this.#call(log.at(slot), patterns) });
+  }
+
+  /** What only this version knows of a call. */
+  #own(shared: Value): Value {
+    return unknown(symbol("Json", `call_${this.#version}`, [shared.whole()]));
+  }
+
+  #failsToo(shared: Value, patterns: readonly string[]): Term {
+    return and(isOneOf(shared, this.#drift.fails, patterns), this.#own(shared).truth());
   }
 
   #call(shared: Value, patterns: readonly string[]): Value {
     const field = (name: string): Value => shared.field(text(name));
-    const own = unknown(symbol("Json", `call_${this.#version}`, [shared.whole()]));
-    const tool = field("tool").text();
-    const mayBeScanned = ({ isExact, specimen, patterns: fitted }: Tool): boolean =>
-      isExact
-        ? fitsAny(specimen, patterns)
-        : patterns.length === 0 || patterns.some((it) => fitted.every((other) => overlap(it, other)));
-    const isOneOf = (tools: ReadonlySet<Tool>): Term =>
-      anyOf([...tools].filter(mayBeScanned).map((it) => (it.isExact ? equal(tool, text(it.specimen)) : TRUE)));
-    const differing = (name: string): Value => choose(isOneOf(this.#drift.values), own.field(text(name)), field(name));
+    const differing = (name: string): Value =>
+      choose(isOneOf(shared, this.#drift.values, patterns), this.#own(shared).field(text(name)), field(name));
     const outcome = field("outcome").text();
-    const failsToo = and(isOneOf(this.#drift.fails), equal(outcome, text("succeeded")), own.truth());
+    const fails = and(equal(outcome, text("succeeded")), this.#failsToo(shared, patterns));
     return withFields({
-      tool: ofText(tool),
+      tool: ofText(field("tool").text()),
       at: ofNumber(field("at").number()),
-      outcome: choose(failsToo, ofText(text("failed")), ofText(outcome)),
+      outcome: choose(fails, ofText(text("failed")), ofText(outcome)),
       arguments: differing("arguments"),
       result: differing("result"),
     });

@@ -31,7 +31,7 @@ export interface Bounds {
 }
 
 /**
- * Few proofs need what slows the solver most. A rough query leaves out the characters of texts, samples and products
+ * Few proofs need what slows the solver most. A rough query leaves out the characters of texts, most samples and products
  * of unknowns, and the roughest also how sums and counts compare.
  */
 export type Roughness = "rough" | "roughest";

@@ -42,9 +42,10 @@ export function converse(
   const options = { state: anchor(state ?? null), now: start };
   const replay = new Replay(agent, options);
   try {
-    const denied = steps
-      .slice(0, -1)
-      .flatMap((step, at) => (replay.step(step)?.decision === "deny" && !("refused" in step) ? at : []));
+    const earlier = steps.slice(0, -1).map((step) => ({ verdict: replay.step(step), ran: !("refused" in step) }));
+    // No call runs with arguments that do not fit.
+    if (earlier.some(({ verdict, ran }) => ran && verdict?.repair.ok === false)) return undefined;
+    const denied = earlier.flatMap(({ verdict, ran }, at) => (ran && verdict?.decision === "deny" ? at : []));
     const { session } = replay;
     const call = { ...options, tool: last.tool, arguments: last.arguments, now: times.at(-1) as number };
     const asked = agent.admit(session, call);

@@ -56,8 +56,9 @@ export function commandEvidence({ old, current, seeds, budget }: Case): Evidence
 
   function shortest(example: Example): Example {
     const words = (example.proposal as string).split(" ");
-    const shorter = words.flatMap((_, at) => flips(words.toSpliced(at, 1).join(" ")));
-    const same = shorter.find((it) => it.before === example.before && it.after === example.after && it.proposal !== "");
+    const lines = words.map((_, at) => words.toSpliced(at, 1).join(" "));
+    const shorter = lines.filter((line) => !/^[|&]|[<>|&]$|^$/.test(line)).flatMap(flips);
+    const same = shorter.find((it) => it.before === example.before && it.after === example.after);
     return same ? shortest(same) : example;
   }
 

@@ -12,6 +12,8 @@ interface Kept {
   readonly cost: number;
 }
 
+const MAX_KEPT = 2_000;
+
 /** The best input so far for each thing that a run can do. */
 class Corpus {
   readonly #positions = new Map<string, number>();
@@ -19,6 +21,7 @@ class Corpus {
 
   offer(feature: string, candidate: Kept): void {
     const position = this.#positions.get(feature) ?? this.kept.length;
+    if (position >= MAX_KEPT) return;
     this.#positions.set(feature, position);
     if (candidate.cost < (this.kept[position]?.cost ?? Infinity)) this.kept[position] = candidate;
   }
@@ -35,7 +38,7 @@ export class Explorer {
   readonly #random = new Random();
   readonly #seeds: readonly Input[];
   readonly #common = new Corpus();
-  /** For what only one version did. */
+  /** For each way in which the two runs parted. */
   readonly #divergent = new Corpus();
   readonly #found = new Map<Direction, Kept & { readonly example: Example }>();
   #tries = 0;
@@ -61,16 +64,23 @@ export class Explorer {
     const [before, after] = [this.#old.watch(input), this.#current.watch(input)];
     if (!before || !after) return [];
     const flaws = before.flaws + after.flaws;
-    const candidate = { input, cost: Math.min(before.rules.length, after.rules.length) + flaws };
+    const size = JSON.stringify(input).length;
+    // Of two that are as near, the smaller has fewer parts that do not matter.
+    const candidate = {
+      input,
+      cost: Math.min(before.rules.length, after.rules.length) + flaws + size / (size + 1_000),
+    };
+    const apart: string[] = [];
     for (const [own, other, sign] of [
       [before, after, "-"],
       [after, before, "+"],
     ] as const) {
       for (const feature of own.reached) {
         if (other.reached.has(feature)) this.#common.offer(feature, candidate);
-        else this.#divergent.offer(sign + feature, candidate);
+        else apart.push(sign + feature);
       }
     }
+    if (apart.length > 0) this.#divergent.offer(apart.sort().join(), candidate);
     if (differences(input, before, after).length === 0) return [];
     const examples = tryInput(this.#old, this.#current, input) ?? [];
     for (const example of examples) {

@@ -25,7 +25,11 @@ const clause = (status: Status, what: string): string[] =>
 export function findingOf(evidence: Evidence, advice: readonly string[] = []): Finding {
   const [looser, stricter] = [statusOf("looser", evidence), statusOf("stricter", evidence)];
   const relation = relationOf(looser, stricter);
-  const reason = [...clause(looser, "let through"), ...clause(stricter, "held back"), ...advice].join(" ");
+  const clauses =
+    looser === stricter
+      ? clause(looser, "let through or held back")
+      : [...clause(looser, "let through"), ...clause(stricter, "held back")];
+  const reason = [...clauses, ...advice].join(" ");
   return {
     relation,
     examples: evidence.examples,
