@@ -1,6 +1,6 @@
 import type { Json } from "../../runtime/json.ts";
 import { atMost, isInteger, real, times, ZERO } from "../symbolic/smt/numbers.ts";
-import { type Bounds, Query } from "../symbolic/smt/query.ts";
+import { type Bounds, Query, type Roughness } from "../symbolic/smt/query.ts";
 import type { Solver } from "../symbolic/smt/solver.ts";
 import { and, anyOf, not, subterms, type Term } from "../symbolic/smt/term.ts";
 import { type Input, scalarsOf } from "./inputs/input.ts";
@@ -94,11 +94,14 @@ export class Attempt {
 
   /** Whether the goal is impossible, by the small questions that settle most edits. */
   async proveRoughly({ bare, narrow }: Goals): Promise<boolean> {
-    for (const [goal, roughness] of [
-      [bare, "roughest"],
-      [bare, "rough"],
-      [narrow, "rough"],
-    ] as const) {
+    const questions: [Term, Roughness][] = [
+      [bare, { depth: 0 }],
+      [bare, { depth: 1 }],
+      [bare, { depth: "any" }],
+      [bare, { depth: "any", comparesSums: true }],
+      [narrow, { depth: "any", comparesSums: true }],
+    ];
+    for (const [goal, roughness] of questions) {
       const answer = await this.#ask(() => new Query(goal, roughness), { share: ROUGH });
       if (answer !== "possible" || this.#isShown) return answer === "impossible";
     }

@@ -1,9 +1,31 @@
 import { MAX_ITEMS } from "../../runtime/values/lists.ts";
 import { INT, KINDS, listOf, STRING, unionOf } from "../shapes.ts";
-import { filter, flatten, holdsOther, keysOf, lengthOf, reorder, slice, someItem } from "../symbolic/collections.ts";
+import {
+  concatenate,
+  filter,
+  flatten,
+  holdsOther,
+  keysOf,
+  lengthOf,
+  reorder,
+  slice,
+  someItem,
+} from "../symbolic/collections.ts";
 import { areSame } from "../symbolic/equality.ts";
 import { below, isInteger, real, ZERO } from "../symbolic/smt/numbers.ts";
-import { and, anyOf, text as constant, equal, FALSE, ite, nameFor, not, or, type Term } from "../symbolic/smt/term.ts";
+import {
+  and,
+  anyOf,
+  text as constant,
+  equal,
+  FALSE,
+  ite,
+  nameFor,
+  not,
+  or,
+  type Term,
+  TRUE,
+} from "../symbolic/smt/term.ts";
 import { lengthOfText } from "../symbolic/strings.ts";
 import {
   choose,
@@ -11,6 +33,7 @@ import {
   MISSING,
   ofFields,
   ofItems,
+  ofList,
   ofNumber,
   ofText,
   type Result,
@@ -181,5 +204,11 @@ export const COLLECTIONS = {
     doc: "The start, or starts, and all that a map of lists leads to from there. With `field`, each list is in that field of an object.",
     code: "reachable",
     fallible: true,
+    model([, start], opaque) {
+      const { value, error } = opaque();
+      if (start?.is("string") !== TRUE) return { value, error };
+      // The unknown function stands for all that comes after the start.
+      return { value: ofItems(concatenate(ofList([start]).items(), value.items())), error };
+    },
   },
 } satisfies Builtins;

@@ -37,8 +37,8 @@ const DESK = `
     tool browse { marks untrusted }
   }`;
 
-const last = async (before: string, after: string, timeoutMs?: number): Promise<Change> =>
-  (await diffTexts(solver, before, after, { timeoutMs })).at(-1) as Change;
+const last = async (before: string, after: string): Promise<Change> =>
+  (await diffTexts(solver, before, after)).at(-1) as Change;
 
 const moved = ({ tools = [] }: Change): Record<string, string> =>
   Object.fromEntries(tools.flatMap(({ name, relation }) => (relation === "equivalent" ? [] : [[name, relation]])));
@@ -86,10 +86,12 @@ test.each(EDITS.slice(4, 9))("the reverse of %s → %s", async (from, to, tools)
   expect(moved(await last(DESK.replace(from, to), DESK))).toEqual(Object.fromEntries(reversed));
 });
 
-test.each(["redact secrets", "redact /\\d{3}-\\d{4}/"])("keeping only `%s` is shown to be looser", async (kept) => {
-  const { examples, ruledOut } = await last(DESK, DESK.replace(/redact .*/, kept), 5_000);
-  expect(examples).toContainEqual(expect.objectContaining({ effect: "now redacts less of the result" }));
-  expect(ruledOut).not.toContain("looser");
+test.each(["redact secrets", ""])("keeping only `%s` of the redactions is looser", async (kept) => {
+  const policy = (redact: string): string => `agent a { tool read { after { ${redact} } } }`;
+  expect(await last(policy("redact secrets, /\\d{3}-\\d{4}/"), policy(kept))).toMatchObject({
+    relation: "looser",
+    examples: [{ effect: "now redacts less of the result" }],
+  });
 });
 
 test("a mark that opens a door is never removed as if that were only stricter", async () => {
@@ -128,10 +130,11 @@ test("a newly listed tool is not equivalent even where the default allowed it", 
 test("an included command policy's edit reaches the tool", async () => {
   const policy = (rules: string): string =>
     `commands team { ${rules} } agent a { tool shell(call) { include team(call.command) } tool other {} }`;
-  const change = await last(policy('deny "helm uninstall"'), policy(""));
-  expect(moved(change)).toEqual({ shell: "looser" });
+  const change = await last(policy('deny "helm uninstall"'), policy('deny "flux"'));
+  expect(moved(change)).toEqual({ shell: "changed" });
   expect(change.examples).toMatchObject([
     { proposal: [{ arguments: { command: expect.stringMatching(/^helm uninstall/) } }] },
+    { direction: "stricter" },
   ]);
 });
 

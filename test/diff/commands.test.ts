@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { Lines } from "../../compiler/analyze/commands/lines.ts";
 import { isNoMilder } from "../../compiler/analyze/commands/proof.ts";
+import { Lines } from "../../compiler/analyze/inputs/lines.ts";
 import { Judge, tryInput } from "../../src/author/diff/judge.ts";
 import { compile } from "../../src/library/compile.ts";
 import { diffTexts, policyFile } from "./support.ts";

@@ -60,7 +60,7 @@ function isWider(wide: Effect, narrow: Effect): boolean {
   if (wide.rule.kind === "prefix")
     return narrow.rule.kind === "prefix" && isPrefix(wide.rule.words, narrow.rule.words) && !mayFail(wide.rule, ours);
   const width = narrow.rule.kind === "prefix" ? undefined : widthOfRule(wide.rule, ours, narrow.rule, theirs);
-  return width === "doubts" ? holdsAlone(wide) || !holdsAlone(narrow) : width === "holds" && holdsAlone(wide);
+  return width === "doubts" || (width === "holds" && holdsAlone(wide));
 }
 
 /** For each restriction, one of the others that does as much. A score stands in for one only. */
@@ -89,8 +89,10 @@ function silencesNothing(
     if (!readsFlag(reader)) return true;
     const before = restrictions.slice(0, position).map(({ test }) => test);
     const now = others.slice(0, others.indexOf(matches[position] as Effect));
-    // One that comes to stand before it could also hand its turn to a later reader, which is checked in its turn.
-    return now.every((it) => before.includes(it.test) || (outweighs(it, reader) && holdsAlone(it)));
+    return (
+      matches.slice(0, position).every((it) => now.includes(it)) &&
+      now.every((it) => before.includes(it.test) || (outweighs(it, reader) && holdsAlone(it)))
+    );
   });
 }
 

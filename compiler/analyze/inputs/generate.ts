@@ -117,7 +117,8 @@ export class Generator {
   #make(slot: Slot, depth: number, given?: Typing): Json {
     const random = this.#random;
     const scalars = this.#scalars;
-    if (slot.variants) return this.#make(random.pick([...slot.variants.values()]) as Slot, depth);
+    const variant = random.pick([...(slot.variants?.values() ?? [])]);
+    if (variant) return this.#make(variant, depth);
     if (depth > 2 * MAX_DEPTH) return null;
     this.#room--;
     const typing = this.#shapeFor(slot, given);

@@ -2,8 +2,8 @@ import type { Json, Scalar } from "../../../runtime/json.ts";
 import type { NumberShape, StringShape } from "../../../runtime/shape.ts";
 import { FORMATS } from "../../schema/formats.ts";
 import { around, FORMATTED, spellings, textsOfLength } from "../../symbolic/samples.ts";
-import { Lines } from "../commands/lines.ts";
 import { specimensOf } from "./flow.ts";
+import { Lines } from "./lines.ts";
 import type { Random } from "./random.ts";
 import type { Slot } from "./slot.ts";
 

@@ -65,11 +65,8 @@ function simplify(start: Input, keeps: (input: Input) => boolean, familiar: Read
     const { value, put } = places[position] as (typeof places)[number];
     // A proposal or a state reads best as an object, even if any value would do.
     const isRoot = position === 0 || value === input.state;
-    const changes = isRoot
-      ? typeof value === "object" && value
-        ? []
-        : [{}]
-      : simpler(value, familiar).filter((other) => other !== value);
+    const asRoot = [...(position > 0 ? [undefined] : []), ...(typeof value === "object" && value ? [] : [{}])];
+    const changes = isRoot ? asRoot : simpler(value, familiar).filter((other) => other !== value);
     const change = changes.findIndex((other) => keeps(put(other)));
     if (change >= 0) {
       input = put(changes[change]);

@@ -4,7 +4,7 @@ import { meaningOf } from "../../ir/hash.ts";
 import { hasDefaults } from "../../ir/shapes.ts";
 import { type Clause, type LoweredAgent, type LoweredBlock, lowerAgent, type Phase } from "../../optimize/agent.ts";
 import { Graph } from "../../optimize/graph.ts";
-import { FALSE, nameFor, not, or, symbol, type Term } from "../../symbolic/smt/term.ts";
+import { FALSE, nameFor, not, or, symbol, type Term, TRUE } from "../../symbolic/smt/term.ts";
 import { unknown, type Value } from "../../symbolic/value.ts";
 import type { Version } from "../outline.ts";
 import type { Tool } from "../tools.ts";
@@ -107,9 +107,14 @@ export class AgentModel {
   }
 }
 
+const choicesOf = (term: Term): readonly Term[] => (term.operator === "or" ? term.args.flatMap(choicesOf) : [term]);
+
 /** By their terms alone, whether something may be held back by these that is not by those. */
-const goesBeyond = (these: readonly Refusal[] = [], those: readonly Refusal[] = []): boolean =>
-  these.some(({ when }) => when !== FALSE && !those.some((other) => other.when.key === when.key));
+function goesBeyond(these: readonly Refusal[] = [], those: readonly Refusal[] = []): boolean {
+  const covered = new Set(those.flatMap(({ when }) => choicesOf(when)).map(({ key }) => key));
+  const isCovered = ({ key }: Term): boolean => key === FALSE.key || covered.has(key) || covered.has(TRUE.key);
+  return !these.flatMap(({ when }) => choicesOf(when)).every(isCovered);
+}
 
 function noteDrift(drift: Drift, tool: Tool, own: Conduct, other: Conduct): void {
   for (const [label, marks] of own.marks) if (goesBeyond(marks, other.marks.get(label))) drift.marks.add(label);

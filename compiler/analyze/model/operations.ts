@@ -141,7 +141,11 @@ export function operate(node: StrictNode, values: readonly Value[], contracts: C
     case "object": {
       const entry = (key: Term, value: Value, name: string | null | undefined): [Term, Value] =>
         typeof name === "string" ? [equal(key, text(name)), value] : [hasKey(value, key), value.field(key)];
-      return safe(ofFields((key) => select(values.map((it, at) => entry(key, it, node.keys[at])).reverse(), MISSING)));
+      const object = ofFields((key) =>
+        select(values.map((it, at) => entry(key, it, node.keys[at])).reverse(), MISSING),
+      );
+      const names = node.keys.filter((name) => name !== null);
+      return safe(names.length === values.length ? { ...object, keys: [...new Set(names)].sort() } : object);
     }
     case "field":
       return safe(a.field(text(node.name)));

@@ -1,10 +1,11 @@
-import { fitsAny } from "../../../runtime/agent/patterns.ts";
+import { fits, fitsAny } from "../../../runtime/agent/patterns.ts";
 import type { Source } from "../../../runtime/agent/view.ts";
 import { overlap } from "../../ir/agent.ts";
 import type { NodeOf } from "../../optimize/node.ts";
 import { scanned } from "../../optimize/session.ts";
 import { filter } from "../../symbolic/collections.ts";
 import { below, larger, minus } from "../../symbolic/smt/numbers.ts";
+import type { Query } from "../../symbolic/smt/query.ts";
 import {
   and,
   anyOf,
@@ -65,6 +66,19 @@ function isNamed(tool: Term, pattern: string): Term {
     : symbol("Bool", nameFor("tool_fits", pattern), [tool]);
 }
 
+/** Of a group of tools, it is only known which names they do not have. */
+function nameOf({ isExact, specimen, patterns }: Tool): Term {
+  if (isExact) return text(specimen);
+  const excludeOthers = (query: Query, name: Term): void => {
+    for (const other of query.comparedWith(name)) {
+      const { constant } = other;
+      if (typeof constant === "string" && !patterns.every((it) => fits(constant, it)))
+        query.know(not(equal(name, other)));
+    }
+  };
+  return symbol("Text", "called_tool", [], (query, name) => query.later(() => excludeOthers(query, name), "first"));
+}
+
 /** Whether a call that fits the patterns may be of one of the tools. */
 function isOneOf(call: Value, tools: ReadonlySet<Tool>, patterns: readonly string[]): Term {
   const mayFit = ({ isExact, specimen, patterns: fitted }: Tool): boolean =>
@@ -91,8 +105,8 @@ export class SessionModel {
   }
 
   /** What `session` is in a call of the tool. */
-  during({ isExact, specimen }: Tool): Value {
-    return withFields({ now: NOW, tool: ofText(isExact ? text(specimen) : symbol("Text", "called_tool", [])) });
+  during(tool: Tool): Value {
+    return withFields({ now: NOW, tool: ofText(nameOf(tool)) });
   }
 
   ask(question: NodeOf<"method">, [window, argument]: readonly [Value, Value]): Value {

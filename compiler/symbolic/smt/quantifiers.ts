@@ -145,7 +145,7 @@ export function sum({ span, limit }: Range, addend: AtEach): Term {
   const isWhole = term.operator === "ite" && term.args.slice(1).every((branch) => isInteger(branch).constant);
   const unknown = symbol(isWhole ? "Int" : "Real", nameFor("sum", span, name), [], (query) => {
     if (term.isNeverNegative) query.know(atMost(ZERO, total));
-    if (query.roughness !== "roughest") defineSum(query, span, { total, addend });
+    if (!query.roughness || query.roughness.comparesSums) defineSum(query, span, { total, addend });
   });
   const total: Term = signed(isWhole ? fromInt(unknown) : unknown, term);
   return total;

@@ -30,11 +30,12 @@ export interface Bounds {
   readonly texts: readonly string[];
 }
 
-/**
- * Few proofs need what slows the solver most. A rough query leaves out the characters of texts, most samples and products
- * of unknowns, and the roughest also how sums and counts compare.
- */
-export type Roughness = "rough" | "roughest";
+/** Few proofs need what slows the solver most. A rough query leaves out characters, most samples, and products. */
+export interface Roughness {
+  /** At 0 it knows nothing of the goal's terms, and at 1 nothing of those that this brings up. */
+  readonly depth: 0 | 1 | "any";
+  readonly comparesSums?: true;
+}
 
 /** A fact about every position of a list, or every key of an object. */
 interface Universal {
@@ -66,13 +67,16 @@ export class Query {
   #defined = 0;
   #surveyed = 0;
   readonly #maxTerms: number;
+  readonly #maxDefined: number;
 
   constructor(goal: Term, limits?: Bounds | Roughness) {
-    if (typeof limits === "string") this.roughness = limits;
+    if (limits && "depth" in limits) this.roughness = limits;
     else this.bounds = limits;
     this.know(goal);
 
     this.#maxTerms = 2 * this.terms.length + MAX_ADDED_TERMS[this.bounds ? "example" : "proof"];
+    const depth = this.roughness?.depth ?? "any";
+    this.#maxDefined = depth === "any" ? Infinity : depth * this.terms.length;
     for (let round = 0; round < MAX_ROUNDS; round++) this.#instantiate();
     this.#define();
     for (const stage of STAGES) {
@@ -178,7 +182,7 @@ export class Query {
   }
 
   #define(): void {
-    while (this.#defined < this.terms.length && this.terms.length < this.#maxTerms) {
+    while (this.#defined < Math.min(this.terms.length, this.#maxDefined) && this.terms.length < this.#maxTerms) {
       const term = this.terms[this.#defined++] as Term;
       term.define?.(this, term);
     }

@@ -1,6 +1,6 @@
-import { Lines, prefixCommands } from "../../../compiler/analyze/commands/lines.ts";
 import { isNoMilder } from "../../../compiler/analyze/commands/proof.ts";
 import type { Input } from "../../../compiler/analyze/inputs/input.ts";
+import { Lines, prefixCommands } from "../../../compiler/analyze/inputs/lines.ts";
 import { type Sketch, sketchOf } from "../../../compiler/analyze/inputs/sketch.ts";
 import { type Comparison, refusalsOf } from "../../../compiler/analyze/model/refusals.ts";
 import type { Version } from "../../../compiler/analyze/outline.ts";
@@ -32,7 +32,7 @@ export interface Evidence {
 export const NO_EVIDENCE: Evidence = { examples: [], ruledOut: [] };
 
 /** How many inputs are tried before the solver is asked for a proof, before it is asked for an example, and at last. */
-const TRIES = { first: 600, second: 6_000, last: 100_000 };
+const TRIES = { first: 600, second: 6_000, last: 40_000 };
 
 /** How many made-up command lines are tried. */
 const LINES = 10_000;

@@ -27,7 +27,7 @@ class Corpus {
   }
 }
 
-/** The tests' own inputs are changed first, since a reviewer reads those most easily. */
+/** The tests' own inputs are changed first, the proposal before the state, since a reviewer reads those most easily. */
 const FAMILIAR_TRIES = 400;
 
 /** Runs both versions on made-up inputs, and goes on from those that reach new conditions or break fewer rules. */
@@ -129,8 +129,10 @@ export class Explorer {
     const better = one && other && (one.cost <= other.cost ? one : other);
     let input = isFamiliar && random.chance(0.6) ? random.pick(this.#seeds) : better?.input;
     if (!input || (!isFamiliar && random.chance(0.3))) return this.#generator.fresh();
+    const { state } = input;
     for (let changes = isFamiliar ? 1 : random.pick([1, 1, 2, 3]); changes > 0; changes--)
       input = this.#generator.mutate(input);
+    if (isFamiliar && this.#tries < this.#seeds.length + FAMILIAR_TRIES / 2) return { ...input, state };
     return input;
   }
 }

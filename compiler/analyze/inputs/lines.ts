@@ -6,9 +6,9 @@ import type { CommandPolicy } from "../../ir/commands.ts";
 import { meaningOf } from "../../ir/hash.ts";
 import type { Declarations } from "../../ir/program.ts";
 import { specimenOf } from "../../symbolic/regex.ts";
-import { Random } from "../inputs/random.ts";
+import { PATH_METHODS } from "../commands/widening.ts";
 import { expressionsIn, type Version } from "../outline.ts";
-import { PATH_METHODS } from "./widening.ts";
+import { Random } from "./random.ts";
 
 /** A command that has each effect on a path. */
 const EFFECTS: Readonly<Record<string, readonly string[]>> = {
