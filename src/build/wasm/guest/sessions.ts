@@ -23,10 +23,10 @@ function stepsOf(agent: Agent, session: Session, log: SessionEvent[], now: numbe
   return {
     user: (text) => commit(agent.user(session, { text, now })),
     admit(call) {
-      const { id = "", tool, state } = call;
+      const { id = String(session.length + 1), tool, state } = call;
       if (session.running(id) || session.waiting.has(id))
         throw new Error(`the id ${show(id)} already names a call that waits or runs`);
-      return { verdict: commit(agent.admit(session, { ...call, state: stateFor(tool, state), now })) };
+      return { verdict: commit(agent.admit(session, { ...call, id, state: stateFor(tool, state), now })) };
     },
     approve: ({ id, state }) => ({
       verdict: commit(agent.approve(session, { id, state: stateFor(session.waiting.get(id)?.tool, state), now })),
