@@ -119,7 +119,7 @@ export async function inquire({ old, current, seeds, solver, budget }: Case, sub
         budget.within(() => explorer.try(subject.inputOf?.(input) ?? input))?.includes(direction) ?? false,
     });
 
-  explore(seeds.length + TRIES.first, 0.25, (it) => explorer.hasPlain(it));
+  explore(seeds.length + TRIES.first, 0.1, (it) => explorer.hasPlain(it));
   const comparisons = open().length > 0 ? write(subject.comparisons) : undefined;
   /** The goals that are yet to be shown impossible. */
   const goals = new Map(DIRECTIONS.map((it) => [it, comparisons && goalsFor(it, comparisons)]));
@@ -140,7 +140,7 @@ export async function inquire({ old, current, seeds, solver, budget }: Case, sub
   }
 
   await ask("looking for a proof", (it, each) => it.proveRoughly(each));
-  explore(TRIES.second, 0.3, (it) => explorer.hasPlain(it));
+  explore(TRIES.second, 0.15, (it) => explorer.hasPlain(it));
   await ask("asking the solver", (it, each) => it.settle(each));
   explore(TRIES.last, 1, (it) => explorer.has(it));
 
