@@ -1,0 +1,126 @@
+// All that the page asks of the compiler. It runs in a worker, and needs neither Node nor a browser.
+import { TextDocument } from "vscode-languageserver-textdocument";
+import type { CompletionItem, Diagnostic, Hover, Position, TextEdit } from "vscode-languageserver-types";
+import { asModule, emitModule } from "../../../../compiler/emit/index.ts";
+import type { Program } from "../../../../compiler/ir/program.ts";
+import { messageOf } from "../../../../runtime/fault.ts";
+import { link, type PolicyExport } from "../../../library/compile.ts";
+import { memoryResolver, normalizePath } from "../../../system/memory-resolver.ts";
+import { Service } from "../../lsp/service.ts";
+import { Workspace } from "../../lsp/workspace.ts";
+import { type Input, inputFor, KINDS, type Sketch, type Target } from "../sketch.ts";
+import { judge, printJson, sampleInput } from "./judge.ts";
+import type { View } from "./outcome.ts";
+import { type TestsView, testsOf } from "./tests.ts";
+
+export type Source = Pick<Sketch, "path" | "policy" | "files">;
+
+export interface Run {
+  readonly diagnostics: readonly Diagnostic[];
+  /** Absent if the policy has errors. */
+  readonly targets?: readonly Target[];
+  readonly target?: Target;
+  /** The input that was used, if the sketch had none. */
+  readonly sample?: Input;
+  readonly view?: View;
+  /** Why there is no view of a policy that has no errors. */
+  readonly problem?: string;
+}
+
+interface Opened {
+  readonly policy: string;
+  readonly service: Service;
+  readonly program: () => Program | undefined;
+}
+
+/** Each answer is for the text that is given with the question. Work on the last text is kept. */
+export class Engine {
+  #project: { readonly key: string; readonly workspace: Workspace } | undefined;
+  #opened: Opened | undefined;
+  readonly #linked = new WeakMap<Program, readonly PolicyExport[]>();
+
+  #open({ path, policy, files }: Source): Opened {
+    const key = JSON.stringify([path, files]);
+    if (this.#project?.key !== key) {
+      const { resolve } = memoryResolver(files);
+      const workspace = new Workspace({
+        open: () => [],
+        pathOf: (uri) => uri,
+        uriOf: (each) => each,
+        locate: (specifier, fromPath) => resolve(specifier, fromPath).path,
+        read: (each) => resolve(each, each),
+        policies: () => [],
+      });
+      this.#project = { key, workspace };
+    } else if (this.#opened?.policy === policy) {
+      return this.#opened;
+    }
+    const { workspace } = this.#project;
+    const document = TextDocument.create(normalizePath(path), "shield", 0, policy);
+    workspace.forget();
+    const program = () => workspace.view(document).program;
+    this.#opened = { policy, service: new Service(workspace, document), program };
+    return this.#opened;
+  }
+
+  /** What is most often tried comes first. */
+  #exportsOf(program: Program): readonly PolicyExport[] {
+    let exported = this.#linked.get(program);
+    if (!exported) {
+      const { rulesets: _, ...byName } = link<Record<string, PolicyExport>>(program);
+      exported = KINDS.flatMap((kind) => Object.values(byName).filter((it) => it.kind === kind));
+      this.#linked.set(program, exported);
+    }
+    return exported;
+  }
+
+  run(sketch: Sketch): Run {
+    const opened = this.#open(sketch);
+    const diagnostics = opened.service.diagnostics();
+    const program = opened.program();
+    if (!program) return { diagnostics };
+    const exported = this.#exportsOf(program);
+    const targets = exported.map(({ kind, name }) => ({ kind, name }));
+    const chosen = exported.find(({ name }) => name === sketch.target) ?? exported[0];
+    if (!chosen) return { diagnostics, targets };
+    const target = { kind: chosen.kind, name: chosen.name };
+    const given = inputFor(sketch, target, targets);
+    const input = given ?? sampleInput(program, target);
+    const run = { diagnostics, targets, target, sample: given ? undefined : input };
+    try {
+      return { ...run, view: judge(program, chosen, input) };
+    } catch (error) {
+      return { ...run, problem: messageOf(error) };
+    }
+  }
+
+  tests(source: Source): TestsView | undefined {
+    const program = this.#open(source).program();
+    return program && testsOf(program, source.policy);
+  }
+
+  javascript(source: Source): string | undefined {
+    const program = this.#open(source).program();
+    return program && asModule(emitModule(program)).code;
+  }
+
+  /** The JSON Schema of each contract. */
+  schema(source: Source): { name: string; text: string }[] | undefined {
+    const program = this.#open(source).program();
+    if (!program) return undefined;
+    const contracts = this.#exportsOf(program).filter((it) => it.kind === "contract");
+    return contracts.map(({ name, jsonSchema }) => ({ name, text: printJson(jsonSchema) }));
+  }
+
+  complete(source: Source, position: Position): CompletionItem[] {
+    return this.#open(source).service.complete(position);
+  }
+
+  hover(source: Source, position: Position): Hover | null {
+    return this.#open(source).service.hover(position);
+  }
+
+  format(source: Source): TextEdit[] {
+    return this.#open(source).service.format();
+  }
+}

@@ -1,0 +1,47 @@
+// The built page, as the files that a static host serves.
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { basename } from "node:path";
+import { gunzipSync } from "node:zlib";
+import { analyze, type Source } from "../../../compiler/check/index.ts";
+import { normalizeSource } from "../../../grammar/parse.ts";
+import { memoryPath } from "../../system/memory-resolver.ts";
+import { fileResolver, isShipped, readSource } from "../../system/resolver.ts";
+import { type Example, type Sketch, sketchOf } from "./sketch.ts";
+
+export const MEDIA_TYPES: Readonly<Record<string, string>> = {
+  "index.html": "text/html",
+  "main.css": "text/css",
+  "main.js": "text/javascript",
+  "worker.js": "text/javascript",
+  "examples.json": "application/json",
+  "icon.svg": "image/svg+xml",
+  "LICENSES.txt": "text/plain",
+};
+
+const { resolve } = createRequire(import.meta.url);
+
+/** A policy with all that it reads. Paths are relative to it, so that a link does not give away where it is kept. */
+function sketchOfFile(file: string): Sketch {
+  const entry = readSource(file);
+  const path = isShipped(file) ? file : basename(entry.path);
+  const onDisk = new Map([[path, entry]]);
+  function follow(specifier: string, fromPath: string): Source {
+    const source = fileResolver.resolve(specifier, onDisk.get(fromPath)?.path ?? fromPath);
+    const inMemory = memoryPath(specifier, fromPath);
+    onDisk.set(inMemory, source);
+    return { path: inMemory, text: source.text };
+  }
+  analyze({ path, text: entry.text }, { resolve: follow });
+  const others = [...onDisk].filter(([each]) => each !== path && !isShipped(each));
+  const files = Object.fromEntries(others.map(([each, { text }]) => [each, text]));
+  return sketchOf({ path, policy: normalizeSource(entry.text), files });
+}
+
+/** One of the files in `MEDIA_TYPES`. With a `policy`, the page opens on that file as it is now. */
+export function siteFile(name: string, policy: string | undefined): string {
+  const built = String(gunzipSync(readFileSync(resolve(`#playground/${name}.gz`))));
+  if (name !== "examples.json" || policy === undefined) return built;
+  const opened: Example = { group: "Your file", title: basename(policy), sketch: sketchOfFile(policy) };
+  return JSON.stringify([opened, ...JSON.parse(built)]);
+}
