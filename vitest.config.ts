@@ -7,8 +7,8 @@ export default defineConfig({
     hookTimeout: 120_000,
     coverage: {
       include: ["grammar/**/*.ts", "compiler/**/*.ts", "runtime/**/*.ts", "src/**/*.ts"],
-      // It runs only as the built CommonJS entry.
-      exclude: ["src/cli/bin.ts"],
+      // These run only as the built CommonJS entry, and in a browser.
+      exclude: ["src/cli/bin.ts", "src/author/playground/page/**"],
       reporter: ["text"],
       thresholds: { lines: 90 },
     },

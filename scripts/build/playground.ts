@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { gzipSync } from "node:zlib";
 import { build } from "esbuild";
 import { EXAMPLES } from "../../src/author/playground/examples/index.ts";
-import { KEYWORDS } from "../../src/author/playground/page/editor/keywords.ts";
+import { KEYWORDS } from "../../src/author/playground/keywords.ts";
 import { lazyInline } from "./lazy.ts";
 import { noticesOf } from "./licenses.ts";
 import { precomputed, substitute } from "./precomputed.ts";
@@ -26,7 +26,7 @@ export async function buildPlayground(): Promise<void> {
     metafile: true,
     write: false,
     plugins: [
-      substitute({ [`${PAGE}/editor/keywords.ts`]: `export const KEYWORDS = ${JSON.stringify(KEYWORDS)};` }),
+      substitute({ "src/author/playground/keywords.ts": `export const KEYWORDS = ${JSON.stringify(KEYWORDS)};` }),
       precomputed,
       lazyInline(),
     ],

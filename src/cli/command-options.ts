@@ -1,4 +1,4 @@
-import { type Command, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { MODES } from "../../runtime/command/levels.ts";
 import type { Mode } from "../../runtime/command/types.ts";
 
@@ -27,3 +27,11 @@ export function commandOf(argv: readonly string[], { command }: CommandOptions):
   if ((command === undefined) === (argv.length === 0)) throw new Error("give one command: -c LINE, or -- ARGV…");
   return command ?? [...argv];
 }
+
+/** Reads an option that is a whole number. */
+export const between =
+  (least: number, most: number) =>
+  (text: string): number => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };

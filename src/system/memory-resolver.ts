@@ -16,13 +16,17 @@ export function normalizePath(path: string): string {
   return parts.join("/");
 }
 
+/** The path among texts in memory that an import names. */
+export const memoryPath = (specifier: string, fromPath: string): string =>
+  normalizePath(isRelative(specifier) ? `${fromPath}/../${specifier}` : specifier);
+
 /** Reads `shieldlang/rulesets/*` and the given texts, by path, and nothing else. */
 export function memoryResolver(files: Readonly<Record<string, string>> = {}): Resolver {
   const texts = new Map(Object.entries(files).map(([path, text]) => [normalizePath(path), text]));
   return {
     neighbours: () => [...texts].filter(([path]) => path.endsWith(".shield")).map(([path, text]) => ({ path, text })),
     resolve(specifier, fromPath) {
-      const path = normalizePath(isRelative(specifier) ? `${fromPath}/../${specifier}` : specifier);
+      const path = memoryPath(specifier, fromPath);
       const text = isShipped(path) ? SHIPPED[path] : texts.get(path);
       if (typeof text === "string") return { path, text };
       throw new Error(

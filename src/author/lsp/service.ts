@@ -22,7 +22,7 @@ import { hover } from "./hover.ts";
 import { definition, references, rename, renameTarget } from "./references.ts";
 import { signatureAt } from "./signature.ts";
 import { symbolsOf } from "./symbols.ts";
-import { compilerCopy, type View, Workspace } from "./workspace.ts";
+import { compilerCopy, type Files, type View, Workspace } from "./workspace.ts";
 
 /** What an editor asks about one document, answered in the protocol's own types. */
 export class Service {
@@ -95,20 +95,24 @@ export class Service {
   }
 }
 
-/** The service for a text in memory, which may import the shipped rulesets and `files`. A file's URI is its path. */
+/** The shipped rulesets and these texts. A file's URI is its path. */
+export function memoryWorkspace(files: Readonly<Record<string, string>>, open: Files["open"]): Workspace {
+  const { resolve, neighbours } = memoryResolver(files);
+  return new Workspace({
+    open,
+    pathOf: (uri) => uri,
+    uriOf: (path) => path,
+    locate: (specifier, fromPath) => resolve(specifier, fromPath).path,
+    read: (path) => resolve(path, path),
+    policies: () => neighbours?.("") ?? [],
+  });
+}
+
+/** The service for a text in memory, which may import the shipped rulesets and `files`. */
 export function serviceFor(
   text: string,
   { path = "policy.shield", files = {} }: { path?: string; files?: Readonly<Record<string, string>> } = {},
 ): Service {
   const document = TextDocument.create(normalizePath(path), "shield", 0, text);
-  const { resolve, neighbours } = memoryResolver({ ...files, [path]: text });
-  const workspace = new Workspace({
-    open: () => [document],
-    pathOf: (uri) => uri,
-    uriOf: (each) => each,
-    locate: (specifier, fromPath) => resolve(specifier, fromPath).path,
-    read: (each) => resolve(each, each),
-    policies: () => neighbours?.(path) ?? [],
-  });
-  return new Service(workspace, document);
+  return new Service(memoryWorkspace({ ...files, [path]: text }, () => [document]), document);
 }

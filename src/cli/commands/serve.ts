@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import { resolve } from "node:path";
-import { type Command, InvalidArgumentError, Option } from "commander";
+import { type Command, Option } from "commander";
 import { CompileError } from "../../../compiler/diagnostics/compile-error.ts";
 import { compileProgram } from "../../../compiler/index.ts";
 import type { Externs } from "../../../runtime/types.ts";
@@ -17,6 +17,7 @@ import { loadExterns } from "../../system/externs.ts";
 import { printError, write } from "../../system/output.ts";
 import { MAX_INPUT_BYTES } from "../../system/read.ts";
 import { isShipped, readSource, recordingResolver } from "../../system/resolver.ts";
+import { between } from "../command-options.ts";
 
 interface ServeOptions {
   readonly port: number;
@@ -32,13 +33,6 @@ interface ServeOptions {
 
 const MB = 2 ** 20;
 const HOUR_MS = 3_600_000;
-
-const between =
-  (least: number, most: number) =>
-  (text: string): number => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
-  };
 
 export function define(command: Command): void {
   command

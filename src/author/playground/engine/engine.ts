@@ -5,9 +5,9 @@ import { asModule, emitModule } from "../../../../compiler/emit/index.ts";
 import type { Program } from "../../../../compiler/ir/program.ts";
 import { messageOf } from "../../../../runtime/fault.ts";
 import { link, type PolicyExport } from "../../../library/compile.ts";
-import { memoryResolver, normalizePath } from "../../../system/memory-resolver.ts";
-import { Service } from "../../lsp/service.ts";
-import { Workspace } from "../../lsp/workspace.ts";
+import { normalizePath } from "../../../system/memory-resolver.ts";
+import { memoryWorkspace, Service } from "../../lsp/service.ts";
+import type { Workspace } from "../../lsp/workspace.ts";
 import { type Input, inputFor, KINDS, type Sketch, type Target } from "../sketch.ts";
 import { judge, printJson, sampleInput } from "./judge.ts";
 import type { View } from "./outcome.ts";
@@ -42,16 +42,7 @@ export class Engine {
   #open({ path, policy, files }: Source): Opened {
     const key = JSON.stringify([path, files]);
     if (this.#project?.key !== key) {
-      const { resolve } = memoryResolver(files);
-      const workspace = new Workspace({
-        open: () => [],
-        pathOf: (uri) => uri,
-        uriOf: (each) => each,
-        locate: (specifier, fromPath) => resolve(specifier, fromPath).path,
-        read: (each) => resolve(each, each),
-        policies: () => [],
-      });
-      this.#project = { key, workspace };
+      this.#project = { key, workspace: memoryWorkspace(files, () => []) };
     } else if (this.#opened?.policy === policy) {
       return this.#opened;
     }

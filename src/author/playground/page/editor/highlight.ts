@@ -1,6 +1,6 @@
 import { HighlightStyle, StreamLanguage, type StringStream, syntaxHighlighting } from "@codemirror/language";
 import { tags } from "@lezer/highlight";
-import { KEYWORDS } from "./keywords.ts";
+import { KEYWORDS } from "../../keywords.ts";
 
 interface Context {
   isInBackticks: boolean;
