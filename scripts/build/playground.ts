@@ -14,6 +14,11 @@ const PAGE = "src/author/playground/page";
 const save = (name: string, contents: string | Uint8Array): void =>
   writeFileSync(`dist/playground/${name}.gz`, gzipSync(contents));
 
+/** The page is only ever given YAML that has been turned into JSON. */
+const withoutYaml = substitute({
+  "compiler/yaml.ts": "export const isYamlPath = () => false, parseYaml = undefined;",
+});
+
 export async function buildPlayground(): Promise<void> {
   const result = await build({
     entryPoints: ["index.html", "icon.svg", "main.css", "main.tsx", "worker.ts"].map((name) => `${PAGE}/${name}`),
@@ -23,10 +28,12 @@ export async function buildPlayground(): Promise<void> {
     target: ["chrome120", "firefox121", "safari17.2"],
     bundle: true,
     minify: true,
+    legalComments: "none",
     metafile: true,
     write: false,
     plugins: [
       substitute({ "src/author/playground/keywords.ts": `export const KEYWORDS = ${JSON.stringify(KEYWORDS)};` }),
+      withoutYaml,
       precomputed,
       lazyInline(),
     ],

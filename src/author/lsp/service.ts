@@ -114,5 +114,8 @@ export function serviceFor(
   { path = "policy.shield", files = {} }: { path?: string; files?: Readonly<Record<string, string>> } = {},
 ): Service {
   const document = TextDocument.create(normalizePath(path), "shield", 0, text);
-  return new Service(memoryWorkspace({ ...files, [path]: text }, () => [document]), document);
+  return new Service(
+    memoryWorkspace({ ...files, [path]: text }, () => [document]),
+    document,
+  );
 }

@@ -22,7 +22,9 @@ export function define(command: Command): void {
   command
     .description("Try policies in a browser. Everything runs in the page, and no file is changed.")
     .argument("[file]", "a policy to open, in place of the first example")
-    .addOption(new Option("--port <number>", "where to listen").argParser(between(0, 65_535)).default(0, "any free port"))
+    .addOption(
+      new Option("--port <number>", "where to listen").argParser(between(0, 65_535)).default(0, "any free port"),
+    )
     .option("--no-open", "only print the address")
     .addOption(new Option("--out <folder>", "write the page there, for any static host").conflicts("port"))
     .action(playground);

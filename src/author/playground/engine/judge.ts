@@ -30,7 +30,8 @@ function guardProposal(ruleset: Ruleset, text: string, state: unknown, finder: R
 }
 
 function decideLine(policy: CommandPolicy, line: string, options: unknown, finder: RuleFinder): CommandView {
-  if (options !== undefined && !isObject(options)) throw new Error('The options must be an object, such as { "mode": "strict" }');
+  if (options !== undefined && !isObject(options))
+    throw new Error('The options must be an object, such as { "mode": "strict" }');
   const { decision, score, level, mode, ...found } = policy.decide(line, options as DecideOptions);
   const reasons = found.reasons.map((reason) => ({ ...reason, at: finder.offsetOf(reason.rule) }));
   const rules = reasons.map(

@@ -31,7 +31,14 @@ export function testsOf(program: Program, policy: string): TestsView {
   const { tests, coverage } = runTests(program);
   const rules = coverage
     .filter(({ span }) => isOwn(span.file))
-    .map(({ rule, span, passed, failed }): Branching => ({ kind: "rule", name: rule, at: span.start, ways: waysOf({ passed, failed }) }));
+    .map(
+      ({ rule, span, passed, failed }): Branching => ({
+        kind: "rule",
+        name: rule,
+        at: span.start,
+        ways: waysOf({ passed, failed }),
+      }),
+    );
   const conditions = coverConditions(program, {}, isOwn).map(
     ({ span, wasTrue, wasFalse }): Branching => ({
       kind: "condition",

@@ -69,7 +69,12 @@ export function OpenFile({ onFile, onProblem }: FileHandlers): JSX.Element {
 
   return (
     <>
-      <button type="button" class="button" title="A policy, a transcript or another input" onClick={() => picker.current?.click()}>
+      <button
+        type="button"
+        class="button"
+        title="A policy, a transcript or another input"
+        onClick={() => picker.current?.click()}
+      >
         Open…
       </button>
       <input

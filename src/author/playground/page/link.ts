@@ -11,7 +11,9 @@ const through = (bytes: BlobPart, stream: GenericTransformStream): ReadableStrea
 
 /** Nothing if it is too long for a link. */
 export async function linkTo(sketch: Sketch): Promise<string | undefined> {
-  const packed = await new Response(through(JSON.stringify(sketch), new CompressionStream("deflate-raw"))).arrayBuffer();
+  const packed = await new Response(
+    through(JSON.stringify(sketch), new CompressionStream("deflate-raw")),
+  ).arrayBuffer();
   if (packed.byteLength * (4 / 3) > MAX_FRAGMENT) return undefined;
   const base64 = btoa(Array.from(new Uint8Array(packed), (byte) => String.fromCharCode(byte)).join(""));
   return new URL(PREFIX + base64.replaceAll("+", "-").replaceAll("/", "_").replaceAll("=", ""), location.href).href;

@@ -1,5 +1,4 @@
 // The right-hand side: the tabs, and what each shows.
-import { javascriptLanguage } from "@codemirror/lang-javascript";
 import { lineNumbers } from "@codemirror/view";
 import type { ComponentChildren, JSX } from "preact";
 import { useState } from "preact/hooks";
@@ -7,7 +6,7 @@ import type { Source } from "../engine/engine.ts";
 import type { View } from "../engine/outcome.ts";
 import { TABS, type Tab } from "../sketch.ts";
 import { Editor } from "./editor/editor.tsx";
-import { looseJson } from "./editor/highlight.ts";
+import { generatedCode, looseJson } from "./editor/highlight.ts";
 import { type Answered, useAnswer } from "./hooks.ts";
 import { Banner, Hint, visible } from "./results/parts.tsx";
 import { AgentResult } from "./results/timeline.tsx";
@@ -92,7 +91,7 @@ export function JavaScript({ source }: { source: Source }): JSX.Element {
       <Hint>
         What <code>shield build</code> writes. It needs only <code>shieldlang/runtime</code>.
       </Hint>
-      <Editor label="Generated JavaScript" value={reply.answer ?? ""} extensions={[javascriptLanguage, lineNumbers()]} />
+      <Editor label="Generated JavaScript" value={reply.answer ?? ""} extensions={[generatedCode, lineNumbers()]} />
     </Awaited>
   );
 }

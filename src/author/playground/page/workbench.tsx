@@ -47,7 +47,13 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
   const editor = useRef<EditorView>(null);
   const source = useMemo(() => ({ path, policy, files }), [path, policy, files]);
   const extensions = useMemo(
-    () => [lineNumbers(), highlightActiveLineGutter(), margin, EditorView.lineWrapping, languageFeatures({ path, files })],
+    () => [
+      lineNumbers(),
+      highlightActiveLineGutter(),
+      margin,
+      EditorView.lineWrapping,
+      languageFeatures({ path, files }),
+    ],
     [path, files],
   );
   const run = useAnswer(() => judge.ask("run", sketch), [source, chosen, inputs]);
@@ -144,10 +150,19 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
         <header>
           <code>{visible(path.replace(/^.*\//s, ""))}</code>
           {errors > 0 && <span class="chip deny">{counted(errors, "error")}</span>}
-          {warnings > 0 && <span class="chip warn" title="F8 goes to the next">{counted(warnings, "warning")}</span>}
+          {warnings > 0 && (
+            <span class="chip warn" title="F8 goes to the next">
+              {counted(warnings, "warning")}
+            </span>
+          )}
           <span class="gap" />
           <OpenFile onFile={takeFile} onProblem={onProblem} />
-          <button type="button" class="button" title="Shift+Alt+F" onClick={() => editor.current && format(source, editor.current)}>
+          <button
+            type="button"
+            class="button"
+            title="Shift+Alt+F"
+            onClick={() => editor.current && format(source, editor.current)}
+          >
             Format
           </button>
         </header>
@@ -164,7 +179,9 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
       <section class="output" aria-label="Output">
         <Tabs tab={tab} onChange={(next) => onEdit({ tab: next })} testCount={testCount} />
         <div id="panel" class={`panel for-${tab}`} role="tabpanel" aria-labelledby={`tab-${tab}`}>
-          <Reveal.Provider value={(offset) => editor.current && reveal(editor.current, offset)}>{panels[tab]}</Reveal.Provider>
+          <Reveal.Provider value={(offset) => editor.current && reveal(editor.current, offset)}>
+            {panels[tab]}
+          </Reveal.Provider>
         </div>
       </section>
     </main>

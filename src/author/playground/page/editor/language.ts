@@ -12,14 +12,14 @@ import { indentService } from "@codemirror/language";
 import { lintKeymap, setDiagnostics } from "@codemirror/lint";
 import type { Extension, Text } from "@codemirror/state";
 import { activateHover, EditorView, hoverTooltip, keymap, type Tooltip } from "@codemirror/view";
-import {
-  type CompletionItem,
-  type Diagnostic,
+import type {
+  CompletionItem,
+  Diagnostic,
   DiagnosticSeverity,
-  type MarkupContent,
-  type Position,
-  type Range,
-  type TextEdit,
+  MarkupContent,
+  Position,
+  Range,
+  TextEdit,
 } from "vscode-languageserver-types";
 import type { Source } from "../../engine/engine.ts";
 import { assistant } from "../runner.ts";
@@ -41,7 +41,9 @@ export function offsetAt(doc: Text, { line, character }: Position): number {
 
 const spanOf = (doc: Text, { start, end }: Range) => ({ from: offsetAt(doc, start), to: offsetAt(doc, end) });
 
-export const isError = ({ severity }: Diagnostic): boolean => severity === DiagnosticSeverity.Error;
+const ERROR: typeof DiagnosticSeverity.Error = 1;
+
+export const isError = ({ severity }: Diagnostic): boolean => severity === ERROR;
 
 export function showDiagnostics(view: EditorView, diagnostics: readonly Diagnostic[]): void {
   const shown = diagnostics.map((diagnostic) => ({
@@ -94,7 +96,8 @@ async function hover(project: Project, { state: { doc } }: EditorView, offset: n
   const dom = Object.assign(element("div"), { className: "hover" });
   dom.append(element("pre", signature));
   const parts = prose.split(/(?<!\\)`([^`\n]+)`/);
-  if (prose) dom.append(...parts.map((part, index) => (index % 2 ? element("code", part) : part.replace(/\\(.)/g, "$1"))));
+  if (prose)
+    dom.append(...parts.map((part, index) => (index % 2 ? element("code", part) : part.replace(/\\(.)/g, "$1"))));
   const { from, to } = spanOf(doc, found.range);
   return { pos: from, end: to, above: true, create: () => ({ dom }) };
 }

@@ -40,7 +40,9 @@ const Call = ({ call }: { call: CallView }): JSX.Element => (
         {call.trusts.slice(0, MAX_TRUSTED).map((value) => (
           <span class="chip trusts">trusts {visible(value)}</span>
         ))}
-        {call.trusts.length > MAX_TRUSTED && <span class="chip trusts">and {call.trusts.length - MAX_TRUSTED} more</span>}
+        {call.trusts.length > MAX_TRUSTED && (
+          <span class="chip trusts">and {call.trusts.length - MAX_TRUSTED} more</span>
+        )}
       </p>
     )}
   </li>
