@@ -24,6 +24,7 @@ const DIST_MANIFEST = {
   imports: {
     "#runtime": "./runtime.js",
     "#guest/*": "./guest/*",
+    "#playground/*": "./playground/*",
     "#sha256": {
       types: "./types/runtime/values/sha256.d.ts",
       node: "./sha256/node.js",

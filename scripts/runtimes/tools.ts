@@ -36,8 +36,12 @@ export function run(cwd: string, [program = "", ...args]: readonly string[], inp
   return result.stdout;
 }
 
-const isInstalled = (program: string): boolean =>
-  ENV.PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
+const pathOf = (program: string): string | undefined =>
+  ENV.PATH.split(delimiter)
+    .map((folder) => join(folder, program))
+    .find(existsSync);
+
+const isInstalled = (program: string): boolean => pathOf(program) !== undefined;
 
 export function installRuntimes(): void {
   mkdirSync(CACHE, { recursive: true });
@@ -47,9 +51,15 @@ export function installRuntimes(): void {
     if (!isInstalled("micromamba")) throw new Error("Put wasmer on PATH, or micromamba to install it with");
     run(CACHE, ["micromamba", "create", "--yes", "--prefix", join(CACHE, "wasmer"), "-c", "conda-forge", "wasmer"]);
   }
+  installChromium();
+}
+
+/** Gives its path. */
+export function installChromium(): string {
   if (!isInstalled("chromium")) {
     if (!isRoot || !isInstalled("apt-get")) throw new Error("Put chromium on PATH");
-    run(CACHE, ["apt-get", "update"]);
-    run(CACHE, ["apt-get", "install", "--yes", "--no-install-recommends", "chromium"]);
+    run(CHECKOUT, ["apt-get", "update"]);
+    run(CHECKOUT, ["apt-get", "install", "--yes", "--no-install-recommends", "chromium"]);
   }
+  return String(pathOf("chromium"));
 }

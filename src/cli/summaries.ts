@@ -1,6 +1,7 @@
 /** Each is defined by `commands/NAME.ts`, which is loaded only when it is asked for. */
 export const SUMMARIES: Readonly<Record<string, string>> = {
   init: "write a starter policy with tests",
+  playground: "try policies in a browser",
   check: "report errors and warnings in policies",
   build: "compile policies to JavaScript or WebAssembly",
   test: "run the tests in policies",

@@ -9,7 +9,10 @@ import { memoryPath } from "../../system/memory-resolver.ts";
 import { fileResolver, isShipped, readSource } from "../../system/resolver.ts";
 import { type Example, type Sketch, sketchOf } from "./sketch.ts";
 
-export const MEDIA_TYPES: Readonly<Record<string, string>> = {
+/** Only a user's own files can need these packages, so each is a script that the worker loads on first use. */
+export const FILE_READERS = ["ajv", "yaml"];
+
+const MEDIA_TYPES: Readonly<Record<string, string>> = {
   "index.html": "text/html",
   "main.css": "text/css",
   "main.js": "text/javascript",
@@ -18,6 +21,13 @@ export const MEDIA_TYPES: Readonly<Record<string, string>> = {
   "icon.svg": "image/svg+xml",
   "LICENSES.txt": "text/plain",
 };
+
+/** The media type of each file, by its name. */
+export const siteFiles = (policy: string | undefined): ReadonlyMap<string, string> =>
+  new Map([
+    ...Object.entries(MEDIA_TYPES),
+    ...(policy === undefined ? [] : FILE_READERS).map((name) => [`${name}.js`, "text/javascript"] as const),
+  ]);
 
 const { resolve } = createRequire(import.meta.url);
 
@@ -38,7 +48,7 @@ function sketchOfFile(file: string): Sketch {
   return sketchOf({ path, policy: normalizeSource(entry.text), files });
 }
 
-/** One of the files in `MEDIA_TYPES`. With a `policy`, the page opens on that file as it is now. */
+/** With a `policy`, the page opens on that file as it is now. */
 export function siteFile(name: string, policy: string | undefined): string {
   const built = String(gunzipSync(readFileSync(resolve(`#playground/${name}.gz`))));
   if (name !== "examples.json" || policy === undefined) return built;

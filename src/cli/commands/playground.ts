@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { HOST, servePlayground } from "../../author/playground/server.ts";
-import { MEDIA_TYPES, siteFile } from "../../author/playground/site.ts";
+import { siteFile, siteFiles } from "../../author/playground/site.ts";
 import { printError, write } from "../../system/output.ts";
 import { readSource } from "../../system/resolver.ts";
 import { writeFiles } from "../../system/write.ts";
@@ -38,7 +38,7 @@ function openBrowser(url: string): void {
 
 async function playground(file: string | undefined, { port, open, out }: PlaygroundOptions): Promise<void> {
   if (out !== undefined) {
-    writeFiles(Object.keys(MEDIA_TYPES).map((name) => ({ path: join(out, name), contents: siteFile(name, file) })));
+    writeFiles([...siteFiles(file).keys()].map((name) => ({ path: join(out, name), contents: siteFile(name, file) })));
     return write(`Wrote the playground to ${out}\n`);
   }
   // A file that cannot be read is reported here, and not only in the page.

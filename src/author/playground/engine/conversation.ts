@@ -5,7 +5,7 @@ import { messageOf } from "../../../../runtime/fault.ts";
 import { anchor, isObject } from "../../../../runtime/index.ts";
 import type { CallStep } from "../../../enforce/replay/judge.ts";
 import { readTranscripts, type Transcript } from "../../../enforce/replay/transcripts.ts";
-import { type AgentView, type CallView, type Entry, type RuleView, STATUSES } from "./outcome.ts";
+import { type AgentView, type CallView, type Entry, objects, type RuleView, STATUSES } from "./outcome.ts";
 import { clipped } from "./repairs.ts";
 import type { RuleFinder } from "./rules.ts";
 
@@ -65,9 +65,7 @@ class Timeline {
       tool: String(tool),
       arguments: brief(step.arguments),
       decision,
-      objections: rules
-        .filter(({ status }) => status !== "passed" && status !== "skipped")
-        .map((rule) => ({ ...rule, values: valuesRead(rule) })),
+      objections: rules.filter(objects).map((rule) => ({ ...rule, values: valuesRead(rule) })),
       ending: endingOf(replay.settlement),
       marks: [...marks.keys()].slice(earlier.marks),
       trusts: vouchings.slice(earlier.vouchings).flatMap(({ values }) => values.map(String)),

@@ -27,31 +27,42 @@ export interface Run {
   readonly problem?: string;
 }
 
-interface Opened {
-  readonly policy: string;
-  readonly service: Service;
-  readonly program: () => Program | undefined;
+/** A policy's files, whose trees are kept while its own text changes. */
+class Project {
+  readonly #workspace: Workspace;
+  #document: TextDocument;
+
+  constructor({ path, policy, files }: Source) {
+    this.#document = TextDocument.create(normalizePath(path), "shield", 0, policy);
+    this.#workspace = memoryWorkspace({ ...files, [path]: policy }, () => [this.#document]);
+  }
+
+  edit(policy: string): void {
+    if (policy === this.#document.getText()) return;
+    this.#document = TextDocument.create(this.#document.uri, "shield", 0, policy);
+    this.#workspace.forget();
+  }
+
+  get service(): Service {
+    return new Service(this.#workspace, this.#document);
+  }
+
+  /** Absent if it has errors. */
+  get program(): Program | undefined {
+    return this.#workspace.view(this.#document).program;
+  }
 }
 
 /** Each answer is for the text that is given with the question. Work on the last text is kept. */
 export class Engine {
-  #project: { readonly key: string; readonly workspace: Workspace } | undefined;
-  #opened: Opened | undefined;
+  #last: { readonly key: string; readonly project: Project } | undefined;
   readonly #linked = new WeakMap<Program, readonly PolicyExport[]>();
 
-  #open({ path, policy, files }: Source): Opened {
-    const key = JSON.stringify([path, files]);
-    if (this.#project?.key !== key) {
-      this.#project = { key, workspace: memoryWorkspace(files, () => []) };
-    } else if (this.#opened?.policy === policy) {
-      return this.#opened;
-    }
-    const { workspace } = this.#project;
-    const document = TextDocument.create(normalizePath(path), "shield", 0, policy);
-    workspace.forget();
-    const program = () => workspace.view(document).program;
-    this.#opened = { policy, service: new Service(workspace, document), program };
-    return this.#opened;
+  #open(source: Source): Project {
+    const key = JSON.stringify([source.path, source.files]);
+    if (this.#last?.key !== key) this.#last = { key, project: new Project(source) };
+    this.#last.project.edit(source.policy);
+    return this.#last.project;
   }
 
   /** What is most often tried comes first. */
@@ -66,9 +77,8 @@ export class Engine {
   }
 
   run(sketch: Sketch): Run {
-    const opened = this.#open(sketch);
-    const diagnostics = opened.service.diagnostics();
-    const program = opened.program();
+    const { service, program } = this.#open(sketch);
+    const diagnostics = service.diagnostics();
     if (!program) return { diagnostics };
     const exported = this.#exportsOf(program);
     const targets = exported.map(({ kind, name }) => ({ kind, name }));
@@ -86,18 +96,18 @@ export class Engine {
   }
 
   tests(source: Source): TestsView | undefined {
-    const program = this.#open(source).program();
+    const { program } = this.#open(source);
     return program && testsOf(program, source.policy);
   }
 
   javascript(source: Source): string | undefined {
-    const program = this.#open(source).program();
+    const { program } = this.#open(source);
     return program && asModule(emitModule(program)).code;
   }
 
   /** The JSON Schema of each contract. */
   schema(source: Source): { name: string; text: string }[] | undefined {
-    const program = this.#open(source).program();
+    const { program } = this.#open(source);
     if (!program) return undefined;
     const contracts = this.#exportsOf(program).filter((it) => it.kind === "contract");
     return contracts.map(({ name, jsonSchema }) => ({ name, text: printJson(jsonSchema) }));

@@ -18,6 +18,8 @@ export interface RuleView {
   readonly at?: number;
 }
 
+export const objects = ({ status }: RuleView): boolean => status !== "passed" && status !== "skipped";
+
 export interface Marked {
   readonly text: string;
   readonly marks: readonly Range[];

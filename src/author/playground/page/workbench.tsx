@@ -4,6 +4,7 @@ import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Diagnostic } from "vscode-languageserver-types";
 import type { Run } from "../engine/engine.ts";
+import { objects, type RuleView, type View } from "../engine/outcome.ts";
 import { type Input, inputFor, type Sketch } from "../sketch.ts";
 import { Editor } from "./editor/editor.tsx";
 import { format, isError, languageFeatures, offsetAt, reveal, showDiagnostics } from "./editor/language.ts";
@@ -24,6 +25,8 @@ interface WorkbenchProps {
 
 /** While their tab is closed, the tests wait for a pause in the typing. */
 const TESTS_DELAY_MS = 300;
+
+const rulesIn = (view: View | undefined): readonly RuleView[] => (view && "rules" in view ? view.rules : []);
 
 function Diagnostics({ diagnostics, editor }: { diagnostics: readonly Diagnostic[]; editor: EditorView }) {
   return (
@@ -75,9 +78,21 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
 
   useLayoutEffect(() => {
     const ofTests = tests.answer && signsOf(tests.answer);
-    const ofRules = view && !run.isSlow && "rules" in view ? view.rules : undefined;
+    const ofRules = run.isSlow ? [] : rulesIn(view);
     editor.current?.dispatch({ effects: showInMargin.of((isTesting ? ofTests : ofRules) ?? []) });
   }, [isTesting, isTesting ? tests : run]);
+
+  // A policy opens at its first objection, which may be far down.
+  const isUntouched = useRef(true);
+  useLayoutEffect(() => {
+    if (!run.answer || !isUntouched.current) return;
+    isUntouched.current = false;
+    const offsets = rulesIn(view)
+      .filter(objects)
+      .flatMap(({ at }) => at ?? []);
+    if (offsets.length === 0 || editor.current?.hasFocus) return;
+    editor.current?.dispatch({ effects: EditorView.scrollIntoView(Math.min(...offsets), { yMargin: 130 }) });
+  }, [run.answer]);
 
   function withInput(edited: Input): Partial<Sketch> {
     const name = target?.name ?? edited.name;
