@@ -12,7 +12,7 @@ export interface Tool {
   readonly isExact: boolean;
 }
 
-export const UNLISTED = "(any other)";
+const UNLISTED = "(any other)";
 
 /** Patterns that all overlap make twice as many groups with each one more. */
 const MAX_GROUPS = 500;

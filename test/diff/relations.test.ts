@@ -115,7 +115,7 @@ test("one edit among 500 rules", async () => {
 
 test("mutants of the shipped examples get no wrong claim, and nine in ten are decided", async () => {
   const outcomes = [];
-  for (const mutant of mutants((position) => position % 14 === 3))
+  for (const mutant of mutants((position) => position % 11 === 3))
     outcomes.push(await tryMutant(mutant, solver, 10_000));
   expect(outcomes.length).toBeGreaterThan(10);
   expect(outcomes.flatMap(({ wrong }) => wrong)).toEqual([]);

@@ -9,7 +9,7 @@ import { mayFail, widthOfRule } from "./widening.ts";
 type Policy = Version<CommandPolicy>;
 
 /** A rule by what it does: allow a command, hold it back so strictly, or add so much to its score. */
-export interface Effect {
+interface Effect {
   readonly rule: CommandPolicy["rules"][number];
   readonly policy: Policy;
   /** A hash of when it applies: the rule without its name, its outcome and its wording. */
@@ -19,7 +19,7 @@ export interface Effect {
   readonly score: number;
 }
 
-export function effectsOf(policy: Policy): Effect[] {
+function effectsOf(policy: Policy): Effect[] {
   return policy.declaration.rules.flatMap((rule) => {
     const outcome = rule.kind === "prefix" ? rule : rule.outcome;
     // What a message interpolates stays, since an error there changes the decision.

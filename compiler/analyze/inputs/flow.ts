@@ -26,7 +26,7 @@ export interface Flow {
 /** A table may be long, and its start stands for it. */
 const MAX_PARTS = 200;
 
-export function merge(flows: readonly Flow[]): Flow {
+function merge(flows: readonly Flow[]): Flow {
   const all = <Part>(read: (flow: Flow) => readonly Part[] | undefined): Part[] =>
     [...new Set(flows.flatMap((flow) => read(flow) ?? []))].slice(0, MAX_PARTS);
   if (flows.length === 1) return flows[0] as Flow;

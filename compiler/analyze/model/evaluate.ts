@@ -126,8 +126,8 @@ export class Evaluator {
     const isImported = reachable(declarations, to).some(
       (shape) => shape.kind === "named" && definition(declarations, shape.ref).schema !== undefined,
     );
-    // The state may have keys that its contract does not declare.
-    if (of.optional || !isPlain || isImported || (originOf(of).has("state") && !open)) return false;
+    const mayHaveMoreKeys = originOf(of).has("state") || originOf(of).has("session");
+    if (of.optional || !isPlain || isImported || (!open && mayHaveMoreKeys)) return false;
     return this.#isWithin(of.shape, to, hasDefaults(declarations, to) ? 0 : 1);
   }
 
