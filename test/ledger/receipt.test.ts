@@ -124,4 +124,20 @@ describe("on the command line", () => {
     writeFileSync(join(cwd, "signed.json"), JSON.stringify({ ...JSON.parse(signed.stdout), value: { amount: 500 } }));
     expect(verify()).toMatchObject({ status: 1, stdout: expect.stringContaining("another value") });
   });
+
+  test.each(['The order is {"amount": 5}, as asked.', '```json\n{"amount": 5}\n```\nLet me know!'])(
+    "a receipt for what repair once took from %j still verifies",
+    (reply) => {
+      const signed = shield(["eval", "p.shield", "--proposal", "-", "--state", "state.json", "--sign", "shield.key"], {
+        cwd,
+        input: '{"amount": 5}',
+      });
+      writeFileSync(join(cwd, "signed.json"), signed.stdout);
+      const statuses = [reply, reply.replace("5", "6")].map((text) => {
+        writeFileSync(join(cwd, "reply.txt"), text);
+        return verify("--policy", "p.shield", "--proposal", "reply.txt", "--state", "state.json").status;
+      });
+      expect(statuses).toEqual([0, 1]);
+    },
+  );
 });

@@ -66,9 +66,12 @@ async function readInputs(receipt: Receipt, options: VerifyOptions): Promise<Rec
   if (!ruleset) throw new Error(`${options.policy} has no ruleset ${receipt.ruleset}`);
   const state = options.state === undefined ? undefined : await readJsonInput(options.state);
   const text = await readProposal(options.proposal);
-  // `attest` signs a value as it is, and `shield eval` signs it as repair left it.
-  const { repair } = ruleset.guard(text, state);
   const sent = asSent(text);
-  const proposal = repair.ok && anchor(sent).hash !== receipt.proposalHash ? repair.value : sent;
-  return { ruleset, state, proposal };
+  // `attest` signs a value as it is, and `shield eval` as repair left it. Repair may since have come to refuse the
+  // words around the JSON, which the receipt never covered.
+  const json = text.slice(text.search(/[[{]/), Math.max(text.lastIndexOf("}"), text.lastIndexOf("]")) + 1);
+  const repairs = [text, sent, json].map((input) => ruleset.guard(input, state, { strict: false }).repair);
+  const readings = [...repairs.flatMap((repair) => (repair.ok ? [repair.value] : [])), sent];
+  const signed = readings.findIndex((reading) => anchor(reading).hash === receipt.proposalHash);
+  return { ruleset, state, proposal: readings[Math.max(0, signed)] };
 }
