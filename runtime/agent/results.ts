@@ -4,27 +4,47 @@ import { isEmpty } from "../rules/operations.ts";
 /** Rewrites one string of a result. `field` is the name of the nearest field that holds it. */
 export type Redactor = (text: string, field: string) => string;
 
-const startsWithError = (text: unknown): boolean => typeof text === "string" && /^\s*error(?![\w-])/i.test(text);
+const tagOf = (value: unknown): string => Object.prototype.toString.call(value);
+
+/** A test runner or a sandbox has an `Error` class of its own. */
+const isError = (value: unknown): boolean => value instanceof Error || tagOf(value) === "[object Error]";
 
 function hasError(value: unknown): boolean {
-  if (!isObject(value)) return false;
-  const { error } = value;
-  return error instanceof Error || (error !== undefined && error !== null && error !== false && !isEmpty(error));
+  const { error } = Object(value);
+  if (error === undefined || error === null || error === false || typeof error === "function") return false;
+  return isError(error) || !isEmpty(error);
 }
 
-/** Whether a result says that its call failed, in one of the usual ways. It looks inside an MCP result too. */
+/** Text such as `String(error)` gives, or the JSON of a failure. */
+function tellsOfFailure(text: string): boolean {
+  if (/^\s*(?:error(?![\w-])|[a-z]{1,40}error:)/i.test(text)) return true;
+  try {
+    return /^\s*\{/.test(text) && /"(?:error|isError)"/.test(text) && isFailure(JSON.parse(text));
+  } catch {
+    return false;
+  }
+}
+
+function showsFailure(result: unknown): boolean {
+  if (typeof result === "string") return tellsOfFailure(result);
+  const fields = Object(result);
+  if (isError(result) || fields.isError === true || hasError(result) || hasError(fields.structuredContent)) return true;
+  if (tagOf(result) === "[object Response]") return !fields.ok;
+  const block = (Array.isArray(result) ? result : fields.content)?.[0];
+  return block?.type === "text" && typeof block.text === "string" && tellsOfFailure(block.text);
+}
+
+/** Whether a result says that its call failed, in one of the usual ways: in itself, as JSON, or in MCP's content. */
 export function isFailure(result: unknown): boolean {
-  if (result instanceof Error || startsWithError(result)) return true;
-  if (!isObject(result)) return false;
-  const { isError, content, structuredContent } = result;
-  if (isError === true || hasError(result) || hasError(structuredContent)) return true;
-  return Array.isArray(content) && content[0]?.type === "text" && startsWithError(content[0].text);
+  const fields = Object(result);
+  const hasOwnJson = typeof fields.toJSON === "function" && !ArrayBuffer.isView(result);
+  return showsFailure(result) || (hasOwnJson && showsFailure(fields.toJSON()));
 }
 
 /** A result as the JSON that a model would be sent. Throws if there is none. */
 export function asSent(result: unknown): unknown {
   if (typeof result === "string") return result;
-  return result instanceof Error ? String(result) : JSON.parse(JSON.stringify(result) ?? "null");
+  return isError(result) ? String(result) : JSON.parse(JSON.stringify(result) ?? "null");
 }
 
 /** Redacts the strings and keys of JSON. */

@@ -1,3 +1,4 @@
+import { runInNewContext } from "node:vm";
 import { describe, expect, test } from "vitest";
 import { compileProgram } from "../../compiler/index.ts";
 import { runTests } from "../../compiler/run-tests.ts";
@@ -244,6 +245,16 @@ describe("after", () => {
     [{ error: "no" }, "failed"],
     ["Error: no", "failed"],
     [{ content: [{ type: "text", text: "Error: no" }] }, "failed"],
+    [runInNewContext("new Error('no')"), "failed"],
+    [String(new TypeError("no")), "failed"],
+    ['{"error": "no"}', "failed"],
+    [[{ type: "text", text: '{"isError": true}' }], "failed"],
+    [Object.create({ error: "from a class" }), "failed"],
+    [{ toJSON: () => ({ error: "no" }) }, "failed"],
+    [new Response("no", { status: 401 }), "failed"],
+    [new Response("yes"), "succeeded"],
+    ['{"error": null, "note": "error"}', "succeeded"],
+    [{ error() {} }, "succeeded"],
     [{ error: null }, "succeeded"],
     [{ error: "" }, "succeeded"],
     [{ error: false }, "succeeded"],
