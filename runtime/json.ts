@@ -94,5 +94,8 @@ export function own(object: object, key: string): unknown {
 export const ANCHOR: unique symbol = Symbol.for("shieldlang.anchor");
 
 /** The state that an anchor holds, or any other value as it is. */
-export const unanchored = (value: unknown): unknown =>
-  typeof value === "object" && value !== null && ANCHOR in value ? value[ANCHOR] : value;
+export function unanchored(value: unknown): unknown {
+  if (typeof value !== "object" || value === null || !(ANCHOR in value)) return value;
+  // `{ ...anchor, more }` has the mark too, and is not that state.
+  return Object.getPrototypeOf(value) === Object.prototype ? value : value[ANCHOR];
+}

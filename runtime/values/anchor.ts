@@ -47,7 +47,10 @@ export class Anchor<T = unknown> {
     this.value = isInternal ? state.value : (snapshot(state, "state") as T);
     // A getter with a computed name would keep this class, and hashing with it, in bundles that never use it.
     this[ANCHOR] = this.value;
-    if (!isInternal) Object.freeze(this);
+    if (isInternal) return;
+    // As an own property, it makes a spread or a clone of the anchor fail, where it would pass for `{ value }`.
+    this.toJSON = Anchor.prototype.toJSON;
+    Object.freeze(this);
   }
 
   /** @internal For rules that hand no part of the state to the host. A small state that has not changed gives `last`. */

@@ -143,3 +143,9 @@ test("an extern's argument is frozen JSON", () => {
   expect(toPlain([divide(1, 3)])).toBeInstanceOf(Fault);
   expect(toPlain(Number.NaN)).toBeInstanceOf(Fault);
 });
+
+test("a spread or a clone of an anchor is refused, and not taken for its state", () => {
+  const held = anchor({ frozen: false });
+  expect(() => anchor({ ...held, frozen: true })).toThrow("not plain data");
+  expect(() => structuredClone(held)).toThrow();
+});
