@@ -4,6 +4,7 @@ import {
   NAMING_OPTION,
   OTHER_USE_OF_P,
   PLAIN,
+  POSITIONAL,
   READING_VERBS,
   SCRIPT_RUNNERS,
   SECRET_OPTIONS,
@@ -30,6 +31,8 @@ const SETTING = /^[\w.:/@-]{1,200}?=/;
 /** What comes before the password in Windows' `/pass:x` and Oracle's `user/x@db`. */
 const OTHER_LOGINS =
   /^\/p(?:ass(?:word)?)?:|^\w{1,30}\/(?=[^\s/@]+@[a-z]\w*$)(?!.*@(?:latest|main|master|next|v\d+)$)/i;
+/** A setting that has its host or repository after it, as `pypi-token.pypi` does. */
+const SECRET_SETTING = /^(?:http-basic|[a-z-]{0,20}(?:token|oauth)|bearer)\.[\w.-]+$/;
 const NAME = /^(?!\.)[\w.:/@-]{1,100}$/;
 /** A path, a file's name, a host or a URL. */
 const PLACE =
@@ -148,20 +151,31 @@ function hideLabelled(words: readonly Text[], first: string, namesCount: boolean
 
 const isVerb = (word: string): boolean => STORING_VERBS.has(word) || READING_VERBS.has(word);
 
-/** The parts of a subcommand or an option's name, such as `create-secret` or `--password-stdin`. */
-const commandParts = ({ value }: Text): string[] => (/^[\w:-]{1,40}$/.test(value) ? partsOf(value) : []);
+/** The parts of a subcommand, a script or an option, such as `create-secret`, `./adduser.sh` or `--password-stdin`. */
+function commandParts({ value }: Text, at: number): string[] {
+  const name = at < 2 ? baseName(value).replace(/\.(?:sh|py|rb|pl|php|ps1|[cm]?[jt]s)$/, "") : value;
+  if (!/^[\w:-]{1,40}$/.test(name)) return [];
+  return partsOf(name).flatMap((part) => part.split(/(?<=^(?:add|create|change|reset|set))(?=user|passw|token)/));
+}
 
 /** Where the values start, if this is a command that stores a secret or logs in with one. */
 function valuesAt(words: readonly Text[], program: string): number | undefined {
   if (/passw|passphrase/.test(program)) return 1;
   if (words[1]?.value === "config:set") return 2;
-  const has = (set: ReadonlySet<string>) => (word: Text) => commandParts(word).some((part) => set.has(part));
-  const topic = words.findIndex((word) => has(TOPICS)(word) && !/^-.*(?:env|user)/.test(word.value));
-  const verb = words.findIndex(
-    (word) =>
-      !OPTION.test(word.value) && (has(STORING_VERBS)(word) || has(READING_VERBS)(word) || word.value === "passwd"),
+  const spelled = words.map(({ value }) => value);
+  const known = POSITIONAL.exec([program, ...spelled.slice(1, 12)].join(" "))?.[0];
+  if (known) return known.split(" ").length;
+  const config = spelled.indexOf("config");
+  const setting = config < 0 ? -1 : spelled.findIndex((word, at) => at > config && SECRET_SETTING.test(word));
+  if (setting > 0 && !spelled.some((word) => READING_VERBS.has(word))) return setting + 1;
+
+  const parts = words.map(commandParts);
+  const has = (set: ReadonlySet<string>, at: number): boolean => parts[at]?.some((part) => set.has(part)) ?? false;
+  const topic = spelled.findIndex((word, at) => has(TOPICS, at) && !/^-.*(?:env|user)/.test(word));
+  const verb = spelled.findIndex((word, at) =>
+    OPTION.test(word) ? /^--?(?:passwd|encrypt)$/.test(word) : has(STORING_VERBS, at) || has(READING_VERBS, at),
   );
-  if (topic < 0 || verb < 0 || has(READING_VERBS)(words[verb] as Text)) return undefined;
+  if (topic < 0 || verb < 0 || has(READING_VERBS, verb)) return undefined;
   return (topic === verb + 1 && !OPTION.test(String(words[topic]?.value)) ? topic : verb) + 1;
 }
 

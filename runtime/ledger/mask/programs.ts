@@ -31,6 +31,9 @@ export const SECRET_OPTIONS: ReadonlyMap<string, ReadonlySet<string>> = new Map(
     "sqlcmd bcp zip unzip ipmitool mosquitto_pub mosquitto_sub": "-P",
     "ldapsearch ldapadd ldapmodify ldapdelete ldapwhoami ldappasswd": "-w -s -a",
     "redis-cli valkey-cli": "-a",
+    "dotnet nuget choco": "-k",
+    "influx k3s": "-t",
+    "gitlab-runner": "-r -t",
     "snmpget snmpwalk snmpset": "-c -A -X",
     "ssh-keygen": "-N -P",
     curl: "-b",
@@ -38,13 +41,21 @@ export const SECRET_OPTIONS: ReadonlyMap<string, ReadonlySet<string>> = new Map(
   }).flatMap(([programs, options]) => Array.from(setOf(programs), (program) => [program, setOf(options)] as const)),
 );
 
+/** Commands that take a credential by its place alone, and have no word for it in their names. */
+export const POSITIONAL =
+  /^(?:net use|mc alias set|cloudflared service install|networksetup -setairportnetwork|cf auth|drush upwd|(?:redis|valkey)-cli .*?\b(?:auth|setuser)|net user)\b/i;
+
+/** Each of these is both what a command deals in and what it does. */
+const SECRET_ACTS = "login signin unlock unseal authenticate register signup encrypt decrypt obscure";
+
 /** A command with one of these in its name, a subcommand or an option deals in secrets. */
 export const TOPICS = setOf(`
   secret secrets secretsmanager parameter password passwd htpasswd mkpasswd smbpasswd chpasswd passphrase credential
-  credentials token authtoken auth login signin unlock unseal vault keyvault keychain keyring keytool env variable variables user`);
+  credentials token authtoken auth apikey secure vault keyvault keychain keyring keytool env variable variables user
+  ${SECRET_ACTS}`);
 
 export const STORING_VERBS = setOf(
-  "set setx put add create store save write insert update change activate reset login signin unlock unseal",
+  `set setx put add create store save write insert update change activate reset convert passwd ${SECRET_ACTS}`,
 );
 export const READING_VERBS = setOf("get list ls show view read describe status delete remove rm logout run");
 

@@ -6,12 +6,12 @@ export const partsOf = (name: string): string[] =>
 
 /** One of these is in every name that has a sign. */
 export const NAME_HINT =
-  /pass|pw|secret|token|key|cred|auth|cookie|sig|jwt|bearer|pat|pin|psk|otp|salt|seed|mnemonic|sess|cvv/i;
+  /pass|pw|secret|token|key|cred|auth|cookie|sig|jwt|bearer|pat|pin|psk|otp|salt|seed|mnemonic|sess|cvv|_sk\b/i;
 
 const SECRET_PART =
   /passw(?:or)?d(?!less)|passphrase|passcode|secret(?!s|ar)|token(?!s|i[sz])|credentials?$|(?:api|access|private|auth)key|^(?:(?:db|pg|ssh|store|key|require|root|admin|user|new|smtp|bind)(?:pass|pwd?)|authorization|masterauth|cookie|jwt|bearer|psk|otp|totp|mnemonic|creds|cvv)$/;
 /** These are often something else: a test passes, and a map has keys. */
-const DOUBTFUL_PART = /^(?:pass|pwd?|keys?|auth|sig|signature|pat|pin|salt|seed|session|secrets|tokens)$/;
+const DOUBTFUL_PART = /^(?:pass|pwd?|keys?|auth|sig|signature|pat|pin|sk|salt|seed|session|secrets|tokens)$/;
 const KIND_OF_KEY =
   /^(?:api|access|secret|private|priv|account|auth|license|master|encryption|signing|subscription|app|client|admin|shared)$/;
 /** A name that ends so is about a credential, and does not hold one. */

@@ -20,6 +20,11 @@ const FORMATS: readonly { readonly hint: RegExp; readonly format: RegExp }[] = [
   { hint: /@/, format: /(:\/\/[^\s:/'"]{0,200}:)(?!\d*\/)[^\s'"`]{1,1000}?(?=@[^\s/'"`@]{0,300}(?![^\s/'"`]))/g },
   { hint: /@/, format: /(https?:\/\/)[\w.~-]{16,1000}(?=(?::|:x-oauth-basic)?@)/g },
   { hint: /@tcp\(/, format: /(\b\w{1,100}:)\S{1,200}?(?=@tcp\()/g },
+  { hint: /password for /i, format: /(password for [^=;]{1,200}= ?(?:password\()?')[^']{1,200}/gi },
+  {
+    hint: /(?:auth|authenticate|log_?in|sign_?in)\(/i,
+    format: /((?:auth|authenticate|log_?in|sign_?in)\([^,()]{1,200}, ?\\?["'])[^"'\\]{1,200}/gi,
+  },
   { hint: /bearer /i, format: /(\bbearer {1,9})[\w.~+/=-]{16,}/gi },
   { hint: /PRIVATE KEY/, format: /(BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)(?:[^-]|-(?!----)){32,}/g },
   {
@@ -35,7 +40,7 @@ const FORMATS: readonly { readonly hint: RegExp; readonly format: RegExp }[] = [
 
 /** A name, and what joins it to a value: `a=`, `"a": `, `a => `, `<a>`, `a is ` or only a space. */
 const NAMED =
-  /(?<![\w.-])([\w.-]{1,100})(?:\\?["']\]?)?(?:[ \t]{0,40}(:=|=>|[=:])(?!=|\/\/)[ \t]{0,40}|(>)(?=[^<>\n]{1,500}<\/)| (?:is|was|to):? | (?=\S))/g;
+  /(?<![\w.-])([\w.-]{1,100})(?:\\?["'])?\]?(?:[ \t]{0,40}(:=|=>|[=:])(?!=|\/\/)[ \t]{0,40}|(>)(?=[^<>\n]{1,500}<\/)| (?:is|was|to):? | (?=\S))/g;
 const SCHEME = /(?:bearer|basic|token|digest|bot|apikey|negotiate) +/iy;
 const QUOTED = /\\"(?:[^\\\n]|\\(?!")){0,4096}\\"|"(?:\\.|[^"\\\n]){0,4096}"|'(?:''|[^'\n]){0,4096}'/y;
 const INDENTED_LINES = /[|>][+-]?\r?\n([ \t]+).*(?:\r?\n\1.*)*/y;
