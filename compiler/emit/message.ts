@@ -44,14 +44,24 @@ function emitPart(block: Block, node: Node, { loops = [], isDefault, show }: Tex
   const isSecret = (name: string): boolean => (isDefault ? isSecretName(name, secrets) : secrets.includes(name));
   const value = emitShown(block, node);
   const hidden = js`(${value} === undefined ? "missing" : ${SECRET})`;
-  if (closure(node, loops, contents).some((each) => each.kind === "field" && isSecret(each.name))) return hidden;
+  const origins = closure(node, loops, contents);
+  if (origins.some((each) => each.kind === "field" && isSecret(each.name))) return hidden;
 
   const declared = secrets.length > 0 ? [module.constant("secrets", data(secrets))] : [];
   const shown = js`${show ?? module.runtime("show")}(${join([value, ...declared])})`;
-  const path = unchecked(node);
-  if (!isDefault || path.kind !== "index") return shown;
-  const key = emitShown(block, path.index);
-  return js`(${module.runtime("isSecretName")}(${join([key, ...declared])}) ? ${hidden} : ${shown})`;
+  const doubt = isDefault && doubtAbout(unchecked(node), origins);
+  if (!doubt) return shown;
+  const [test, subject] = doubt;
+  return js`(${module.runtime(test)}(${join([emitShown(block, subject), ...declared])}) ? ${hidden} : ${shown})`;
+}
+
+/** Where only the data can tell whether a value is secret: which function of the runtime to ask, and about what. */
+function doubtAbout(path: Node, origins: readonly Node[]) {
+  if (path.kind === "index") return ["isSecretName", path.index] as const;
+  if (path.kind === "field" && path.name === "value") return ["isSecretPair", path.of] as const;
+  const values = origins.find((each) => each.kind === "builtin" && each.name === "values");
+  const [object] = values && path.kind !== "field" ? operands(values) : [];
+  return object && (["hasSecretField", object] as const);
 }
 
 export function emitText(block: Block, parts: readonly (string | Node)[], options: TextOptions = {}): Js {

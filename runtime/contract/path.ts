@@ -1,4 +1,4 @@
-import { show } from "../values/show.ts";
+import { isSecretName, SECRET, show } from "../values/show.ts";
 import type { Path } from "./types.ts";
 
 /** Stands for a key of a state that the contract does not name: such a key is part of the state's data. */
@@ -16,8 +16,13 @@ export function pathText(path: Path, base = ""): string {
 }
 
 /** A value for a message, with quotes around a string so that `"5"` differs from `5`. */
-export const quoted = (value: unknown, secrets?: readonly string[]): string =>
-  typeof value === "string" ? `"${show(value)}"` : show(value, secrets);
+export function quoted(value: unknown, secrets?: readonly string[]): string {
+  const shown = show(value, secrets);
+  if (typeof value !== "string") return shown;
+  // JSON that was sent as text has its fields' names in it.
+  const names = /^\s*[[{]/.test(value) ? shown.match(/[\w-]+(?=["']?\s*:)/g) : null;
+  return names?.some((name) => isSecretName(name, secrets)) ? SECRET : `"${shown}"`;
+}
 
 /** The keys in a JSON Pointer. */
 export const pointerSteps = (pointer: string): string[] =>

@@ -20,7 +20,7 @@ export { lookup, thaw } from "./lookup.ts";
 export { abs, ceil, floor, max, min, round, sum } from "./numbers.ts";
 export { matchesPattern } from "./patterns.ts";
 export { linearPattern } from "./re2.ts";
-export { escapeControls, isSecretName, show } from "./show.ts";
+export { escapeControls, hasSecretField, isSecretName, isSecretPair, show } from "./show.ts";
 export { checkRow, isLargePart, oncePerPart, toPlain } from "./snapshot.ts";
 export { contains, endsWith, lower, split, startsWith, trim, upper } from "./strings.ts";
 export { time } from "./time.ts";

@@ -53,12 +53,33 @@ const isUsualSecretName = /* @__PURE__ */ memoize((name) => {
 export const isSecretName = (name: unknown, declared?: readonly string[]): boolean =>
   typeof name === "string" && (declared?.includes(name) || isUsualSecretName(name.slice(0, MAX_SHOWN)));
 
+/** For `{ name: "DB_PASSWORD", value }`, and for an item of `entries()`. */
+export const isSecretPair = (pair: unknown, declared?: readonly string[]): boolean =>
+  isObject(pair) && isSecretName(pair.name ?? pair.key, declared);
+
+/** A loop may ask about one wide object for each of its values. */
+const wideObjects = /* @__PURE__ */ new WeakMap<object, boolean>();
+
+export function hasSecretField(object: unknown, declared?: readonly string[]): boolean {
+  if (!isObject(object)) return false;
+  const known = wideObjects.get(object);
+  if (known !== undefined) return known;
+  const keys = Object.keys(object);
+  const answer = keys.some((key) => isSecretName(key, declared));
+  if (keys.length > MAX_SHOWN) wideObjects.set(object, answer);
+  return answer;
+}
+
+/** The start of a text, less the password if it is a URL. */
+const startOf = (text: string): string =>
+  text.slice(0, 2 * MAX_SHOWN).replace(/^([\w+:]+:\/\/[^\s:/?#\\@]*:)[^\s/?#\\]+@/, `$1${SECRET}@`);
+
 /** Listing an object's keys takes as long as it is wide, so messages that print the same object share the list. */
 export type KeyLists = Map<object, readonly string[]>;
 
 /** Stops soon after `room` characters, so that a huge or circular value costs no more than a small one. */
 function sketch(value: unknown, room: number, secrets?: readonly string[], keyLists?: KeyLists): string {
-  if (typeof value === "string") return JSON.stringify(value.slice(0, MAX_SHOWN));
+  if (typeof value === "string") return JSON.stringify(startOf(value).slice(0, MAX_SHOWN));
   if (typeof value === "number" || typeof value === "boolean" || value instanceof Fraction) return String(value);
   if (Array.isArray(value)) {
     let text = "[";
@@ -75,7 +96,8 @@ function sketch(value: unknown, room: number, secrets?: readonly string[], keyLi
     if (text.length > room) break;
     if (value[key] === undefined) continue;
     text += `${text.length > 1 ? ", " : ""}${sketch(key, room)}: `;
-    text += isSecretName(key, secrets) ? SECRET : sketch(value[key], room - text.length, secrets, keyLists);
+    const isSecret = isSecretName(key, secrets) || (key === "value" && isSecretPair(value, secrets));
+    text += isSecret ? SECRET : sketch(value[key], room - text.length, secrets, keyLists);
   }
   return `${text}}`;
 }
@@ -87,7 +109,9 @@ const clip = (text: string): string =>
 export function show(value: unknown, secrets?: readonly string[], keyLists?: KeyLists): string {
   if (typeof value === "number") return String(value);
   try {
-    return escapeControls(clip(typeof value === "string" ? value : sketch(value, MAX_SHOWN, secrets, keyLists)));
+    return escapeControls(
+      clip(typeof value === "string" ? startOf(value) : sketch(value, MAX_SHOWN, secrets, keyLists)),
+    );
   } catch {
     return "an unreadable value";
   }

@@ -40,6 +40,11 @@ describe("secrets", () => {
     ["for key in p.api_keys require key == s.x", { api_keys: ["hunter2"] }],
     ["require p.secrets.all(it => it == s.x)", { secrets: ["hunter2"] }],
     ["for name in p.env.keys() require p.env[name] == s.x", { env: { GH_TOKEN: "hunter2" } }],
+    ["for it in p.headers.values() require it == s.x", { headers: { Authorization: "hunter2" } }],
+    ["require p.headers.entries().all(it => it.value == s.x)", { headers: { Cookie: "hunter2" } }],
+    ["for it in p.env require it.value == s.x", { env: [{ name: "DB_PASSWORD", value: "hunter2" }] }],
+    ["require len(p) > 9", { env: [{ name: "DB_PASSWORD", value: "hunter2" }] }],
+    ["require p.url == s.x", { url: "postgres://kim:hunter2@db/shop" }],
     ['deny "Bad: {p}"', { pin: "hunter2" }],
   ])("a usual name is masked: %s", (body, proposal) => {
     const verdict = rule(body).validate(proposal, { x: "x" });
@@ -49,6 +54,8 @@ describe("secrets", () => {
 
   test("other names, and what the author prints by name, are shown", () => {
     expect(rule("require p.max_tokens < 5").validate({ max_tokens: 9 }).feedback).toContain("is 9");
+    expect(rule("for it in p.values() require it < 5").validate({ a: 9 }).feedback).toContain("is 9");
+    expect(rule('deny "{p}"').validate("https://a.test:80#@b.test").errors).toEqual(["https://a.test:80#@b.test"]);
     expect(rule('deny "No {p.token}"').validate({ token: "ETH" }).errors).toEqual(["No ETH"]);
   });
 
@@ -70,6 +77,7 @@ describe("secrets", () => {
 
   test.each([
     { answer: "hunter2 and more" },
+    '{"answer": "hunter2',
     { answer: ["hunter2", "b"] },
     { answer: "abc", password: "hunter2" },
     { answer: "abc", note: { answer: "hunter2", b: 1 } },
