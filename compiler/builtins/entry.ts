@@ -57,6 +57,8 @@ export interface Builtin {
   readonly selects?: true;
   /** Matches what its result never holds, so that a comparison with such a text can be reported. */
   readonly neverGives?: RegExp;
+  /** The same, for the fields of its result. */
+  readonly fieldsNeverGive?: Readonly<Record<string, RegExp>>;
   /** So that a comparison such as `len(x) >= 0` can be reported. */
   readonly neverNegative?: true;
   /** It looks for its second argument in its first. */

@@ -102,6 +102,8 @@ function describeCalendar(query: Query, result: Value): boolean {
 const HOURS = Array.from({ length: 31 }, (_, at) => Date.UTC(2030, 0, 1 + Math.max(0, at - 23), at < 24 ? at : 12));
 
 /** The built-ins that read a text in some notation. */
+const NOT_IN_HOST = /[A-Z/*@]|^[^[:]+:\d+$/;
+
 export const FORMATS = {
   time: {
     form: "function",
@@ -146,7 +148,7 @@ export const FORMATS = {
     params: [text("url")],
     result: STRING,
     doc: "The URL's host name in lower case, without the port.",
-    neverGives: /[A-Z/*@]|^[^[:]+:\d+$/,
+    neverGives: NOT_IN_HOST,
     code: "host",
     fallible: true,
     model: (_, opaque) =>
@@ -157,6 +159,7 @@ export const FORMATS = {
     params: [text("text")],
     result: recordOf({ scheme: STRING, host: STRING, port: INT, path: STRING }, "port"),
     doc: "A URL's `scheme`, `host`, `path` with `..` resolved, and `port`, which is absent if neither the URL nor its scheme gives one.",
+    fieldsNeverGive: { scheme: /[A-Z:/]/, host: NOT_IN_HOST },
     code: "url",
     fallible: true,
     model: (_, opaque) => opaque({ likeliest: (texts, numbers) => urlsWith([...texts, "http", "b"], numbers) }),
@@ -214,6 +217,7 @@ export const FORMATS = {
     ],
     result: recordOf(Object.fromEntries(Object.keys(CALENDAR).map((name) => [name, INT]))),
     doc: "The `year`, `month`, `day`, `weekday` (1 is Monday, 7 Sunday), `hour` and `minute` in a zone such as `Europe/Paris`, `UTC` or `+05:30`.",
+    fieldsNeverGive: { month: /^0$/, day: /^0$/, weekday: /^0$/, hour: /^24$/, minute: /^60$/ },
     code: "localInZone",
     fallible: true,
     specialize: ([, zone]) =>

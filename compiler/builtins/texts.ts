@@ -208,7 +208,6 @@ export const TEXTS = {
     ],
     result: BOOL,
     doc: "Whether a pattern in RE2's syntax occurs in the text.",
-    searches: true,
     code: "matchesPattern",
     fallible: true,
   },

@@ -9,7 +9,7 @@ import { BOOL } from "../shapes.ts";
 import { fieldOf } from "./access.ts";
 import { applyBuiltin } from "./calls.ts";
 import { checkExpr, checkKind, expectKind } from "./expressions.ts";
-import { lintMatch } from "./literals.ts";
+import { lintMatch, lintPattern, lintPatternText } from "./literals.ts";
 import { admits, kindTest, type Outcomes, presenceTest, tagTest } from "./narrowing.ts";
 import type { Scope } from "./scope.ts";
 import { describe } from "./scope.ts";
@@ -151,8 +151,13 @@ export function checkMatches(node: Syntax.ExprOf<"matches">, scope: Scope): Type
   const subject = checkKind(node.operand, scope, ["string"]);
   const { span } = node;
   const pattern = constantPattern(node.pattern, scope);
-  if (pattern) return { type: BOOL, expr: { kind: "matches", operand: subject.expr, pattern, span } };
-  return applyBuiltin("matches", [subject, checkKind(node.pattern, scope, ["string"])], span, scope);
+  if (pattern) {
+    lintPattern(subject, pattern, node.pattern.span, scope);
+    return { type: BOOL, expr: { kind: "matches", operand: subject.expr, pattern, span } };
+  }
+  const text = checkKind(node.pattern, scope, ["string"]);
+  lintPatternText(subject, text, scope);
+  return applyBuiltin("matches", [subject, text], span, scope);
 }
 
 /** The regular expression that is written here, or that is named by a `const`. Absent for any other expression. */

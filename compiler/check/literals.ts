@@ -1,8 +1,10 @@
 // Text and numbers that are valid, but that mean something else in the languages that authors come from.
 
+import type { Span } from "../../grammar/diagnostic.ts";
 import type * as Syntax from "../../grammar/syntax.ts";
+import type { Pattern } from "../../runtime/shape.ts";
 import { BUILTINS, type Builtin } from "../builtins/index.ts";
-import { dollarBrace, manyMinutes, neverGiven, plainBraces } from "../diagnostics/literals.ts";
+import { dollarBrace, manyMinutes, neverGiven, plainBraces, quotedPattern } from "../diagnostics/literals.ts";
 import { type Scope, sourceAt } from "./scope.ts";
 import type { Typed } from "./typed.ts";
 
@@ -30,10 +32,36 @@ export function lintMessage({ parts }: Syntax.Message, scope: Scope): void {
   }
 }
 
-/** Reports a text that cannot be, or be part of, the subject, as in `name.lower() == "Admin"`. */
-export function lintMatch({ expr }: Typed, text: Typed, scope: Scope): void {
-  if (expr.kind !== "builtin" || typeof text.scalar !== "string") return;
-  const { neverGives, doc }: Builtin = BUILTINS[expr.name];
-  const part = neverGives?.exec(text.scalar)?.[0];
-  if (part) scope.report(neverGiven(text.expr.span, expr.name, part, doc));
+/** Reports the first of what the subject never gives, if each of the texts has some. */
+function lintNeverGiven({ expr }: Typed, texts: readonly string[], span: Span, scope: Scope): void {
+  const [call, field] = expr.kind === "field" ? [expr.of, expr.name] : [expr];
+  if (call.kind !== "builtin") return;
+  const { neverGives, fieldsNeverGive, doc }: Builtin = BUILTINS[call.name];
+  const sign = field ? new Map(Object.entries(fieldsNeverGive ?? {})).get(field) : neverGives;
+  const parts = texts.map((text) => sign?.exec(text)?.[0]);
+  if (parts[0] && parts.every(Boolean))
+    scope.report(neverGiven(span, `${call.name}()${field ? `.${field}` : ""}`, parts[0], doc));
+}
+
+/** Reports a value that cannot be, or be part of, the subject, as in `name.lower() == "Admin"`. */
+export function lintMatch(subject: Typed, { scalar, expr }: Typed, scope: Scope): void {
+  if (typeof scalar === "string" || typeof scalar === "number")
+    lintNeverGiven(subject, [String(scalar)], expr.span, scope);
+}
+
+/** Escapes, classes, the starts of groups, optional characters and repeats: all but the text that must be there. */
+const PATTERN_SYNTAX =
+  /\\[pPuk][{<]\w*[^}>]*.|\\[pPc].|\\[xu][\dA-Fa-f]+|\\.|\[(?:\\.|[^\]\\])*\]|\(\?P?<\w+>|.[?*]|[?*]/g;
+
+/** Reports a pattern that needs what the subject never has, as in `sql.lower() matches /DROP/`. */
+export function lintPattern(subject: Typed, { source, flags }: Pattern, span: Span, scope: Scope): void {
+  if (flags.includes("i") || /\(\?(?:\w*i|<?!)|\)[?*]/.test(source)) return;
+  lintNeverGiven(subject, source.replace(PATTERN_SYNTAX, "").split("|"), span, scope);
+}
+
+/** A pattern in a string, written as if it stood between slashes. */
+export function lintPatternText(subject: Typed, { scalar, expr }: Typed, scope: Scope): void {
+  if (typeof scalar !== "string") return;
+  if (scalar.includes("\b") || /^\/\^|\$\/[imsu]*$|^\/[^/]+\/i$/.test(scalar)) scope.report(quotedPattern(expr.span));
+  else lintPattern(subject, { source: scalar, flags: "" }, expr.span, scope);
 }

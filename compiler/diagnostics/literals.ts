@@ -21,10 +21,18 @@ export const manyMinutes = (span: Span, digits: string): Diagnostic =>
     rewrite: () => `${digits}min`,
   });
 
-export const neverGiven = (span: Span, builtin: string, part: string, doc: string): Diagnostic =>
+export const quotedPattern = (span: Span): Diagnostic =>
+  diagnostic(
+    "suspicious-literal",
+    "in quotes, a pattern's slashes match themselves and `\\b` is a backspace",
+    [{ span }],
+    "write the pattern without quotes, as in `/\\bword\\b/i`",
+  );
+
+export const neverGiven = (span: Span, call: string, part: string, doc: string): Diagnostic =>
   diagnostic(
     "suspicious-comparison",
-    `this never matches, because \`${builtin}()\` never gives ${JSON.stringify(part)}`,
+    `this never matches, because \`${call}\` never gives ${JSON.stringify(part)}`,
     [{ span }],
     `it gives ${doc.charAt(0).toLowerCase()}${doc.slice(1, -1)}`,
   );

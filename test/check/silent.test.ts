@@ -12,6 +12,8 @@ test.each([
   'require p.k.starts_with("{len(p.xs)}")',
   'deny "Too many: ${p.n}"',
   'deny "Too many: ${ p.n }"',
+  'require not p.k matches "/drop/i"',
+  'require not p.k matches "\\bdrop\\b"',
   "require p.cpu <= 500m",
   "require p.cpu <= 1_500m",
 ])("%s is suspicious", (body) => expect(inRule(body)).toEqual(["suspicious-literal"]));
@@ -20,6 +22,9 @@ test.each([
   "require p.k != `team-{p.t}`",
   'require p.k not in ["{}", "${HOME}", "/users/{id}", "{\\"p\\": 1}"]',
   'deny "Costs \\u0024{p.n}, or $5"',
+  'require p.k matches "/admin/" and p.k matches `\\bdrop\\b`',
+  String.raw`require p.k.lower() matches /\S\p{Lu}[A-Z]X?(?<Name>a)/u and p.k.lower() matches /DROP/i`,
+  "require p.k.lower() matches /DROP|drop/ and p.url.host() matches `^\\S.*[.]org`",
   "require p.age <= 90m + 500min + 500ms + 500h",
 ])("%s is not", (body) => expect(inRule(body)).toEqual([]));
 
@@ -30,6 +35,11 @@ test.each([
   'p.url.host() not in ["example.org", "*.example.org"]',
   'p.url.host() != "https://example.org"',
   'p.url.host() != "example.org:8080"',
+  "not p.sql.lower() matches /DROP|DELETE/",
+  'not p.sql.upper() matches "^drop"',
+  'p.url.url().scheme != "http:"',
+  'p.url.url().host != "Example.org"',
+  'local(p.now, "UTC").weekday not in [6, 0]',
 ])("%s never matches", (condition) => expect(inRule(`require ${condition}`)).toEqual(["suspicious-comparison"]));
 
 test("a text that can match is not reported", () => {

@@ -73,6 +73,12 @@ test.each([
     "git {push,fetch}",
   ].map((pattern) => when(`cmd.is("${pattern}")`)),
   when('cmd.flag("force")'),
+  'let keys = "$HOME/a" rule a { for k in cmd.reading(keys) deny "No" } rule b { when cmd.recursive deny "No" }',
+  'rule a { let one = "/bin/rm" let other = one when cmd.is("ls", other) deny "No" }',
+  'rule a { for name in ["-f", "force"] when cmd.flag(name) deny "No" }',
+  'rule a { let names = ["ls", "git push"] when cmd.program in names deny "No" }',
+  when('["/etc/{a,b}"].any(path => present(cmd.deleting(path)))'),
+  when('cmd.is([state.program, "/bin/rm"])'),
   when('cmd.flag("-f|--force")'),
   when('len(cmd.option("--env=prod")) > 0'),
   when('cmd.program == "git push"'),
@@ -87,6 +93,7 @@ test.each([
 test.each([
   deleting("*.pem"),
   deleting("/dev/sd[ab]"),
+  deleting("/etc/[sp]*"),
   deleting("./db/migrations|db/seeds"),
   when('cmd.is("kubectl -n prod delete")'),
   when('cmd.is("sudo rm -rf")'),
@@ -105,6 +112,7 @@ test("patterns are checked inside constants too", () => {
 test.each([
   deleting("./app/[user-id]/$Slug.tsx", "/Program Files (x86)", "~/a|b/*.log", "/etc/passwd|/etc/shadow", "!**/*.bak"),
   when('cmd.is("kubectl -n=prod delete", "rm -rf", "git push ** +* !--dry-run", "* --yes")'),
+  'rule a { let x = "/bin/rm" when cmd.path == x and cmd.args.any(x => cmd.is(x)) deny "No" }',
 ])("%s is fine", (body) => {
   expect(findings(body)).toEqual([]);
 });

@@ -25,7 +25,7 @@ export const PATH_PATTERN: readonly Pitfall[] = [
 
 /** These do match, but less than they seem to. */
 export const DOUBTFUL_PATH_PATTERN: readonly Pitfall[] = [
-  [/[^/[|]\[\w+\]/, "brackets match only themselves; write a choice as `a|b`"],
+  [/[^/[|]\[\w+\]|\[\w+\][*?]/, "brackets match only themselves; write a choice as `a|b`"],
   [/^\*\.[^/]+$/, "this is only at the top of the project; start it with `**/` for any folder, or with `./`"],
   [/^!?(?:\.?\/|~\/)?([^/|]+)\/.*\|\1\//, "a choice is of names within one segment; give two patterns"],
 ];

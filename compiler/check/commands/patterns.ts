@@ -8,6 +8,7 @@ import type { Programs } from "../../../runtime/command/programs.ts";
 import { PATH_EFFECTS } from "../../../runtime/command/tables.ts";
 import { deadPattern, doubtfulPattern } from "../../diagnostics/commands.ts";
 import type { Expr } from "../../ir/expression.ts";
+import type { Binding, Level, RuleHead } from "../../ir/program.ts";
 import { computed } from "../constants.ts";
 import type { Scope } from "../scope.ts";
 import * as notation from "./notation.ts";
@@ -44,6 +45,39 @@ function textsOf(expr: Expr, scope: Scope): Text[] | undefined {
   const result = source.kind === "literal" ? source : results.get(source);
   const texts = result && "value" in result ? [result.value].flat() : [null];
   return texts.every((text) => typeof text === "string") ? texts.map((text) => ({ text, span: expr.span })) : undefined;
+}
+
+/** What each variable holds, or the list that it takes its values from. */
+type Variables = ReadonlyMap<string, Expr | undefined>;
+
+const resolved = (expr: Expr, variables: Variables): Expr =>
+  (expr.kind === "variable" && variables.get(expr.name)) || expr;
+
+/** The variables inside a rule or a lambda. */
+function variablesIn(node: object, outer: Variables): Variables {
+  const bound: [name: string, value?: Expr][] = [];
+  const { kind, item, index, list } = node as Extract<Expr, { kind: "iterate" }>;
+  if (kind === "iterate") bound.push([item, list], [index ?? ""]);
+  if ("bindings" in node) {
+    const rule = node as RuleHead & { shared?: readonly Binding[] };
+    for (const { loop, bindings } of [{ bindings: rule.shared ?? [] }, ...(rule.outer ?? []), rule] as Level[]) {
+      if (loop) bound.push([loop.item, loop.list], [loop.index ?? ""]);
+      for (const { name, value } of bindings) bound.push([name, value]);
+    }
+  }
+  if (bound.length === 0) return outer;
+  const variables = new Map(outer);
+  // Where a name hides another, only the place of each use could tell which is meant.
+  for (const [name, value] of bound)
+    variables.set(name, variables.has(name) ? undefined : value && resolved(value, variables));
+  return variables;
+}
+
+/** The known texts among the values of an argument that is not itself constant. */
+function textsThrough(expr: Expr, variables: Variables, scope: Scope): Text[] {
+  const source = resolved(expr, variables);
+  const items = source.kind === "list" ? source.items.map(({ value }) => resolved(value, variables)) : [];
+  return textsOf(source, scope) ?? items.flatMap((item) => textsOf(item, scope) ?? []);
 }
 
 /** Says whether the text is free of them. */
@@ -96,9 +130,14 @@ function checkPathPatterns(texts: readonly Text[], scope: Scope): void {
 }
 
 /** Gives constant arguments as one key, so that no decision has to work them out. */
-function checkArguments(call: Method, scope: Scope, programs: Programs | undefined): Method["args"] {
+function checkArguments(
+  call: Method,
+  scope: Scope,
+  programs: Programs | undefined,
+  variables: Variables,
+): Method["args"] {
   const lists = call.args.map((arg) => textsOf(arg, scope));
-  const texts = lists.flatMap((list) => list ?? []);
+  const texts = call.args.flatMap((arg, at) => lists[at] ?? textsThrough(arg, variables, scope));
   const takesPaths = PATH_METHODS.includes(call.name);
   if (takesPaths) checkPathPatterns(texts, scope);
   for (const text of texts) {
@@ -115,28 +154,29 @@ function checkArguments(call: Method, scope: Scope, programs: Programs | undefin
 }
 
 /** For `cmd.program == "…"` and `"…" in cmd.deletes`, either way round. */
-function checkComparison(field: Expr, other: Expr, scope: Scope): void {
+function checkComparison(field: Expr, other: Expr, scope: Scope, variables: Variables): void {
   if (field.kind !== "field") return;
   const owner = field.of.kind === "field" && field.of.name === "known" ? field.of.of : field.of;
   if (owner.kind !== "variable" || owner.name !== "cmd") return;
   const isPaths = PATH_EFFECTS.some((effect) => effect === field.name);
   const pitfalls = field.name === "program" ? notation.PROGRAM_NAME : isPaths ? notation.ABSOLUTE_PATH : undefined;
-  for (const text of (pitfalls && textsOf(other, scope)) ?? []) checkNotation(text, pitfalls ?? [], scope);
+  for (const text of pitfalls ? textsThrough(other, variables, scope) : []) checkNotation(text, pitfalls ?? [], scope);
 }
 
 /** A policy's `let` is part of each rule after it, and is still checked once. */
 const checkedCalls = new WeakSet<Method>();
 
 /** Checks the texts in IR that has just been made, and works them out in place. `programs` are those of its policy. */
-export function checkPatterns(node: object, scope: Scope, programs?: Programs): void {
+export function checkPatterns(node: object, scope: Scope, programs?: Programs, outer: Variables = new Map()): void {
+  const variables = variablesIn(node, outer);
   for (const key in node) {
     const part: unknown = node[key as keyof object];
     if (typeof part === "object" && part !== null && key !== "span" && key !== "returns")
-      checkPatterns(part, scope, programs);
+      checkPatterns(part, scope, programs, variables);
   }
   const expr = node as Expr;
   const sides = expr.kind === "in" ? [expr.item, expr.collection] : expr.kind === "compare" ? expr.operands : [];
-  for (const { value } of sides) for (const other of sides) checkComparison(value, other.value, scope);
+  for (const { value } of sides) for (const other of sides) checkComparison(value, other.value, scope, variables);
   if (expr.kind === "method" && !checkedCalls.has(expr))
-    checkedCalls.add(Object.assign(expr, { args: checkArguments(expr, scope, programs) }));
+    checkedCalls.add(Object.assign(expr, { args: checkArguments(expr, scope, programs, variables) }));
 }
