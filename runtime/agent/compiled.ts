@@ -144,7 +144,7 @@ function rulesFor(definition: Definition, externs: Externs | undefined, tool: st
     return read || accepted(input, NONE);
   }
 
-  function judge({ session, input, state, options, approved }: Question): Ruling {
+  function judge({ session, input, state, options, consent }: Question): Ruling {
     const repair = repairArguments(input, options.repair);
     if (!repair.ok) {
       const errors = repair.violations.map(({ message }) => message);
@@ -152,7 +152,7 @@ function rulesFor(definition: Definition, externs: Externs | undefined, tool: st
     }
     if ((schema ?? definition.anything).unbounded && isTooDeep(repair.value))
       return denial("arguments", [`The arguments cannot be read: ${TOO_DEEP}`]);
-    const report = new AgentReport(steps, approved);
+    const report = new AgentReport(steps, consent);
     if (options.explain) report.values = [];
     const window = new SessionWindow(session, options.now, tool);
     const memo = prepared(state, newMemo);

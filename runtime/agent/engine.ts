@@ -1,4 +1,4 @@
-import { NONE } from "../rules/report.ts";
+import { type Consent, NONE } from "../rules/report.ts";
 import { UNUSABLE_STATE } from "../rules/ruleset.ts";
 import { stamp, type Writable } from "../rules/stamp.ts";
 import { type Anchor, anchor, isAnchor } from "../values/anchor.ts";
@@ -100,6 +100,7 @@ class Engine {
     const at = timeOf(options);
     const rules = this.#parts.tool(tool);
     const keeps = keepsOf(rules, tool, options);
+    const consent: Consent = { approved, asked: [] };
     let state: Anchor | undefined;
     let ruling: Ruling;
     const answered = (final: Ruling, events: readonly SessionEvent[]): Answered<AgentVerdict> => ({
@@ -113,13 +114,15 @@ class Engine {
       ruling =
         tool.length > MAX_TOOL_NAME
           ? denial("default", ["The tool's name is too long"])
-          : rules.judge({ session, tool, input, state, options, approved });
+          : rules.judge({ session, tool, input, state, options, consent });
     } catch (error) {
       const { verdict, repair } = state ? denial(this.#parts.name, [UNREADABLE]) : denial("state", [UNUSABLE_STATE]);
       ruling = { verdict: { ...verdict, details: [showThrown(error)] }, repair };
     }
     const { decision, failed } = ruling.verdict;
-    if (decision === "confirm" && failed.every((rule) => approved.includes(rule))) ruling = cleared(ruling);
+    // A host's own wrapper of a ruleset may not pass the consent on.
+    const asked = consent.asked.length > 0 ? consent.asked : failed;
+    if (decision === "confirm" && asked.every((rule) => approved.includes(rule))) ruling = cleared(ruling);
     const args = ruling.repair.ok ? ruling.repair.value : input;
 
     if (ruling.verdict.valid || options.assume) {
@@ -130,7 +133,7 @@ class Engine {
         return answered(ruling, [admission(at, id, tool.slice(0, MAX_TOOL_NAME), kept, marks)]);
     } else if (decision === "confirm") {
       const whole = copyOf(args);
-      const shown = [...new Set([...approved, ...failed])];
+      const shown = [...new Set([...approved, ...asked])];
       if (whole !== undefined && sizeOf(whole) <= MAX_WAITING_SIZE)
         return answered(ruling, [{ v: 1, type: "ask", at, id, tool, arguments: whole, rules: shown }]);
       ruling = denial("arguments", [UNKEPT]);

@@ -1,7 +1,8 @@
 import { accepted } from "../contract/report.ts";
+import type { RepairOptions } from "../contract/types.ts";
 import { isObject } from "../json.ts";
-import { NONE } from "../rules/report.ts";
-import type { Ruleset } from "../types.ts";
+import { type Consent, NONE } from "../rules/report.ts";
+import type { GuardResult } from "../types.ts";
 import { Anchor } from "../values/anchor.ts";
 import { show } from "../values/show.ts";
 import { agentOf } from "./engine.ts";
@@ -14,7 +15,10 @@ export interface HistoryEntry extends Pick<PastCall, "tool" | "arguments" | "at"
   readonly outcome: Exclude<CallOutcome, "running"> | "unknown";
 }
 
-type Guard = Pick<Ruleset, "name" | "guard">;
+interface Guard {
+  readonly name: string;
+  guard(input: unknown, state: never, options?: RepairOptions, consent?: Consent): GuardResult;
+}
 
 const newHistory = () => ({ entries: [] as HistoryEntry[], changesSeen: 0 });
 
@@ -35,14 +39,14 @@ export function stateHistory(session: Session): readonly HistoryEntry[] {
 }
 
 /** The host's state with `now` and `history`. Calls that the host already lists there count as earlier ones. */
-function judgeByRuleset(ruleset: Guard, { session, input, state, options }: Question): Ruling {
+function judgeByRuleset(ruleset: Guard, { session, input, state, options, consent }: Question): Ruling {
   const host = options.state === undefined ? {} : state.value;
   if (!isObject(host)) return unusable("it must be an object, so that `now` and `history` can be added");
   const { history: earlier = NONE } = host;
   if (!Array.isArray(earlier)) return unusable("`history` in it must be a list of earlier tool calls");
   const history = earlier.length > 0 ? [...earlier, ...stateHistory(session)] : stateHistory(session);
   const merged = Anchor.extend(state, { now: options.now, history });
-  const verdict = ruleset.guard(input, merged as never, options.repair);
+  const verdict = ruleset.guard(input, merged as never, options.repair, consent);
   return { verdict, repair: verdict.repair, policyHash: verdict.policyHash };
 }
 

@@ -1,7 +1,7 @@
 // What the engine asks of any way to judge tools: a compiled agent, or plain rulesets.
 import { refused } from "../contract/report.ts";
 import { feedback } from "../feedback.ts";
-import { NONE } from "../rules/report.ts";
+import { type Consent, NONE } from "../rules/report.ts";
 import type { Externs, GuardResult } from "../types.ts";
 import type { Anchor } from "../values/anchor.ts";
 import { bothKeeps } from "./keep.ts";
@@ -15,8 +15,7 @@ export interface Question {
   readonly input: unknown;
   readonly state: Anchor;
   readonly options: Judging<unknown>;
-  /** The rules that a person has said yes to. */
-  readonly approved: readonly string[];
+  readonly consent: Consent;
 }
 
 export interface Ruling {

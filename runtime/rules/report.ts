@@ -17,6 +17,13 @@ export interface Step {
   readonly stops?: readonly Range[];
 }
 
+/** The rules of one call that need a person. The second step of a name is `name#2`, so that a yes covers only one. */
+export interface Consent {
+  readonly approved: readonly string[];
+  /** Filled in as the call is judged. */
+  readonly asked: string[];
+}
+
 /** A rule that fails for more items than this reports only the first ones. */
 const MAX_MESSAGES = 10_000;
 
@@ -43,15 +50,14 @@ export class Report {
   #last: Failure | undefined;
   #details: Set<string> | undefined;
   #keyLists: KeyLists | undefined;
-  readonly #approved: readonly string[];
+  readonly #consent: Consent | undefined;
   /** True at the position of each step that does not run. */
   #skipped: boolean[] | undefined;
   #held: Map<number, Set<string>> | undefined;
 
-  /** A gate that a person has approved stops nothing, since a rule behind it may still deny. */
-  constructor(steps: readonly Step[], approved: readonly string[] = NONE) {
+  constructor(steps: readonly Step[], consent?: Consent) {
     this.#steps = steps;
-    this.#approved = approved;
+    this.#consent = consent;
   }
 
   get isClean(): boolean {
@@ -169,11 +175,22 @@ export class Report {
     const result: Failure["result"] = { rule, status: "failed", messages: [] };
     this.#last = { position, kind, result };
     this.#failures.push(this.#last);
-    if (kind === "warn" || (kind === "confirm" && this.#approved.includes(rule))) return result;
+    // A gate that a person has approved stops nothing, since a rule behind it may still deny.
+    if (kind === "warn" || (kind === "confirm" && this.#ask(position, rule))) return result;
     const { skips, stops } = this.#steps[position] as Step;
     if (skips) this.#skip(skips);
     if (stops) for (const range of stops) this.#skip(range);
     return result;
+  }
+
+  /** True if the answer is already yes. */
+  #ask(position: number, rule: string): boolean {
+    if (!this.#consent) return false;
+    const { name } = this.#steps[position] as Step;
+    const namesakes = this.#steps.slice(0, position).filter((step) => step.name === name).length;
+    const question = namesakes === 0 ? rule : `${rule}#${namesakes + 1}`;
+    this.#consent.asked.push(question);
+    return this.#consent.approved.includes(question);
   }
 
   #skip([from, to]: Range): void {

@@ -5,7 +5,7 @@ import type { Externs, GuardResult, RuleResult, Ruleset, Verdict } from "../type
 import { Anchor, anchor, isAnchor, prepared } from "../values/anchor.ts";
 import { showThrown } from "../values/show.ts";
 import { factsOf } from "../values/snapshot.ts";
-import { NONE, Report, resultsOf, type Step } from "./report.ts";
+import { type Consent, NONE, Report, resultsOf, type Step } from "./report.ts";
 import { type Judgement, stamp, type Writable } from "./stamp.ts";
 
 /** What a ruleset has worked out from one anchored state. Generated code keeps its own properties here too. */
@@ -112,13 +112,13 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     return memo;
   }
 
-  function judge(proposal: unknown, value: unknown, memo: Memo): Judgement {
+  function judge(proposal: unknown, value: unknown, memo: Memo, consent?: Consent): Judgement {
     // Most proposals pass, and need no messages. But the host's functions are not called twice to find that out.
     const isAllowed = !alwaysExplains && allows(proposal, value, memo, externs);
     if (isAllowed && (!quiet || quiet(proposal, value, memo, externs))) return allowed;
     if (!isAllowed && schema.unbounded && isTooDeep(proposal))
       return refusal(name, [`The proposal cannot be read: ${TOO_DEEP}`]);
-    const report = new Report(steps);
+    const report = new Report(steps, consent);
     explain(proposal, value, memo, externs, report);
     return report.isClean ? allowed : report.judgement(passed);
   }
@@ -137,14 +137,15 @@ export function createRuleset(definition: Definition, externs?: Externs): Rulese
     }
   }
 
-  function guard(input: unknown, state?: unknown, options?: RepairOptions): GuardResult {
+  /** Only the agent engine gives `consent`. */
+  function guard(input: unknown, state?: unknown, options?: RepairOptions, consent?: Consent): GuardResult {
     const repair = definition.repair(schema, input, options ? { ...options, strict: options.strict ?? true } : STRICT);
     let anchored: Anchor | undefined;
     let judgement: Judgement;
     try {
       anchored = anchorOf(state);
       judgement = repair.ok
-        ? judge(repair.value, anchored.value, memoOf(anchored))
+        ? judge(repair.value, anchored.value, memoOf(anchored), consent)
         : refusal(
             schema.name,
             repair.violations.map(({ message }) => message),

@@ -39,6 +39,25 @@ describe("approval", () => {
     expect(talk.approve(id).decision).toBe("deny");
   });
 
+  test.each([
+    'tool "*" { rule r { confirm "?" } }  tool t { rule r { require state.calm else confirm "busy" } }',
+    "tool t { include calm(false)  include calm(state.calm) }",
+    'tool t { confirm "?"  rule t { require state.calm else confirm "busy" } }',
+  ])("a yes does not cover another rule of the same name: %s", (blocks) => {
+    const calm = 'ruleset calm(is_calm) { rule r { require is_calm else confirm "busy" } }';
+    const talk = new Talk(`${calm} agent a(state) { ${blocks} }`, { calm: true });
+    const { id } = talk.admit("t");
+    talk.state = { calm: false };
+    expect([talk.approve(id).decision, talk.approve(id).decision]).toEqual(["confirm", "allow"]);
+  });
+
+  test("a yes to a plain ruleset's gate does not carry a call past the rules behind it", () => {
+    const { r } = compile('ruleset r(call) { gate rule ask { confirm "?" }  rule small { require call.n < 10 } }');
+    const talk = new Talk(rulesetAgent("tools", () => r));
+    const afterYes = (n: number) => talk.approve(talk.admit("t", { n }).id).decision;
+    expect([afterYes(1), afterYes(100)]).toEqual(["allow", "deny"]);
+  });
+
   test("a no enters the call as refused", () => {
     const talk = new Talk(PAY, { calm: false });
     const { id } = talk.admit("pay", { n: 1 });
