@@ -13,12 +13,28 @@ const MAX_LINK = 1_000_000;
 /** The rest of a word, without the punctuation that ends a sentence or closes an emphasis. */
 const REST = /(?:[^\s<>"`]{0,10000}[^\s<>"`.,;:!?'*_~)\]}])?/y;
 
+/** What precedes an `@` is only a user's name, whatever it holds: `https://good.com)@evil.com` leads to `evil.com`. */
+const REST_OF_USER = /[^\s<>/]*@/y;
+
+const SCHEME_OR_WWW = /(?:https?|ftp|wss?):[/\\]+|(?<![a-z\d])www\./;
+
+/** The target of a Markdown or HTML link, which may have any scheme, or hide it in entities. */
+const MARKED_UP = /(?<=\]\(|(?:href|src)=["']?)(?:\/\/|(?!mailto:)[\w+.-]*[:&])/;
+
 let finder: LinkifyIt | undefined;
 
 function endOfWord(text: string, from: number): number {
   REST.lastIndex = from;
   REST.test(text);
   return REST.lastIndex;
+}
+
+/** A browser reads on, so `https://good.com%2eevil.com` must not pass for `https://good.com`. */
+function endOfLink(text: string, end: number, hasScheme: boolean): number {
+  REST_OF_USER.lastIndex = end;
+  if (hasScheme && REST_OF_USER.test(text)) return endOfWord(text, REST_OF_USER.lastIndex);
+  const goesOn = hasScheme ? /[\w%\\([{]/ : /[\w%\\]/;
+  return goesOn.test(text.charAt(end)) ? endOfWord(text, end) : end;
 }
 
 function byLinkify(text: string): Found[] {
@@ -30,9 +46,8 @@ function byLinkify(text: string): Found[] {
   const found: Found[] = [];
   for (const { index: start, lastIndex, schema } of finder.match(text) ?? []) {
     if (start < (found.at(-1)?.end ?? 0)) continue;
-    // A browser reads on, so `https://good.com%2eevil.com` must not pass for `https://good.com`.
-    const readsOn = schema !== "mailto:" && /[\w%\\]/.test(text.charAt(lastIndex));
-    found.push({ start, end: readsOn ? endOfWord(text, lastIndex) : lastIndex, isMail: schema === "mailto:" });
+    const isMail = schema === "mailto:";
+    found.push({ start, end: isMail ? lastIndex : endOfLink(text, lastIndex, schema !== ""), isMail });
   }
   return found;
 }
@@ -40,7 +55,7 @@ function byLinkify(text: string): Found[] {
 /** What starts like a URL, whatever stands before it and however odd its host. */
 function byOpening(text: string): Found[] {
   const found: Found[] = [];
-  const opening = /(?:https?|ftp|wss?):\/\/|(?<![a-z\d])www\./gi;
+  const opening = new RegExp(`${SCHEME_OR_WWW.source}|${MARKED_UP.source}`, "gi");
   for (let match = opening.exec(text); match; match = opening.exec(text)) {
     const end = endOfWord(text, opening.lastIndex);
     if (end > opening.lastIndex) found.push({ start: match.index, end, isMail: false });
@@ -51,7 +66,7 @@ function byOpening(text: string): Found[] {
 
 /** Host names that touch Markdown, a label or a script that has no spaces. */
 const byLinkifyApart = (text: string): Found[] =>
-  byLinkify(text.replace(/[`=:\u0e00-\u0e7f\u3040-\u9fff]|(?<!\w)_|_(?!\w)/g, " "));
+  byLinkify(text.replace(/[`=:~|\u0e00-\u0e7f\u3040-\u9fff]|(?<!\w)_|_(?!\w)/g, " "));
 
 function blank(text: string, found: readonly Found[]): string {
   let rest = "";

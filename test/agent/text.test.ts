@@ -79,6 +79,14 @@ test.each([
     "https://good.com%2eevil.com https://ev_il.com/x www.evil.internal.",
     ["https://good.com%2eevil.com", "https://ev_il.com/x", "www.evil.internal"],
   ],
+  ['https://a.com)@evil.com https://a.com"@evil.com', ["https://a.com)@evil.com", 'https://a.com"@evil.com']],
+  ["https://a.com/(x http:/evil.com", ["https://a.com/(x", "http:/evil.com"]],
+  [
+    "~a.com~ |b.com|c.com| [https://d.com](https://e.com)",
+    ["a.com", "b.com", "c.com", "https://d.com", "https://e.com"],
+  ],
+  ['[a](https&#58;//x&#46;com) [b](//host) <a href="smb:c">', ["https&#58;//x&#46;com", "//host", "smb:c"]],
+  ["[a](#top) [b](docs/intro) [c](mailto:bob@example.com)", []],
   ["mail bob@example.com about notes.txt, v1.2 or e.g. this", []],
 ])("%j has the links %j", (text, found) => {
   expect(links(text)).toEqual(found);
