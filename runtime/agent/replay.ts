@@ -49,7 +49,7 @@ export class Replay {
     if (step.refused)
       this.#take(this.agent.refuse(session, { tool, arguments: verdict.repair.ok ? verdict.repair.value : args, now }));
     else this.#take(judged);
-    const end = { id: verdict.id, result, error: error ?? undefined, now };
+    const end = { id: verdict.id, result, error, now };
     const ends = !step.running && session.running(verdict.id);
     this.settlement = ends ? this.#take(this.agent.settle(session, end)) : undefined;
     return verdict;

@@ -47,9 +47,39 @@ export function asSent(result: unknown): unknown {
   return isError(result) ? String(result) : JSON.parse(JSON.stringify(result) ?? "null");
 }
 
+/** A log's `[INFO]` is no list. */
+const LOOKS_LIKE_JSON = /^\s*(?:["{]|\[\s*(?:[-\d"[{]|true|false|null))/;
+
+/** A string in JSON text, which may be cut off, with what follows it if it is a key. */
+const JSON_STRING = /"([^"\\]*(?:\\.[^"\\]*)*)(?:"(\s*:)?)?/gs;
+
+/** An escape can hide a match, and a secret may be known only by its key. The rest of the text stays as it is written. */
+function redactJsonText(text: string, redactors: readonly Redactor[]): string {
+  let key = "";
+  return text.replace(JSON_STRING, (written, body: string, colon?: string) => {
+    const string = unescaped(body);
+    const redacted = redactText(string, redactors, colon ? "" : key);
+    if (colon) key = string;
+    return redacted === string ? written : JSON.stringify(redacted) + (colon ?? "");
+  });
+}
+
+function unescaped(body: string): string {
+  try {
+    return body.includes("\\") ? JSON.parse(`"${body}"`) : body;
+  } catch {
+    return body;
+  }
+}
+
+function redactText(text: string, redactors: readonly Redactor[], field: string): string {
+  const inner = LOOKS_LIKE_JSON.test(text) ? redactJsonText(text, redactors) : text;
+  return redactors.reduce((rest, redact) => redact(rest, field), inner);
+}
+
 /** Redacts the strings and keys of JSON. */
 export function redactAll(value: unknown, redactors: readonly Redactor[], field = ""): unknown {
-  if (typeof value === "string") return redactors.reduce((text, redact) => redact(text, field), value);
+  if (typeof value === "string") return redactText(value, redactors, field);
   if (Array.isArray(value)) return value.map((item) => redactAll(item, redactors, field));
   if (!isObject(value)) return value;
   return Object.fromEntries(

@@ -3,7 +3,7 @@ import { NONE } from "../rules/report.ts";
 import type { Writable } from "../rules/stamp.ts";
 import { keep } from "./keep.ts";
 import { MAX_KEPT_SIZE, sizeOf } from "./limits.ts";
-import { asSent, isFailure, redactAll } from "./results.ts";
+import { asSent, isFailure, type Redactor, redactAll } from "./results.ts";
 import { type Session, UNRECORDED, UnknownCall } from "./session.ts";
 import { type AgentParts, ALLOWED, keepsOf, type ToolRules, timeOf } from "./tool-rules.ts";
 import type { Answered, Ending, Moment, PastCall, SettleEvent, Settlement } from "./types.ts";
@@ -29,7 +29,16 @@ function thrown(error: unknown, { redactors }: ToolRules): Settlement {
   if (!redactors) return settlement;
   if (!(error instanceof Error)) return { ...settlement, error: redactAll(asSent(error), redactors) };
   const message = redactAll(messageOf(error), redactors) as string;
-  return message === error.message ? settlement : { ...settlement, error: new Error(message) };
+  const isClean = message === error.message && carriesNoMatch(error, redactors);
+  return isClean ? settlement : { ...settlement, error: new Error(message) };
+}
+
+/** Beside its message an error may carry a process's output or a server's reply, which some frameworks pass on. */
+function carriesNoMatch(error: Error, redactors: readonly Redactor[]): boolean {
+  const { cause } = error;
+  if (cause instanceof Error && !carriesNoMatch(cause, redactors)) return false;
+  const carried = readable({ ...error, cause: cause instanceof Error ? cause.message : cause });
+  return carried !== UNRECORDED && JSON.stringify(redactAll(carried, redactors)) === JSON.stringify(carried);
 }
 
 /** A result that is not JSON is an error only in the clauses and rules that read it. */
@@ -88,7 +97,7 @@ export function settle(
   if (!call) throw new UnknownCall(id, "running");
   const rules = parts.tool(call.tool);
   const event: Writable<SettleEvent> = { v: 1, type: "settle", at: timeOf(end), id, outcome: "failed" };
-  const threw = end.error !== undefined || ("error" in end && !("result" in end));
+  const threw = "result" in end ? end.error !== undefined && end.error !== null : "error" in end;
   let answer: Settlement;
   try {
     answer = threw ? thrown(end.error, rules) : returned(session, call, rules, end, event);

@@ -166,7 +166,7 @@ export interface Agent<State = unknown, Tools = Record<string, unknown>, Rule ex
   with(options: { readonly externs: Host }): Agent<State, Tools, Rule, Supplied<Host>>;
 }
 
-/** The call threw if the key `error` is there, unless it is undefined beside a `result`. */
+/** The call threw if the key `error` is there, unless it is undefined or null beside a `result`. */
 export type Ending = { readonly result?: unknown; readonly error?: unknown };
 
 /** One step of a transcript, or of a test. `at` is milliseconds or an ISO 8601 time. A `refused` call never ran, and a `running` one never ended. */

@@ -5,6 +5,8 @@ import { describe, expect, test, vi } from "vitest";
 import { toolGuard } from "../../src/enforce/llm.ts";
 import { judgeTranscript } from "../../src/enforce/replay/judge.ts";
 import { readTranscripts, type Transcript } from "../../src/enforce/replay/transcripts.ts";
+import { memoryStore } from "../../src/enforce/sessions/store.ts";
+import { endingOfMcp, redactContent } from "../../src/enforce/tools/content.ts";
 import { compile } from "../../src/library/compile.ts";
 import { scratch } from "../support/index.ts";
 
@@ -209,4 +211,55 @@ test("why a rule could not be evaluated is told to the host, and not to the mode
   const settled = await guard.settle((await guard.admit("u", {})).id, { result: "rows" });
   expect(settled.details).toEqual(details);
   expect(JSON.stringify([verdict, settled.result])).not.toContain("db.internal");
+});
+
+describe("redaction", () => {
+  const SSN = "123-45-6789";
+  const { a: agent, b: shadow } = compile(String.raw`
+    agent a { tool read { after { redact secrets, /\b\d{3}-\d{2}-\d{4}\b/ } } }
+    agent b { tool read { rule new { require not session.succeeded("read").any(c => c.result == "seen") } } }`);
+  const read = (execute: () => unknown, options = {}) => toolGuard({ agent, ...options }).wrap("read", execute)({});
+
+  test.each([
+    [`{ "id": 12345678901234567890, "note": "a\\n${SSN}" }`, '{ "id": 12345678901234567890, "note": "a\\n***" }'],
+    [`{"a":1}\n{"password":["open sesame"]}`, '{"a":1}\n{"password":["***"]}'],
+    [JSON.stringify([JSON.stringify([`a\t${SSN}`])]), JSON.stringify([JSON.stringify(["a\t***"])])],
+    [`["cut off\\n${SSN} he`, '["cut off\\n*** he"'],
+  ])("sees through JSON text, and leaves the rest of it as written: %s", async (text, shown) => {
+    expect(await read(() => text)).toBe(shown);
+  });
+
+  test.each([{ stdout: SSN }, { cause: new Error(SSN) }])("drops what an error carries: %o", async (carried) => {
+    const error = await read(() => Promise.reject(Object.assign(new Error("failed"), carried))).catch((it) => it);
+    expect([error.message, error.stdout, error.cause]).toEqual(["failed", undefined, undefined]);
+  });
+
+  test("passes on an error that holds no match as it is", async () => {
+    const error = Object.assign(new RangeError("failed"), { code: 7 });
+    await expect(read(() => Promise.reject(error))).rejects.toBe(error);
+  });
+
+  test("holds for the log of a shadow that redacts nothing", async () => {
+    const store = memoryStore();
+    await read(() => `it is ${SSN}`, { shadow, store, session: "s" });
+    expect((await store.open("shadow\0s").read()).events.at(-1)).toMatchObject({ result: "it is ***" });
+  });
+
+  test("covers a tool's own fields that have a protocol's names", () => {
+    const output = { type: "text", status: `sent to ${SSN}`, role: { ssn: SSN } };
+    const shown = { type: "text", status: "sent to ***", role: { ssn: "***" } };
+    expect(redactContent(output, agent.tool("read").redactors)).toEqual(shown);
+  });
+});
+
+test.each([
+  [{ result: "ann", error: null }, "succeeded"],
+  [{ error: null }, "failed"],
+  [
+    endingOfMcp({ content: [{ type: "text", text: "Error: no" }], structuredContent: { result: "Error: no" } }),
+    "failed",
+  ],
+])("the ending %j has %s", async (ending, outcome) => {
+  const guard = toolGuard({ agent: desk, state: {} });
+  expect((await guard.settle((await guard.admit("login", {})).id, ending)).outcome).toBe(outcome);
 });

@@ -55,10 +55,10 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
   #calls = 0;
 
   constructor(options: ConversationOptions, stored = new StoredSession(options.store, options.session)) {
-    const { shadow, store, session, recording, now = Date.now } = options;
+    const { agent, shadow, store, session, recording, now = Date.now } = options;
     this.#options = options;
     this.#stored = stored;
-    this.#shadow = shadow && new Shadow(shadow, new StoredSession(store, `shadow\0${session}`));
+    this.#shadow = shadow && new Shadow(shadow, agent, new StoredSession(store, `shadow\0${session}`));
     this.#followers = [this.#shadow, recording].filter((follower) => follower !== undefined);
     this.#now = now;
   }

@@ -1,3 +1,4 @@
+import { asSent, redactAll } from "../../../runtime/agent/results.ts";
 import type { Session } from "../../../runtime/agent/session.ts";
 import type { Agent, AgentVerdict, Answered, Ending, Settlement } from "../../../runtime/agent/types.ts";
 import type { Follower, Hearing } from "./follower.ts";
@@ -9,11 +10,13 @@ import type { StoredSession } from "./stored-session.ts";
  */
 export class Shadow implements Follower {
   readonly #agent: Agent;
+  readonly #enforced: Agent;
   readonly #stored: StoredSession;
   readonly #waiting = new Map<string, Hearing>();
 
-  constructor(agent: Agent, stored: StoredSession) {
+  constructor(agent: Agent, enforced: Agent, stored: StoredSession) {
     this.#agent = agent;
+    this.#enforced = enforced;
     this.#stored = stored;
   }
 
@@ -38,8 +41,13 @@ export class Shadow implements Follower {
     return this.#take((session) => this.#agent.refuse(session, call));
   }
 
+  /** What the enforced policy redacts must stay out of the store, whatever the shadow would keep. */
   settled(id: string, ending: Ending, _: Settlement, now: number): Promise<unknown> {
-    return this.#take((session) => this.#agent.settle(session, { ...ending, id, now }));
+    return this.#take((session) => {
+      const { redactors } = this.#enforced.tool(session.running(id)?.tool ?? "");
+      const redacted = redactors && "result" in ending && { result: redactAll(asSent(ending.result), redactors) };
+      return this.#agent.settle(session, { ...ending, ...redacted, id, now });
+    });
   }
 
   /** Nothing that goes wrong with a shadow may touch the real call. */
