@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { anchor, load, type Ruleset } from "../dist/index.js";
-import { compare, table } from "./measure.ts";
+import { compare, median, table } from "./measure.ts";
 import type { Data } from "./rules/workload.ts";
 
 const PUBLIC = join(import.meta.dirname, "../../shared/public");
@@ -44,9 +44,15 @@ async function changingState(): Promise<string> {
   return table(["State (MB)", "`JSON.parse` (ms)", "Change a row, anchor and validate (ms)", "Ratio"], rows);
 }
 
+function summary(times: readonly number[]): number[] {
+  const mean = times.reduce((sum, time) => sum + time) / times.length;
+  return [mean, median(times), Math.max(...times)];
+}
+
 async function ports(): Promise<string> {
   const externs = { ...(await import(pathToFileURL(join(PUBLIC, "ports/externs.mjs")).href)) };
-  const rows: [string, number, number][] = [];
+  const checks: number[] = [];
+  const parses: number[] = [];
   for (const file of readdirSync(join(PUBLIC, "ports/cases")).filter((each) => each.endsWith(".json"))) {
     const name = basename(file, ".json");
     const [, path = ""] = /from "(.*?)"/.exec(read(`ports/cases/${name}.shield`)) ?? [];
@@ -62,9 +68,16 @@ async function ports(): Promise<string> {
       },
       200,
     );
-    rows.push([name, times.check, times.parse]);
+    checks.push(times.check);
+    parses.push(times.parse);
   }
-  return table(["Port", "`check` (ns)", "`JSON.parse` of the proposal (ns)"], rows);
+  return table(
+    ["Ported policies (ns)", "Mean", "Median", "Worst"],
+    [
+      ["`check`", ...summary(checks)],
+      ["`JSON.parse` of the proposal", ...summary(parses)],
+    ],
+  );
 }
 
 if (existsSync(PUBLIC)) console.log(`${await changingState()}\n${await ports()}`);

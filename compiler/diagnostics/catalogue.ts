@@ -14,7 +14,7 @@ export const CATALOGUE = {
   unclosed: error("A string, a pattern, a block or a `{` in a message is never closed."),
   "invalid-escape": error("A backslash in a string starts no JSON escape."),
   "invalid-number": error("A number is too large, or has a suffix that is no unit of time."),
-  "limit-exceeded": error("The source is past one of the limits below."),
+  "limit-exceeded": error("The source is past one of the compiler's limits."),
   "unresolved-import": error("An imported file cannot be read."),
   "import-cycle": error("Files import one another in a circle."),
   "unknown-name": error("Nothing with this name is declared, imported or built in."),

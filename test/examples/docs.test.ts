@@ -7,7 +7,10 @@ import { readText } from "../../src/system/read.ts";
 import { shippedResolver } from "../../src/system/resolver.ts";
 import { ROOT } from "../support/index.ts";
 
-const blocks = globSync(["README.md", "docs/**/*.md"], { cwd: ROOT }).flatMap((page) => {
+// The tutorial builds one file out of its blocks, and has a test of its own.
+const pages = globSync(["README.md", "docs/**/*.md", "!docs/tutorial.md"], { cwd: ROOT });
+
+const blocks = pages.flatMap((page) => {
   const markdown = readText(join(ROOT, page));
   return [...markdown.matchAll(/^ *```shield\n(.*?)^ *```$/gms)].map(({ index, 1: text = "" }) => ({
     path: `${page}:${markdown.slice(0, index).split("\n").length}`,

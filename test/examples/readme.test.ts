@@ -1,38 +1,34 @@
 import { spawnSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { globSync } from "tinyglobby";
 import { expect, test } from "vitest";
-import { ROOT, SHIELD, scratch, standInEnv } from "../support/index.ts";
+import manifest from "../../package.json" with { type: "json" };
+import { SUMMARIES } from "../../src/cli/summaries.ts";
+import { ROOT, standInEnv } from "../support/index.ts";
+import { walk } from "./walk.ts";
 
-const readme = readFileSync(join(ROOT, "README.md"), "utf8");
-const blocks = (language: string) =>
-  [...readme.matchAll(new RegExp(`^\`\`\`${language}\\n(.*?)^\`\`\`$`, "gms"))].map((match) => match[1]);
-const commands = blocks("sh").flatMap((block) => block.trim().split("\n"));
-
-const run = (line: string, cwd: string) =>
-  spawnSync("bash", ["-c", line], { cwd, env: standInEnv(), encoding: "utf8" });
-
-test("the first example prints what the README shows", () => {
-  const folder = scratch({ "dosing.shield": blocks("shield")[0], "main.mjs": blocks("ts")[0] });
-  mkdirSync(join(folder, "node_modules"));
-  symlinkSync(ROOT, join(folder, "node_modules/shieldlang"));
-  expect(run("node main.mjs", folder).stdout).toBe(blocks("text")[0]);
-});
+const read = (page: string) => readFileSync(join(ROOT, page), "utf8");
+const [firstScreen, waysIn] = read("README.md").split(/^## /m);
 
 test("the demo refuses an overdose, and every step ends as it should", () => {
-  expect(commands[0]).toBe("npm ci && npm run demo");
-  const { status, stdout } = run("npm run demo", ROOT);
+  expect(firstScreen).toContain("npm ci && npm run demo");
+  const { status, stdout } = spawnSync("npm", ["run", "demo"], { cwd: ROOT, env: standInEnv(), encoding: "utf8" });
   expect(stdout).toContain("Dose 5000mg exceeds patient max 1000mg");
   expect(status, stdout).toBe(0);
 });
 
-test("the commands for a new project work in order", () => {
-  const folder = scratch();
-  const results = commands
-    .filter((line) => line.startsWith("npx shield"))
-    .map((line) => run(line.replace("npx shield", `node "${SHIELD}"`), folder));
-  expect(results.map(({ status, stderr }) => [status, stderr])).toEqual(Array(4).fill([0, ""]));
+test("the three ways in work as typed", () => walk(waysIn));
+
+test("the tutorial works as typed", () => walk(read("docs/tutorial.md")));
+
+test("the manual names every command and entry point", () => {
+  const manual = globSync("docs/*.md", { cwd: ROOT }).map(read).join("\n");
+  const commands = Object.keys(SUMMARIES).map((name) => `shield ${name}`);
+  const entries = Object.keys(manifest.exports)
+    .filter((path) => path !== "./package.json")
+    .map((path) => path.replace(".", "shieldlang"));
+  expect([...commands, ...entries].filter((name) => !manual.includes(name))).toEqual([]);
 });
 
 test("every link between the manual's pages leads somewhere", () => {

@@ -32,12 +32,11 @@ export function walk(markdown: string) {
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(ROOT, join(cwd, "node_modules/shieldlang"));
   const run = (line: string) =>
-    spawnSync("bash", ["-c", `exec 2>&1; ${line.replaceAll("npx shield", `node "${SHIELD}"`)}`], {
+    spawnSync("bash", ["-c", line.replaceAll("npx shield", `node "${SHIELD}"`)], {
       cwd,
       env: standInEnv(home),
       encoding: "utf8",
     });
-  const printed = (line: string) => run(line).stdout.replaceAll(home, "~");
 
   const blocks = [...markdown.matchAll(/(?:(put|add|change) this (?:in|to) `([^`]+)`:\n\n)?^```(\w+)\n(.*?)^```$/gims)];
   expect(blocks).not.toEqual([]);
@@ -46,13 +45,13 @@ export function walk(markdown: string) {
       EDITS[verb.toLowerCase()](join(cwd, file), text);
     } else if (language === "console") {
       const lines = [...text.matchAll(/^\$ (.*)$/gm)].map(([, line = ""]) => line);
-      expect(lines.map((line) => `$ ${line}\n${printed(line)}`).join("")).toBe(text);
+      expect(lines.map((line) => `$ ${line}\n${run(line).stdout}`).join("")).toBe(text);
     } else {
       expect(language).toBe("sh");
       for (const line of text.trim().split("\n")) {
-        if (/^npm (install|pack) /.test(line)) continue;
-        const { status, stdout } = run(line);
-        expect(status, `${line}\n${stdout}`).toBe(0);
+        if (line.startsWith("npm install ")) continue;
+        const { status, stderr } = run(line);
+        expect(status, `${line}\n${stderr}`).toBe(0);
       }
     }
   }
