@@ -48,6 +48,8 @@ export interface ObjectShape {
   readonly fields: readonly Field[];
   /** The shape of every other key's value: absent when closed, `any` for `...`, `T` for `map<T>`. */
   readonly rest?: Shape;
+  /** For repair only: the type that an imported schema's `patternProperties` ask of the other keys that fit `key`. */
+  readonly patterned?: readonly { readonly key: Shape; readonly shape: Shape }[];
 }
 
 export interface Field {

@@ -6,7 +6,7 @@ import type { Declaration, Declarations } from "./program.ts";
 const HASH_VERSION = 1;
 
 /** Keys of an IR node that say where it stands or explain it, and not what it means. */
-const INCIDENTAL = new Set(["span", "doc", "id"]);
+const INCIDENTAL = new Set(["span", "doc", "id", "patterned"]);
 /** Keys that hold the author's own JSON, in which `ref` and `span` are ordinary names. */
 const VERBATIM = new Set(["default", "schema"]);
 

@@ -1,5 +1,5 @@
 import { type Json, own } from "../../runtime/json.ts";
-import type { Field, NumberShape, Shape } from "../../runtime/shape.ts";
+import type { Field, NumberShape, ObjectShape, Shape } from "../../runtime/shape.ts";
 import { declarationsOf, type NamedType } from "../ir/shapes.ts";
 import { ANY } from "../shapes.ts";
 import { alternatives, areDisjoint, compact, greatest, least, valuesOf } from "./combine.ts";
@@ -227,7 +227,19 @@ class Lowering {
       parts.every((part) => part.additionalProperties === undefined && !part.patternProperties);
     const others = parts.map(otherKeys);
     if (isSealed || isClosed || others.includes(false)) return { kind: "object", fields };
-    return { kind: "object", fields, rest: this.shapeOf(others) };
+    return compact<Shape>({ kind: "object", fields, rest: this.shapeOf(others), patterned: this.#patterned(parts) });
+  }
+
+  /** The scalar type that each pattern asks of its keys. */
+  #patterned(parts: readonly Keywords[]): ObjectShape["patterned"] {
+    if (this.#options.omitsTextRules) return undefined;
+    const entries = valuesOf(parts, "patternProperties").flatMap((it) => Object.entries(it));
+    const patterned = entries.flatMap(([pattern, schema]) => {
+      const type = typeof schema === "object" ? schema.type : undefined;
+      if (!/^(string|number|integer|boolean)$/.test(`${type}`)) return [];
+      return [{ key: this.shapeOf([{ type: "string", pattern }]), shape: this.shapeOf([{ type }]) }];
+    });
+    return patterned.length > 0 ? patterned : undefined;
   }
 
   #field(name: string, schemas: readonly Subschema[], isRequired: boolean): Field {

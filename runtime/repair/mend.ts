@@ -64,7 +64,8 @@ function mendMembers(object: Members, shape: ObjectShape, site: Site): Members {
   let mended = object;
   for (const key of Object.keys(object)) {
     const field = fieldNamed(shape, key);
-    const wanted = field?.shape ?? shape.rest;
+    const wanted =
+      field?.shape ?? shape.patterned?.find((it) => fits(site.job.schema, key, it.key))?.shape ?? shape.rest;
     const given = object[key];
     const member = !wanted || field?.exact ? given : mendChild(given, wanted, site, key);
     if (Object.is(member, given)) continue;

@@ -94,7 +94,7 @@ cases("syntax", booking, [
   [`{"seats": 2 "flight": "LH4"}`, seat],
   [`{flight: LH4, seats: 2}`, seat],
   [`{“flight”: ‘LH4’, seats: +2,}`, seat],
-  [`{"flight": "LH4" /* "x" */, // it's {fine}\n "seats": 2 # two\n}`, seat],
+  [`{"flight": "LH4" /* "x" */, // it's {fine}\n "seats": 2 # for the pair\n}`, seat],
   [`{"flight": "LH4", #first\n "seats": 2}`, seat],
   [`{"flight": "LH4", "seats": 2, "seats": 2}`, seat],
   [`{"flight": "LH4", "seats": 2.0}`, seat],

@@ -35,6 +35,7 @@ function withoutDocs(shape: Shape): Shape {
 const shapeData = (shape: Shape): Js => data(withoutDocs(shape));
 
 function matchersOf(module: ModuleBuilder, shape: Shape): Entry[] {
+  if (shape.kind === "object") return shape.patterned?.flatMap(({ key }) => matchersOf(module, key)) ?? [];
   if (shape.kind !== "string") return [];
   const entries: Entry[] = [];
   if (shape.pattern) entries.push([patternText(shape.pattern), emitPattern(module, shape.pattern)]);

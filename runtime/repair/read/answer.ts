@@ -15,7 +15,9 @@ const SEVERAL = "the text holds several different JSON values; send exactly one"
 /** How far back the words before a payload are read. */
 const REACH = 400;
 const BETWEEN_ITEMS = /^(?:[\s\d,.:)*#-]|and|next|item|second|third)*$/i;
+const NUMBERED = /^[\s#*]*(\p{L}+) \d+[\s:.*]*$/u;
 const NAMES_FORMAT = /\b(format|schema|template):\s*$/i;
+const EMPHASIS = /^(\*\*|`)(.+)\1$/;
 const SHORT_TEXT = 2000;
 /** A line without its comma, a trailing comma, or a comment. */
 const DAMAGED_LINE = /\n(?:(?<=[^\s,:[{]\r?\n) *"|(?<=,\r?\n) *[}\]])| \/\/ /;
@@ -39,7 +41,7 @@ export function readAnswer(text: string, hints: Hints = {}, strict = false): Pay
   const reply = whole ?? scan(cursor);
   if (!("found" in reply)) return reply;
   if (reply.found.length > 0) return choose(reply, cursor);
-  const word = reply.prose.trim();
+  const word = reply.prose.trim().replace(EMPHASIS, "$2");
   if (hints.isMember?.(word)) return framed({ value: word, repairs: [] }, "bare_string");
   return readScalar(word, hints) ?? new Fault(NO_JSON);
 }
@@ -103,12 +105,12 @@ function sortPayloads({ found, prose }: Reply, hints: Hints): { answers: Found[]
     const previous = answers.at(-1);
     if (previous) {
       // After one answer, only another that is set beside it, as in a list, is given too.
-      const isBeside = previous === found[index - 1] && BETWEEN_ITEMS.test(prose.slice(previous.at, at));
+      const isBeside = previous === found[index - 1] && isBetweenItems(prose.slice(previous.at, at), value);
       (isBeside ? answers : mentions).push(payload);
       continue;
     }
     const lead = leadOf(payload, prose, leadStart);
-    const isOffered = offers(lead, hints.isName);
+    const isOffered = offers(lead, value, hints.isName) || (hints.wantsList === true && isNumbered(lead, value));
     const isEcho = (found.length > 1 && isSchemaEcho(value)) || isAllPlaceholders(value);
     // An object may be one line of a list, where to pass over it would lose an item.
     const isTemplate = value === undefined || (isEcho && !(hints.wantsList && isObject(value)));
@@ -117,6 +119,14 @@ function sortPayloads({ found, prose }: Reply, hints: Hints): { answers: Found[]
   }
   return { answers, mentions };
 }
+
+/** Whether a heading counts an item by one of its own keys, as `Task 2` does and `Option 2` does not. */
+function isNumbered(heading: string, item: unknown): boolean {
+  const name = NUMBERED.exec(heading)?.[1];
+  return name !== undefined && keysWithin(item).includes(name.toLowerCase());
+}
+
+const isBetweenItems = (text: string, next: unknown): boolean => BETWEEN_ITEMS.test(text) || isNumbered(text, next);
 
 const leadOf = ({ at }: Found, prose: string, start = 0): string => prose.slice(Math.max(start, at - REACH), at);
 
@@ -141,10 +151,11 @@ function choose(reply: Reply, cursor: Cursor): Payload | Fault {
   const isRival = rivalTest(answer.value);
   if (!isList && values.some((value) => !same(value, first.value))) return new Fault(SEVERAL);
   const isSecondAnswer = (it: Found): boolean =>
-    strict || (isObject(it.value) && !same(it.value, first.value) && offers(lastSentence(leadOf(it, prose, first.at))));
+    strict ||
+    (isObject(it.value) && !same(it.value, first.value) && offers(lastSentence(leadOf(it, prose, first.at)), it.value));
   if (mentions.some((it) => isRival(it.value) || (it.at >= first.at && isSecondAnswer(it)))) return new Fault(SEVERAL);
 
-  const words = objection(prose.slice((answers.at(-1) as Found).at), answer.value, strict);
+  const words = objection(prose.slice((answers.at(-1) as Found).at), reply.code, answer.value, strict);
   if (words) return new Fault(`${cursor.cite(words)} follows the JSON, and may change it; send only the JSON`);
   return framed(answer, prose.trim() && first.frame !== "fence" ? "prose" : first.frame);
 }

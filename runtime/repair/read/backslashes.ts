@@ -6,21 +6,23 @@ export const UNCLEAR_BACKSLASH = "a backslash may be an escape or part of the te
 
 /** A control character that text does not have before a word, or a command of LaTeX. */
 const NOT_AN_ESCAPE =
-  'b[^\\\\"]|(?<=\\w.)b|[fr][a-z]|times|theta|text[a-z]*\\{|tilde|tfrac|triangle|nabla|neq|notin|newline|noindent';
+  'b[^\\\\"]|(?<=\\w.)b|[fr][a-z]|times|theta|text[a-z]* ?\\{|text(?:bf|it|rm)|therefore|nexists|n[lg]eq|tilde|tfrac|triangle|nabla|neq|notin|newline|noindent';
 /** Commands that could as well start a line, so they count only inside a formula. */
 const IN_FORMULA = '(?:tau|tanh?|top?|nu|neg?|n[io]t?|nmid)(?![a-z])(?=[^\\n$"]{0,80}(?:(?<! )\\$(?![\\w{(])|\\\\\\)))';
+/** The same commands as words of their own, where a tab or a line break would leave no word: `x \to y`. */
+const AS_WORD = "(?<=[ \"'$=(].)(?:tau|tanh?(?= ?[a-z(]\\b)|top?|nu|ne(?= \\w\\b))(?=[ \"'_^(=])";
 /** In a string that starts as a Windows path does: with a drive, `.`, `..`, a share or a variable. */
 const IN_PATH =
-  "(?<=[\"'](?:[C-PR-Zc-h]:|\\.\\.?|\\\\{2,4}\\w+|%\\w+%)(?:\\\\{1,2}[\\w ()$-]{1,80}){0,20}.)[nt][a-z\\d_]";
+  "(?<=[\"'](?:[C-PR-Zc-hz]:|~|\\$env:\\w+|\\.\\.?|\\\\{2,4}\\w+|%\\w+%)(?:\\\\{1,2}[\\w ()$-]{1,80}){0,20}.)[nt][a-z\\d_]";
 /** After a drive within a sentence, where `in C:\nint main` has a real line break. */
-const AFTER_DRIVE = "(?<=\\s[C-Z]:(?:\\\\[\\w-]{1,80}){0,20}.)(?:t[a-z]|new\\b|n[\\w-]{1,80}[\\\\.][a-z])";
+const AFTER_DRIVE = "(?<=\\s[C-Zcd]:(?:\\\\[\\w-]{1,80}){0,20}.)(?:t[a-z]|new\\b|n[\\w-]{1,80}[\\\\.][a-z])";
 /** In a string that is all one name, such as `src\test\new.txt` or `CORP\tom`. */
 const IN_NAME =
   "(?<=[\"'][\\w-]{1,80}.)[nt][a-z][\\w\\\\-]{0,200}\\.\\w{1,4}[\"']|(?<=[\"'][A-Z]{3,15}.)[nt][a-z]+[\"']";
 
 const afterBackslash = (...parts: string[]): RegExp => new RegExp(`\\\\(?:${parts.join("|")})`, "y");
 
-const MAY_BE_MEANT = /* @__PURE__ */ afterBackslash(NOT_AN_ESCAPE, IN_FORMULA, IN_PATH, AFTER_DRIVE, IN_NAME);
+const MAY_BE_MEANT = /* @__PURE__ */ afterBackslash(NOT_AN_ESCAPE, IN_FORMULA, AS_WORD, IN_PATH, AFTER_DRIVE, IN_NAME);
 
 /** Whether the backslash at a position reads as an escape, though the text around it shows that it is none. */
 export function mayBeMeant(text: string, at: number): boolean {

@@ -2,7 +2,7 @@ import { pathText, quoted } from "../../contract/path.ts";
 import type { Repair } from "../../contract/types.ts";
 import { Fault } from "../../fault.ts";
 import { isSecretName } from "../../values/show.ts";
-import { changesMeaning } from "./prose.ts";
+import { changesMeaning } from "./comments.ts";
 
 export const CUT_OFF = "the text ends before the JSON does";
 
@@ -34,8 +34,8 @@ const COMMENT = /(?:\/\/|#)[^\n\r]*|\/\*[\s\S]*?(?:\*\/|$)/y;
 /** Spaces of other scripts, those of no width, and the line breaks of JSON that was half escaped. */
 const ODD_SPACE = /[\s\u180e\u200b-\u200f\u2060]|\\[nrt]/y;
 const KEYS = /(?<![\w-])[\w-]+(?=\\?["'”]?\s*[:=：])/g;
-const FULL_WIDTH = "，：｛｝［］";
-const ASCII = ",:{}[]";
+const FULL_WIDTH = "，：｛｝［］、";
+const ASCII = ",:{}[],";
 
 export function pathOf(scope: Scope): string {
   scope.path ??= scope.outer && scope.step !== undefined ? pathText([scope.step], pathOf(scope.outer)) : "";

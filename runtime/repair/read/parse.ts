@@ -10,7 +10,7 @@ const NO_COMMA = "expected a comma";
 const ZERO = 48;
 const LAST_CAPITAL = 90;
 const NUMBER =
-  /[-+]?(?:(?:0|[1-9](?:_?\d)*)(?:\.(?:_?\d)*)?|\.\d+)(?:e[-+]?\d+)?(?=[\s\u200b,}\])，｝］]|\/[/*]|\\n|$)/iy;
+  /[-+−]?(?:(?:0|[1-9](?:_?\d)*)(?:\.(?:_?\d)*)?|\.\d+)(?:e[-+]?\d+)?(?=[\s\u200b,}\])，｝］]|\/[/*]|\\n|$)/iy;
 const LITERAL = /(?:true|false|null|True|False|Null|None|TRUE|FALSE|NULL)(?=[\s\u200b,}\])，｝］]|\/[/*]|\\n|$)/y;
 const BARE_KEY = /[\p{L}\d_$][\p{L}\d_$.-]{0,200}/uy;
 const BARE_WORDS = /\p{L}[\p{L}\d_-]{0,80}(?: \p{L}{1,80}){0,4}(?=[ \t]*[,}\]\r\n，｝]| +(?:\/\/|#))/uy;
@@ -73,7 +73,7 @@ function readKey(cursor: Cursor, first: string): string {
   const key = quoted ? readString(cursor, first) : (cursor.take(BARE_KEY) ?? cursor.fail("expected a key"));
   if (!quoted) cursor.note("bare_key");
   if (cursor.peek() === ":") cursor.at++;
-  else if (cursor.take(/=>/y)) cursor.note("punctuation");
+  else if (cursor.take(/=>|=(?![=~])/y)) cursor.note("punctuation");
   else cursor.fail("expected a colon");
   return reuse(key);
 }
@@ -161,7 +161,7 @@ function readScalar(cursor: Cursor, first: string, step?: string | number): Json
   if (closingQuote(first)) return readString(cursor, first, cursor.scope.closer);
   const start = cursor.at;
   const written = cursor.take(NUMBER);
-  const numeral = written?.replaceAll("_", "");
+  const numeral = written?.replaceAll("_", "").replace("−", "-");
   if (numeral && keepsDigits(numeral)) {
     if (numeral !== written || /^\+|^-?\.|\.$/.test(numeral)) cursor.note("number_style");
     return Number(numeral);

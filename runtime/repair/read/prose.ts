@@ -10,23 +10,35 @@ const anyOf = (...phrases: string[]): RegExp => new RegExp(`\\b(?=\\w)(?:${phras
 const NEUTRAL = /* @__PURE__ */ new RegExp(
   "(?<!\\p{L})(?:sure|ok|okay|certainly|absolutely|of course|alright|got it|happy to help|great|done|thanks|here|s|is|are|it|the|my|you go|" +
     "final|answer|results?|output|response|json|object|data|code|setting|for the request +I got|extracted|parsed|" +
-    "tool call|action input|arguments|requested|you asked|below|so|and|as|item|const|" +
+    "tool call|action input|arguments|requested|you asked|below|so|and|as|item|const|assistant|therefore|thus|hence|" +
     "bien sûr|voici|voilà|l[ae]|résultat|réponse|demandée?|" +
-    "claro|aqu[ií]|está|tienes|el|o|resultado|respuesta|resposta|solicitado|" +
-    "gerne|hier|ist|das|die|ergebnis|antwort|ecco|il|risultato|вот|результат|ответ)(?!\\p{L})|" +
-    "好的|以下|如下|这?是|[结結]果|答案|回答|输出|数据|です|[はがの]|결과|입니다|[-=]>|[✅👍]",
+    "claro|aqu[ií]|está|tienes|el|o|resultado|respuesta|resposta|solicitad[oa]|espero que te sirva|" +
+    "gerne?|natürlich|hier|ist|das|die|ergebnis|antwort|ecco|il|risultato|конечно|вот|результат|ответ)(?!\\p{L})|" +
+    "好的|当然|提取|抽出|以下|如下|这?是|[结結]果|答案|回答|输出|数据|です|[はがの]|결과|입니다|[-=]>|[✅👍]",
   "giu",
 );
-/** The forms of sentence in which a speaker gives something as their own answer. */
+/** Only in English would a doubt be noticed. */
+export const ENGLISH = /* @__PURE__ */ anyOf(
+  "the|is|are|of|and|I|it|this|that|to|from|for|with|at|by|you|here|answer|output",
+);
+/** Sentences that present a thing, and the words that name it. */
+const PRESENTS = /* @__PURE__ */ anyOf(
+  "(?:here|below)(?:['’]s| is| are) (?:the|my|your|an?|some|several|multiple|two|three|\\d+)((?: (?!I )[\\w'-]+){1,3}?)" +
+    "(?: you (?:asked for|requested|need))?(?=\\W*$| (?:in|as|for|of|with|using|based|extracted) )",
+  "(?:based on.* )the((?: [\\w'-]+){1,3}) (?:is|are|would be)(?=:)",
+  "the((?: [\\w'-]+){1,3}) (?:is|are) as follows",
+);
+const PREPARED = "(?:fill|extract|creat|generat|convert|pars|formatt|updat|correct|replac|prepar|structur|complet)ed";
+/** Before a noun, these say no more than that the speaker made it. */
+const AS_ASKED = /* @__PURE__ */ new RegExp(`^(?:${PREPARED}|valid|full|complete|new|required|\\w+'s?)$`, "i");
+/** The other forms in which a speaker gives something as their own answer. A further clause could set a condition. */
 const OFFERS = /* @__PURE__ */ anyOf(
-  "(here|below)(['’]s| is| are) (the|my|your|an?|some|several|multiple|two|three|\\d+)( (?!I )[\\w'-]+){1,3}" +
-    "(?=\\W*$| (in|as|for|of|with|using|based|extracted|you (asked|requested|need)) ?)",
   "here['’]s what I found",
   "(let me|I['’]ll|I (will|can|would))( now| only)? (use|call|send|check|look|search|get|fetch|find|create|book|set|" +
-    "make|add|update|run|return|provide|generate|extract|format|rate|score|suggest|assess|evaluate|help)",
-  "I(['’]ve| have)? (fill|extract|creat|generat|convert|pars|formatt|updat|correct|replac|prepar)ed|I['’]ve put together",
-  "(answer|result|output|response|json|data) (is|would be)(?=:)|based on.* (is|are|be)(?=:)|as follows",
-  "^the user (wants|needs|asks|is asking)|^(therefore|thus|hence)|(so|then)( \\w+)?(?=:)",
+    "make|add|update|run|return|provide|generate|extract|format|rate|score|suggest|assess|evaluate|help)(?!.*,)",
+  `I(['’]ve| have)? ${PREPARED}|I['’]ve put together`,
+  "(answer|result|output|response|json|data) (is|would be)(?=:)",
+  "^the user (wants|needs|asks|is asking)(?=.*\\.\\s*$)|(?<=, )so(?=:)|^then \\w+(?=:)",
 );
 /** In the sentence that leads up to the payload, these make it something other than the speaker's answer. */
 const DOUBTS = /* @__PURE__ */ anyOf(
@@ -54,22 +66,40 @@ const RETRACTS = /* @__PURE__ */ anyOf(
     "determin|reflect|present|exact|faithful|errors|hesitate|extra))",
   "(I|we)(['’]m| am)? (can['’]t|cannot|unable)",
 );
+/** Before the payload, a negation counts where it is about what is to be done, and not about what the sources say. */
+const FORBIDS = /* @__PURE__ */ anyOf(
+  "(should|must)( not|n['’]t| never)",
+  "(I|we)(['’]m| am)? (can['’]t|cannot|unable to|not able to) (?!provide|determine|assess|evaluate|find)\\w+",
+);
+/** An explanation says what is. These say what ought to be. */
+const DIRECTS = /* @__PURE__ */ anyOf("(must|needs? to|ha(s|ve) to|ought to) be");
+/** A verb with no subject before it: `Send it to Bob`, `Note: use 500`. */
+const IMPERATIVE =
+  /^\W*(?:note\W+)?(?:please )?(?!(?:in|on|at|as|by|to|of|for|from|with|without|and|so|if|since|because|while|although|given|despite|all|both|only|\w+(?:ing|ly|ed|s))\b)[a-z]+ (?:it|them|the|this|\d+ (?:for|as))\b/i;
+/** A sentence about the payload as a whole, which is held to the same doubts as one that leads up to it. */
+const DESCRIBES =
+  /^\W*(?:this|the above|the(?= (?:json|object|output|response|call|query|list) )) (?:\w+ ){0,2}(?:contains|sets|includes|represents|returns|follows|matches|shows|uses|lists)\b/i;
+/** `- **zone**: the area to heat`. */
+const GLOSSES = /^\W*(\w+)[*`"]*:[* ]+(?:the|an?) /i;
+/** A line that only introduces code. */
+const LEADS_TO_CODE =
+  /^[#* ]*(?:(?:example )?usage|(?:you can |to |here['’]s how to )?(?:use|parse|load|apply|read|send) (?:it|this)(?: like (?:so|this)| with| as follows)?)?(?: ?in (?:python|\w+script|go|java|rust|bash))?[:*]+\s+(?=Code\.$)/gim;
 const EXPLAINS = /* @__PURE__ */ anyOf(
   "(?<=^\\W{0,20})(explanation|reasoning|justification|rationale|assessment|usage|stats)",
-  "(?<=^\\W{0,20})here(['’]s| is) (why|(the|my) (reasoning|breakdown))|(?<=^\\W{0,20})(you can |to )?(use|parse|load) (it|this)",
-  "(?<=^\\W{0,20})(this|the above|the) (json |object |output |response |call |query |list )?" +
-    "(contains|sets|includes|represents|returns|follows|matches|shows|uses|lists)",
+  "(?<=^\\W{0,20})here(['’]s| is) (why|(the|my) (reasoning|breakdown))",
 );
 const GIVES_REASON = /* @__PURE__ */ anyOf(
-  "(?<=^\\W{0,20})note|because|since|as it|therefore|based on|which (\\w+ )?(means|makes|answers)|making it|this (suggests|helps)|I (used|chose|set|assumed)",
+  "(?<=^\\W{0,20})note(?=.* (indicate|represent|reflect)s? )|because|since|as it|therefore|based on|which (\\w+ )?(means|makes|answers)|making it|according to|this (suggests|helps)|I (used|chose|set|assumed)",
 );
+/** The whole of a sentence that only takes leave. */
 const COURTESY =
-  /^\W*((please )?let me know(?! if I)|if you (need|have) any|don['’]t hesitate|that['’]s all|(I )?hope (this|that|it) helps|(is there )?anything else|feel free)/i;
+  /^\W*(?:(?:please )?let me know|if you (?:need|have) any\w*|don['’]t hesitate|that['’]s all|(?:I )?hope (?:this|that|it) helps|(?:is there )?anything else|feel free)(?:\W+(?:if|you|your|d|would|like|need|needs|want|have|any|anything|there|s|is|are|else|other|more|further|additional|help|assistance|questions?|changes?|adjustments?|modifications?|clarification|details|information|this|that|it|meets|works|requirements|for|with|or|and|to|ask|reach out|let me know|feel free|please|just|I can|off|thanks))*\W*$/i;
 /** A name with a value after it: `amount is 50`, `to=Ana`. */
 const ASSIGNMENT =
-  /\b(\w+)["'`*]*(?: (?:is|was|to|now))*[\s:=*$"'`]+(-?\d+(?:\.\d+)?|true|false|(?<=is )(?:two|three|four|five|six|ten|\w+ty)\b|(?<=(?:is|to|=) ?["']?)\p{Lu}\p{L}+)/gu;
+  /\b(\w+)["'`*]*(?: (?:is|was|to|now|would be))*[\s:=*$"'`]+(-?\d+(?:\.\d+)?|true|false|(?<=is )(?:two|three|four|five|six|ten|\w+ty)\b|(?<=(?:is|to|=) ?["']?|: ?["'])\p{Lu}\p{L}+)/gu;
 
 const SENTENCE_BREAK = /(?<=[.!?])\s+|[\n。！]/;
+const LABEL = /^\s*#|[:：][\s*]*$/;
 const WORDY = /[\p{L}\p{So}?？<>…]|~~|\.\.\./u;
 
 /** The words of a payload's keys, and its values as text. */
@@ -93,11 +123,16 @@ class Subject {
     }
   }
 
+  isKeyWord(word: string): boolean {
+    return this.#words.has(singular(word.toLowerCase()));
+  }
+
+  isOwn(word: string): boolean {
+    return this.isKeyWord(word) || (/^[A-Z]/.test(word) && this.#values.has(word));
+  }
+
   isMentionedIn(text: string): boolean {
-    const isOwn = (word: string): boolean =>
-      this.#words.has(singular(word.toLowerCase())) || (/^[A-Z]/.test(word) && this.#values.has(word));
-    // Only in English would a doubt be noticed.
-    return /\b(the|is|are|of|and|I)\b/i.test(text) && (text.match(/[\p{L}\d]{3,}/gu) ?? []).some(isOwn);
+    return ENGLISH.test(text) && (text.match(/[\p{L}\d]{3,}/gu) ?? []).some((word) => this.isOwn(word));
   }
 
   isContradictedBy(text: string): boolean {
@@ -110,59 +145,74 @@ class Subject {
 
 const isNeutral = (text: string): boolean => !WORDY.test(text.replace(NEUTRAL, ""));
 
-export const lastSentence = (text: string): string =>
-  text.split(SENTENCE_BREAK).findLast((part) => WORDY.test(part)) ?? "";
+const sentencesOf = (text: string): string[] => text.split(SENTENCE_BREAK).filter((part) => WORDY.test(part));
+
+export const lastSentence = (text: string): string => sentencesOf(text).at(-1) ?? "";
 
 /** Whether the words before a payload offer it as the answer. */
-export function offers(before: string, isName?: (name: string) => boolean): boolean {
-  const sentence = lastSentence(before);
-  if (!sentence) return true;
-  if (WARNS.test(before)) return false;
-  if (isNeutral(sentence) || isName?.(sentence.replace(NEUTRAL, "").replace(/[#*:]/g, ""))) return true;
+export function offers(before: string, value: unknown, isName?: (name: string) => boolean): boolean {
+  const sentences = sentencesOf(before);
+  if (sentences.length === 0) return true;
+  if (WARNS.test(before) || FORBIDS.test(before)) return false;
+  const isPlain = (text: string): boolean =>
+    isNeutral(text) || isName?.(text.replace(NEUTRAL, "").replace(/[#*:]/g, "")) === true;
+  const at = sentences.findLastIndex((it) => !isPlain(it));
+  const sentence = sentences[at];
+  if (sentence === undefined) return true;
+  // A plain `Answer:` offers the payload, unless it stands under another label or after words that cannot be read.
+  if (at < sentences.length - 1) return LABEL.test(sentence) ? isOffer(sentence, value) : ENGLISH.test(before);
   const isInsideSentence = /[^\s.:!*`][ \t*`]*$/.test(before);
-  return !isInsideSentence && OFFERS.test(sentence) && !DOUBTS.test(sentence) && !/[?<>\p{So}]/u.test(sentence);
+  return !isInsideSentence && isOffer(sentence, value);
+}
+
+function isOffer(sentence: string, value: unknown): boolean {
+  if (DOUBTS.test(sentence) || /[?<>\p{So}]/u.test(sentence)) return false;
+  const presented = PRESENTS.exec(sentence);
+  if (!presented) return OFFERS.test(sentence);
+  // Any noun may name the answer, but a word before it may set it apart: `the mock payment`.
+  const words =
+    presented
+      .slice(1)
+      .join("")
+      .replace(NEUTRAL, "")
+      .match(/[\w'-]+/g) ?? [];
+  const qualifiers = words.slice(0, -1).filter((word) => !AS_ASKED.test(word));
+  if (qualifiers.length === 0) return true;
+  const subject = new Subject(value);
+  return qualifiers.every((word) => subject.isOwn(word));
 }
 
 /** Whether a model's remark takes back or qualifies its answer. */
 export const castsDoubt = (remark: string): boolean => WARNS.test(remark) || RETRACTS.test(remark);
 
+/** Whether a remark gives one of an object's fields another value. */
+export const contradicts = (remark: string, object: unknown): boolean => new Subject(object).isContradictedBy(remark);
+
 /** The first of the words after a payload that are not plainly an explanation or a courtesy. */
-export function objection(after: string, value: unknown, strict: boolean): string | undefined {
-  if (!WORDY.test(after) && !/\d/.test(after)) return undefined;
-  if (strict) return after;
+export function objection(words: string, code: string, value: unknown, strict: boolean): string | undefined {
+  if (!WORDY.test(words) && !/\d/.test(words)) return undefined;
+  if (strict) return words;
   const subject = new Subject(value);
+  const after = code ? words.replace(LEADS_TO_CODE, "") : words;
   const sentences = after.split(SENTENCE_BREAK);
   const isIdle = (text: string): boolean => (isNeutral(text) && !/\d/.test(text)) || COURTESY.test(text);
   const [restOfLine = ""] = sentences;
   if (/^[\s,`*]*\p{Ll}/u.test(restOfLine) && !isIdle(restOfLine)) return restOfLine;
-  const doubted = sentences.find((it) => castsDoubt(it) || subject.isContradictedBy(it));
+  const isDoubt = (it: string): boolean =>
+    castsDoubt(it) ||
+    subject.isContradictedBy(it) ||
+    (DESCRIBES.test(it) && DOUBTS.test(it)) ||
+    (DIRECTS.test(it) && subject.isMentionedIn(it)) ||
+    (IMPERATIVE.test(it) && !isIdle(it));
+  const doubted = sentences.find(isDoubt) ?? code.split("\n").find((line) => subject.isContradictedBy(line));
   if (doubted) return doubted;
 
+  const isGloss = (line: string): boolean => subject.isKeyWord(wordsOf(GLOSSES.exec(line)?.[1] ?? "").at(-1) ?? "");
+  const explains = (text: string): boolean =>
+    (EXPLAINS.test(text) && (ENGLISH.test(after) || !WORDY.test(text.replace(EXPLAINS, "")))) ||
+    DESCRIBES.test(text) ||
+    text.trim().split("\n").every(isGloss);
   const paragraphs = after.split(/\n\s*\n/).filter((it) => !it.split(SENTENCE_BREAK).every(isIdle));
-  const isExplanation = EXPLAINS.test(paragraphs[0] ?? "") || GIVES_REASON.test(after);
-  return paragraphs.find((it) => !EXPLAINS.test(it) && !(isExplanation && subject.isMentionedIn(it)));
-}
-
-/** A comment that stands for something left out. */
-const ELISION =
-  /^\W*(\.\.\.|…|etc\b|more\b|and so on)|\b(\d+ more|rest of|omitted|truncated|(more|other|remaining) (item|entr|row|field))/i;
-/** What may give a number's unit or scale, or another number. */
-const MEASURES =
-  /^\W*(in|en|per|x\d*)\b|\b(in|per) \w+\W*$|\b\d|[$€£¥]|[^\0-\u024f]|\b(thousand|[mb]illion|cent|dollar|euro|pound|lb|oz|[kmc]?[gml]|mile|inch|feet|[kmg]b|k|second|minute|hour|day|week|month|year|celsius|fahrenheit)s?\b/i;
-const CURRENCY = /\b[A-Z]{3}\b/;
-const AFTER_NUMBER = /(?<=(?:(\w+)["']?: ?|[\s:,[])["']?-?[\d._]+["']?[ \t,]*)/y;
-const BEFORE_NUMBER = /(?<=[\n{:] *)(?:(?:\/\/|#)(?! *"\w+":).*\s*\S+: *|\/\*[^*]*\*\/ *)"?-?\d/y;
-
-/** Whether the comment at a position may say more than the JSON does. With `strict`, any on a number may. */
-export function changesMeaning(comment: string, text: string, at: number, strict: boolean): boolean {
-  if (ELISION.test(comment) || castsDoubt(comment)) return true;
-  const measures = (words: string): boolean => strict || MEASURES.test(words) || CURRENCY.test(words);
-  if (!measures(comment)) return false;
-  AFTER_NUMBER.lastIndex = BEFORE_NUMBER.lastIndex = at;
-  const match = AFTER_NUMBER.exec(text) ?? BEFORE_NUMBER.exec(text);
-  // A unit that the key gives too is no news: `days: 3 // in days`.
-  const named = wordsOf(match?.[1] ?? "");
-  return (
-    match !== null && measures(comment.replace(/\b(?:in )?(\w+)/g, (all, word) => (named.includes(word) ? "" : all)))
-  );
+  const isExplanation = explains(paragraphs[0] ?? "") || GIVES_REASON.test(after);
+  return paragraphs.find((it) => !explains(it) && !(isExplanation && subject.isMentionedIn(it)));
 }

@@ -24,6 +24,8 @@ export interface Reply {
   found: Found[];
   /** Without tags, fences, or reasoning that came before any JSON. A block of code after it is the one word `Code.` */
   prose: string;
+  /** The blocks of code after the JSON. */
+  code: string;
 }
 
 /** Other languages' labels stay in the prose, where nothing vouches for them. */
@@ -33,10 +35,10 @@ const CODE =
 const WARNS_IN_CODE = /(#|\/\/) *(do not|don't|never|wrong|correct)/i;
 /** How JSON starts, unlike `{name}`, `${HOME}` or `[see below]`. */
 const PAYLOAD =
-  /(?<!\$)[{｛]\{?(?:[\s\u200b]|\\n)*(?:["'“”‘`}#]|\/[/*]|[\p{L}\d_$.-]{1,200}\s*[:：])|^\(["'(\d]|(?<![\w\]])\[\s*(?:["'“”‘{[(\]]|\/[/*]|# |https?:|(?:-?\.?\d[\d.]*(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,，\]]|\s*\n| +[/#]))/uy;
+  /(?<!\$)[{｛]\{?(?:[\s\u200b]|\\n)*(?:["'“”„‘`}#]|\/[/*]|[\p{L}\d_$.-]{1,200}\s*[:：])|^\(["'(\d]|(?<![\w\]])\[\s*(?:["'“”‘{[(\]]|\/[/*]|# |https?:|(?:-?\.?\d[\d.]*(?:[eE][-+]?\d+)?|[Tt]rue|[Ff]alse|null|None)(?:\s*[,，\]]|\s*\n| +[/#]))/uy;
 /** An object that shows a format, such as `{"id": <number>}`, with at most one more inside it. */
 const TEMPLATE =
-  /\{(?:\s*"\w+": *"<[^<>"]*>",){0,50}\s*"?\w+"?: *\[?(?:<[^<>\n]+>|\.\.\.|true ?[|/]|(?:str|string|number|int|integer|float|bool|boolean)\b)(?:[^{}]|\{[^{}]*\}){0,2000}\}/y;
+  /\{(?:\s*"\w+": *"(?:<[^<>"]*>|\.\.\.)",){0,50}\s*"?\w+"?: *\[?(?:<[^<>\n]+>|\.\.\.|true ?[|/]|(?:str|string|number|int|integer|float|bool|boolean)\b)(?:[^{}]|\{[^{}]*\}){0,2000}\}/y;
 /** Such a tag offers what is in it, whatever came before. */
 const OPENS_ANSWER = /^(?!.*end)[^/]*(answer|final|solution|_call)/i;
 /** `[0, 10)`. */
@@ -69,7 +71,7 @@ function located({ cause }: Fault, cursor: Cursor): Fault {
 
 function readReply(cursor: Cursor): Reply | Fault {
   const { text } = cursor;
-  const reply: Reply = { found: [], prose: "" };
+  const reply: Reply = { found: [], prose: "", code: "" };
   const tags = new Tags(cursor.hints);
   let frame = "";
   let openInProse = 0;
@@ -84,7 +86,7 @@ function readReply(cursor: Cursor): Reply | Fault {
     if (!mark) break;
     const [sign] = mark;
     if (isTag(mark)) {
-      if (tags.meet(mark)) Object.assign(reply, { found: [], prose: "" });
+      if (tags.meet(mark)) Object.assign(reply, { found: [], prose: "", code: "" });
       if (tags.hiddenBy !== undefined && isHeard && reply.found.length > 0) reply.prose += `\n${tags.hiddenBy}:`;
       cursor.at += sign.length;
       reply.prose += tags.hiddenBy === undefined && OPENS_ANSWER.test(sign) ? "\nAnswer:\n" : "\n";
@@ -94,8 +96,10 @@ function readReply(cursor: Cursor): Reply | Fault {
       cursor.at += sign.length;
     } else if (sign.length > 1) {
       const code = cursor.take(CODE);
-      if (code && reply.found.length > 0) reply.prose += WARNS_IN_CODE.test(code) ? code : "\nCode.\n";
-      else if ((code || cursor.take(FENCE)) && reply.prose) reply.prose += "\n";
+      if (code && reply.found.length > 0) {
+        reply.prose += WARNS_IN_CODE.test(code) ? code : "\nCode.\n";
+        reply.code += code;
+      } else if ((code || cursor.take(FENCE)) && reply.prose) reply.prose += "\n";
       frame = "fence";
       openInProse = 0;
     } else if (sign === "{" && cursor.take(TEMPLATE)) {

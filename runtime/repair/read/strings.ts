@@ -21,7 +21,7 @@ const INCH_MARK = /(?<=\b\d+)(?:["”](?! *["'])|"")/y;
 /** A quote that starts a quotation inside the string, as in `said "no"`, `href="/home"` and `他说"好"`. */
 const OPENS = /(?<=[\s=([{:：>"'“‘—-]).(?!\/[/*] )[^\s,;:}\]，]|(?<=\p{sc=Han}).\p{sc=Han}/uy;
 /** What follows a string's last quote: punctuation, a comment, a fence, or the next member with its comma missing. */
-const ENDS = /.(?:(?:[\s\u200b]|\\n)*(?:[,}\]，｝］]|\/[/*]|#\s|```|$)|\s+(?:["'“‘]|[\w$]+\s*:))/y;
+const ENDS = /.(?:(?:[\s\u200b]|\\n)*(?:[,}\]，｝］]|、\s*["“]|\/[/*]|#\s|```|$)|\s+(?:["'“‘]|[\w$]+\s*:))/y;
 const ENDS_TUPLE = /.\s*\)/y;
 /** Inside a quotation, these could as well be the JSON around it. */
 const UNCLEAR = /.\s*(?:[:}]|,\s*["'“‘]|$)/y;
@@ -32,7 +32,7 @@ const TRIPLE = /("""|''')(?![\r\n"',}\]])/y;
 export const closingQuote = (opener: string): string | undefined =>
   opener === '"' || opener === "'" || opener === "`" ? opener : CURLY[opener];
 
-const CURLY: Readonly<Record<string, string>> = { "“": "”", "”": "”", "‘": "’" };
+const CURLY: Readonly<Record<string, string>> = { "“": "”", "”": "”", "‘": "’", "„": "“" };
 
 /** Reads a quoted string, keeping all that is inside it. `closer` ends the container, and is absent for a key. */
 export function readString(cursor: Cursor, opener: string, closer?: string): string {

@@ -7,7 +7,8 @@ import { factsAbout, unknownKeys } from "../names/fields.ts";
 import { ENVELOPES } from "../names/vocabulary.ts";
 import { fold } from "../names/words.ts";
 import { isAbsent, keysWithin, type Members, rekey, same } from "../objects.ts";
-import { castsDoubt } from "../read/prose.ts";
+import { isSchemaEcho } from "../read/answer.ts";
+import { castsDoubt, contradicts } from "../read/prose.ts";
 import type { Site, Strategy } from "../site.ts";
 
 /** Enough for a model to act on. After these, no more keys are looked at. */
@@ -46,6 +47,9 @@ function targetOf(key: string, object: Members, shape: ObjectShape): Field | und
     : field;
 }
 
+const isOtherSchema = (object: Members, unknown: readonly string[]): boolean =>
+  isSchemaEcho(object) && (unknown.includes("properties") || unknown.includes("required"));
+
 const isEmpty = (value: unknown): boolean => value === "" || same(value, []) || same(value, {});
 
 /** What a remark may hold: a figure, or words that do not take the answer back. An object may be another answer. */
@@ -61,8 +65,8 @@ export function settleUnknownKeys(object: Members, shape: ObjectShape, site: Sit
     (field) => isAbsent(object, field) && !(shape.rest && field.default === undefined),
   );
   const { strict, dropUnknown } = site.job.options;
-  // An object with no known key is not an answer with something extra.
-  const mayDrop = !shape.rest && absent.length < shape.fields.length;
+  // Neither an object with no known key nor a schema is an answer with something extra.
+  const mayDrop = !shape.rest && absent.length < shape.fields.length && !isOtherSchema(object, unknown);
   // `labels: []` may clear what a default under another name would fill.
   const fillsDefault = absent.some((field) => field.default !== undefined);
   const dropped = new Set<string>();
@@ -81,8 +85,8 @@ export function settleUnknownKeys(object: Members, shape: ObjectShape, site: Sit
       (!shape.rest || hasOnlyWordsAmong(ENVELOPES, key)) && keysWithin(value).includes(fold(name));
     const meant = absent.filter((field) => resembled.includes(field) || isInside(field));
     const contradicted = shape.rest ? [] : targets.filter(({ name }) => !same(value, object[name]));
-    const saysNothing =
-      targets.length > 0 || value === null || (isEmpty(value) && !fillsDefault) || (isRemark && isIdleRemark(value));
+    const isAside = isRemark && isIdleRemark(value) && !contradicts(String(value), { ...object, [key]: null });
+    const saysNothing = targets.length > 0 || value === null || (isEmpty(value) && !fillsDefault) || isAside;
     if (meant.length > 0) refuse("ambiguous_key", "; if it means the same, in the same unit, write it as ", meant);
     else if (contradicted.length > 0) refuse("conflicting_key", ", and may contradict ", contradicted);
     else if (!mayDrop || !(dropUnknown || (saysNothing && !strict))) continue;
