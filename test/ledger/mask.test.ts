@@ -227,6 +227,8 @@ describe("a tool's result", () => {
     ["machine a login kim password hunter2", "machine a login kim password ***"],
     ["See postgres://app:pw@db/x now", "See postgres://app:***@db/x now"],
     [`Use ${token("ghp_")}.`, "Use ghp_***"],
+    [`b'one\\n${token("ghp_")}'`, "b'one\\nghp_***'"],
+    ["b'A=1\\nPASS_DB=walrus'", "b'A=1\\nPASS_DB=***'"],
     [
       `-----BEGIN PRIVATE KEY-----\n${token("")}\n-----END PRIVATE KEY-----`,
       "-----BEGIN PRIVATE KEY-----***-----END PRIVATE KEY-----",

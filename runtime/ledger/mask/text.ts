@@ -34,7 +34,7 @@ const FORMATS: readonly { readonly hint: RegExp; readonly format: RegExp }[] = [
   {
     hint: /[\w.-]{20}/,
     format:
-      /(?<![\w/.-])(gh[pousr]_|github_pat_|glpat-|pypi-AgE|xox[bpsa]-|xapp-|sk-|[sr]k_(?:live|test)_|whsec_|AIza|AKIA|ASIA|ya29\.|hvs\.|dop_v1_|SG\.|eyJ|(?:npm|hf|gsk)_(?=[a-zA-Z\d]{30}))[\w.-]{16,}/g,
+      /(?:(?<![\w/.-])|(?<=\\[nrt]))(gh[pousr]_|github_pat_|glpat-|pypi-AgE|xox[bpsa]-|xapp-|sk-|[sr]k_(?:live|test)_|whsec_|AIza|AKIA|ASIA|ya29\.|hvs\.|dop_v1_|SG\.|eyJ|(?:npm|hf|gsk)_(?=[a-zA-Z\d]{30}))[\w.-]{16,}/g,
   },
 ];
 
@@ -69,7 +69,9 @@ interface Named {
 }
 
 function isSecret({ before, name, joint, after }: Named): boolean {
-  const sign = /identified\b[\w ]* by$/i.test(before + name) ? "secret" : signOf(name);
+  // The first letter may belong to an escape, as in `\nPASS_DB`.
+  const afterEscape = before.endsWith("\\") && signOf(name.slice(1)) === "secret";
+  const sign = afterEscape || /identified\b[\w ]* by$/i.test(before + name) ? "secret" : signOf(name);
   if (!sign || matchAt(CODE, after, 0)) return false;
   const word = matchAt(BARE, after.replace(/^\\?["']/, ""), 0);
   if (sign === "doubtful") {
