@@ -110,9 +110,8 @@ export class Graph {
 
   /** The variables of a loop that stands inside `nesting` others. */
   loop(list: Node, names: { readonly item: string; readonly index?: string }, nesting: number): Loop {
-    const key = `${list.id}@${nesting}`;
     const variable = (role: "item" | "index", name: string, shape: Shape, fractional: boolean): Node =>
-      this.add({ kind: "variable", name, role, key }, certain(shape, fractional), list.reads);
+      this.add({ kind: "variable", name, role, list, nesting }, certain(shape, fractional), list.reads);
     return {
       list,
       item: variable("item", names.item, this.shapes.element(list.shape), list.fractional),

@@ -9,10 +9,10 @@ import { certain, UNCHECKED } from "./facts.ts";
 import { type Graph, unchecked } from "./graph.ts";
 import { type Level, type Loop, type Node, type NodeOf, type Nullable, operands } from "./node.ts";
 import { arithmetic, comparison, membership } from "./operators.ts";
-import { isOfState, originOf } from "./origin.ts";
+import { isOfState, mayHaveExtraKeys } from "./origin.ts";
 import { indexedSearch, screenWords } from "./search.ts";
 import { askSession, isSession, quicken, sessionInput } from "./session.ts";
-import { isAmong } from "./shapes.ts";
+import { isAmong, mayHoldObject } from "./shapes.ts";
 
 const HOST = new Set(["host"] as const);
 
@@ -265,8 +265,10 @@ export class Lowering {
     if (kind) return graph.expect(node, [kind]);
     const open = isOfState(node);
     // A mix of proposal and state is held to the closed contract, which the state's part has not been.
-    const isAsChecked = !node.fractional && (open || !originOf(node).has("state")) && isAmong(node.shape, shape);
-    if (graph.optimize && !node.optional && (isAsChecked || JSON.stringify(node.shape) === written)) return node;
+    const isStricter = !open && mayHaveExtraKeys(node) && mayHoldObject(graph.declarations, shape);
+    const isProved = !node.optional && !isStricter && isAmong(node.shape, shape);
+    // A validator is for JSON, and would refuse a fraction.
+    if (isProved && (graph.optimize || node.fractional)) return node;
     const condition = graph.add({ kind: "conforms", of: node, to: shape, open });
     const of = graph.sequence([graph.add({ kind: "assert", condition, subject: node })], node);
     return graph.add({ kind: "typed", of, to: shape, open });

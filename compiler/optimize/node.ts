@@ -33,7 +33,14 @@ export type Operation =
       readonly flattenedAt?: number | undefined;
       readonly purpose: ViewDefinition["purpose"];
     }
-  | { readonly kind: "variable"; readonly name: string; readonly role: "item" | "index"; readonly key: string }
+  /** Of a loop over `list`, which stands inside `nesting` others. */
+  | {
+      readonly kind: "variable";
+      readonly name: string;
+      readonly role: "item" | "index";
+      readonly list: Node;
+      readonly nesting: number;
+    }
   /** Fails unless the value is there and of one of these kinds. */
   | { readonly kind: "expect"; readonly of: Node; readonly kinds: readonly Kind[] }
   | { readonly kind: "conforms"; readonly of: Node; readonly to: Shape; readonly open: boolean }

@@ -11,22 +11,32 @@ export function sources(node: Node): readonly Node[] {
   return operands(node);
 }
 
+/** The nodes that the value is a part or a copy of. A query of the session is not made of the key that it looks for. */
+function holders(node: Node): readonly Node[] {
+  if (node.kind === "variable") return [node.list];
+  if (node.kind === "method") return [node.of];
+  return node.kind === "iterate" && node.name === "map" ? [node.body] : sources(node);
+}
+
 /** Whose data the value is. `state.orders[proposal.id]` reads both inputs, but is a part of the state. */
 export function originOf(root: Node): ReadonlySet<Input> {
   const origin = new Set<Input>();
   const reached = new Set([root]);
   for (const node of reached) {
-    if (node.kind === "input" || node.kind === "variable") for (const input of node.reads) origin.add(input);
-    for (const source of sources(node)) reached.add(source);
+    if (node.kind === "input") for (const input of node.reads) origin.add(input);
+    for (const holder of holders(node)) reached.add(holder);
   }
   return origin;
 }
 
-/** Only a part of the state, or of the session, may have keys that its contract does not name. */
-export function isOfState(node: Node): boolean {
+/** Whether some of the value may be from the state or the session, where a contract lets extra keys pass. */
+export function mayHaveExtraKeys(node: Node): boolean {
   const origin = originOf(node);
-  return (origin.has("state") || origin.has("session")) && !origin.has("proposal");
+  return origin.has("state") || origin.has("session");
 }
+
+/** Only a part of the state, or of the session, may have keys that its contract does not name. */
+export const isOfState = (node: Node): boolean => mayHaveExtraKeys(node) && !originOf(node).has("proposal");
 
 /** The state itself, perhaps checked or with its defaults filled. */
 const isWholeState = (node: Node): boolean =>

@@ -1,6 +1,7 @@
 import type { Json, Kind } from "../../runtime/json.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import type { Declarations } from "../ir/program.ts";
+import { reachable } from "../ir/shapes.ts";
 import { ANY, KINDS, kindOf, mayBeAbsent, NEVER, type Option, PLAIN, shapeOfScalar, unionOf } from "../shapes.ts";
 
 const ANY_JSON: Shape = { kind: "union", options: Object.values(PLAIN) };
@@ -19,6 +20,9 @@ export function isAmong(shape: Shape, other: Shape): boolean {
   const wanted = new Set(spellings(other));
   return spellings(shape).every((each) => wanted.has(each));
 }
+
+export const mayHoldObject = (declarations: Declarations, shape: Shape): boolean =>
+  reachable(declarations, shape).some(({ kind }) => kind === "object" || kind === "any");
 
 /** Answers what a shape proves about a value. */
 export class Shapes {

@@ -8,10 +8,13 @@ import { shippedResolver } from "../../src/system/resolver.ts";
 import { chooser, RUNS } from "./generate.ts";
 
 const DECLARATIONS = `
-  contract Row { id: int  price: number  count: int = 1  tag?: string  box: { size: int = 2, ... } = {}  ... }
+  contract Row { id: int  price: number  count: int = 1  tag?: string  box: Box = {}  ... }
   contract Data { a: number  b: number = 2  s: string  o?: number  rows: Row[]  spare: Row[] = []  byName: map<Row> = {}  ... }
   extern fn seen(x: number): bool
   fn worth(row: Row) = row.price * row.count
+  contract Box { size: int = 2 }
+  fn volume(box: Box) = box.size * box.size
+  fn total(sizes: number[]) = sizes.sum()
   ruleset inner(row: Row, limit) { rule fits { require row.box.size + row.count < limit + 9 } }
 `;
 
@@ -27,6 +30,7 @@ function ruleset(next: (choices: number) => number, typed: boolean): string {
       `${ofRow(row)} >= 0`,
       `(${row}.tag ?? "a") != "b"`,
       `6 / ${row}.id > 0`,
+      ...(next(3) === 0 ? [`volume(${row}.box) < 17`, `total([${row}.id / 3]) < 9`] : []),
       ...(next(6) === 0 ? [`worth(${row}) < 9`, `"count" in ${row}`, `len(${row}.box) == 1`, `seen(${row}.id)`] : []),
     ]);
   const rows = (): string =>
@@ -89,11 +93,11 @@ function ruleset(next: (choices: number) => number, typed: boolean): string {
   return `${DECLARATIONS} ruleset r(${typed ? "p: Data, s: Data" : "p, s"}) {\n${rules.join("\n")}\n}`;
 }
 
-function samples(typed: boolean) {
+function samples(typed: boolean, extra = {}) {
   const number = fc.constantFrom(0, 1, 2, 3, 0.5, 0.1);
   const record = (fields, requiredKeys, defaulted) =>
     fc.record(fields, { requiredKeys: typed ? requiredKeys : [...requiredKeys, ...defaulted] });
-  const box = record({ size: fc.nat(4) }, [], ["size"]);
+  const box = record({ size: fc.nat(4), ...extra }, [], ["size"]);
   const tag = fc.constantFrom("a", "c", "b");
   const row = record({ id: fc.nat(9), price: number, count: fc.nat(3), tag, box }, ["id", "price"], ["count", "box"]);
   const rows = fc.array(row, { maxLength: 3 });
@@ -133,6 +137,8 @@ function spoil(value, next: (choices: number) => number) {
 
 test.each([true, false])("check gives the unoptimised verdict, and asks the host the same (contracts: %s)", (typed) => {
   const inputs = samples(typed);
+  // Only a state may have keys that a closed contract does not name.
+  const states = [...inputs, ...samples(typed, { extra: fc.nat(1) })];
   const counts = { true: 0, false: 0 };
   const property = fc.property(chooser, (next) => {
     const text = ruleset(next, typed);
@@ -146,7 +152,7 @@ test.each([true, false])("check gives the unoptimised verdict, and asks the host
       asked.clear();
       return `${judge()} ${[...asked]}`;
     };
-    for (const state of [0, 1, 2].map(() => inputs[next(inputs.length)])) {
+    for (const state of [0, 1, 2].map(() => states[next(states.length)])) {
       const anchored = anchor(state);
       for (const proposal of [...inputs, ...inputs.map((input) => spoil(input, next))]) {
         const { valid, failed } = plain.validate(proposal, anchored);
@@ -183,6 +189,27 @@ test.each(["p, s", "p: { admin: bool = false }, s: { admin?: bool }"])(
     expect([r.check({}, {}), r.check({}, anchor({})), r.validate({}, {}).valid]).toEqual([false, false, false]);
   },
 );
+
+test.each([
+  ["for row in s.rows.filter(r => r.id == p.id) require fits(row)", true],
+  ["require p.ids.map(id => s.rows[id]).all(row => fits(row))", true],
+  ["require fits(s.rows[p.id])", true],
+  ["for row in [...p.rows, ...s.rows] require fits(row)", false],
+  ["require fits(p.id > 0 ? p.rows[0] : s.rows[0])", false],
+  ["require total(p.ids.map(id => id + s.rows[0].id + 1 / 3)) < 1", true],
+])("a typed fn ignores extra keys only in what is sure to be state: %s", (body, expected) => {
+  const text = `contract Row { id: int }
+    fn fits(row: Row) = row.id >= 0
+    fn total(xs: number[]) = xs.sum()
+    ruleset r(p: { id: int, ids: int[], rows: Row[] }, s: { rows: Row[] }) { rule a { ${body} } }`;
+  const { program } = compileProgram({ path: "p.shield", text }, shippedResolver);
+  const [proposal, state] = [{ id: 0, ids: [0], rows: [{ id: 0 }] }, { rows: [{ id: 0, extra: 1 }] }];
+  for (const optimize of [true, false]) {
+    const { r } = instantiate(emitModule(program, { optimize }));
+    const verdicts = [r.check(proposal, state), r.validate(proposal, state).valid, r.guard(proposal, state).valid];
+    expect(verdicts).toEqual([expected, expected, expected]);
+  }
+});
 
 test("a gate still comes before the work that it bounds", () => {
   const { r } = compile(`ruleset r(p) {

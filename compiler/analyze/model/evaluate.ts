@@ -3,7 +3,7 @@ import { policyHash } from "../../ir/hash.ts";
 import { definition, hasDefaults, reachable } from "../../ir/shapes.ts";
 import type { Graph } from "../../optimize/graph.ts";
 import { type Loop, type Node, type NodeOf, operands } from "../../optimize/node.ts";
-import { originOf } from "../../optimize/origin.ts";
+import { mayHaveExtraKeys } from "../../optimize/origin.ts";
 import { KINDS, type Option } from "../../shapes.ts";
 import { filter, firstItem, lengthOf, positionOf } from "../../symbolic/collections.ts";
 import { and, anyOf, FALSE, ite, not, or, type Term, TRUE } from "../../symbolic/smt/term.ts";
@@ -126,8 +126,7 @@ export class Evaluator {
     const isImported = reachable(declarations, to).some(
       (shape) => shape.kind === "named" && definition(declarations, shape.ref).schema !== undefined,
     );
-    const mayHaveMoreKeys = originOf(of).has("state") || originOf(of).has("session");
-    if (of.optional || !isPlain || isImported || (!open && mayHaveMoreKeys)) return false;
+    if (of.optional || !isPlain || isImported || (!open && mayHaveExtraKeys(of))) return false;
     return this.#isWithin(of.shape, to, hasDefaults(declarations, to) ? 0 : 1);
   }
 
