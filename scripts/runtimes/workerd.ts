@@ -27,7 +27,7 @@ export async function withWorker<Result>(
   }
 }
 
-/** Follows the steps in docs/runtimes.md. */
+/** Follows the steps in docs/builds.md. */
 export async function checkWorkerExample(project: string): Promise<void> {
   cpSync(join(EXAMPLE, "worker.js"), join(project, "worker.js"));
   run(project, [process.execPath, "node_modules/shieldlang/dist/shield.cjs", "build", POLICY]);
