@@ -59,6 +59,18 @@ test("other traffic passes byte for byte, both ways", async () => {
   expect(await client.line()).toBe('{"id":1, "result":{"n":1.50}}');
 });
 
+test("a result cannot pass its `redact` in a batch, or under an id of another type", async () => {
+  const { a: agent } = compile("agent a { tool look { after { redact /secret/ } } }");
+  const { client, server, call } = await start({ agent, routes: undefined });
+  const result = (text: string) => ({ content: [{ type: "text", text }] });
+  call(1, "look");
+  await server.next();
+  server.send({ id: "1", result: result("secret") });
+  expect(await client.next()).toMatchObject({ id: "1", error: { message: expect.stringContaining("dropped") } });
+  server.write(JSON.stringify([{ id: 1, result: result("secret") }]));
+  expect(await client.next()).toMatchObject({ id: 1, result: result("***") });
+});
+
 test("warns of --pass names that do nothing", async () => {
   expect((await start()).warnings).toEqual([
     expect.stringContaining("renamed has no effect"),

@@ -10,7 +10,7 @@ import { Catalog } from "./catalog.ts";
 import { envelopeOf } from "./envelope.ts";
 import { INTERNAL_ERROR, INVALID_REQUEST, isId, type Message, PARSE_ERROR, Peer, senderOf } from "./peer.ts";
 import { mismatches } from "./policy.ts";
-import { Results } from "./results.ts";
+import { isToolResult, Results } from "./results.ts";
 
 export interface Connection {
   readonly input: Readable;
@@ -80,7 +80,9 @@ export async function proxy(toClient: Connection, toServer: Connection, options:
     }
     const message = parse(line);
     if (message === undefined && answerFor(notJson(line), server, client)) return;
-    if (!isObject(message)) client.forward(line);
+    if (Array.isArray(message) && message.some(isToolResult))
+      for (const each of message) fromServer(JSON.stringify(each));
+    else if (!isObject(message)) client.forward(line);
     else if (!server.claim({ message, line })) {
       if (message.method === "notifications/tools/list_changed") catalog.forget();
       relay(message, line);

@@ -78,6 +78,8 @@ export class Results {
       return ASIDES.test(String(method)) ? { ...message, params: this.#redact(params) } : message;
     const request = this.#expected.get(id);
     this.#expected.delete(id);
+    // Some clients take the id "1" for 1, so a result that the proxy cannot match could still reach the model.
+    if (!request && !this.#policy.routes && isToolResult(message)) throw new Error("it answers no call that is open");
     if (!request) return message;
     if (request.method === "tools/list") return { ...message, ...(result && { result: this.#offered(result) }) };
     if (request.method === "tasks/result") return this.#ended(request.params?.taskId, message);
@@ -113,6 +115,8 @@ export class Results {
     return redactContent(content, [...this.#redactors]);
   }
 }
+
+export const isToolResult = (message: Message | null): boolean => Array.isArray(message?.result?.content);
 
 const hasEnded = (task: Fields | null | undefined): task is Fields & Outcome =>
   isObject(task?.result) || isObject(task?.error);

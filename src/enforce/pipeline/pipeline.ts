@@ -64,11 +64,11 @@ export class Pipeline<Call, Ruling extends Judged & Ticket, Ticket = Ruling, End
   }
 
   admit(call: Call): Awaitable<Ruling> {
-    return this.#recorded(this.#judge.admit(call));
+    return this.recorded(this.#judge.admit(call));
   }
 
   approve(ticket: Ticket): Awaitable<Ruling> {
-    return this.#recorded(this.#judge.approve(ticket));
+    return this.recorded(this.#judge.approve(ticket));
   }
 
   settle(ticket: Ticket, ending: Ending): Awaitable<Settled> {
@@ -104,7 +104,8 @@ export class Pipeline<Call, Ruling extends Judged & Ticket, Ticket = Ruling, End
     if (ruling.decision !== "deny") await this.#judge.withdraw?.(ruling);
   }
 
-  #recorded(ruling: Awaitable<Ruling>): Awaitable<Ruling> {
+  /** Tells the recorder of a ruling. If that fails, the call is withdrawn. */
+  recorded(ruling: Awaitable<Ruling>): Awaitable<Ruling> {
     return this.#recorder.decided ? this.#recordDecided(ruling) : ruling;
   }
 

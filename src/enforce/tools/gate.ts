@@ -129,16 +129,8 @@ export class Gate {
   }
 
   async #admitIf(wanted: "confirm" | "deny", call: HostCall): Promise<CallRuling> {
-    const { conversation, recorder } = this.#parts;
-    const ruling = await conversation.admitIf(wanted, call, () => sessionId(call));
-    if (ruling.decision !== wanted) return ruling;
-    try {
-      await recorder.decided?.(ruling, wanted === "deny" ? "denied" : "waiting");
-    } catch (error) {
-      await this.#admitting.withdraw(ruling);
-      throw error;
-    }
-    return ruling;
+    const ruling = await this.#parts.conversation.admitIf(wanted, call, () => sessionId(call));
+    return ruling.decision === wanted ? this.#admitting.recorded(ruling) : ruling;
   }
 }
 
