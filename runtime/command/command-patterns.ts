@@ -1,6 +1,7 @@
 import { memoize } from "../values/memoize.ts";
 import type { Arguments } from "./arguments.ts";
 import { isGlob, memoizeList, Names } from "./glob.ts";
+import { ByProgram } from "./programs.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
 interface FlagPattern {
@@ -31,8 +32,8 @@ export function parseCommandPattern(text: string): ArgumentPattern & { programs:
 
 /** For a list of patterns, gives those that name a program. */
 export const patternsByProgram = /* @__PURE__ */ memoizeList((texts) => {
-  const patterns = texts.map(parseCommandPattern);
-  return memoize((program) => patterns.filter(({ programs }) => programs.has(program)));
+  const index = new ByProgram(texts, (text) => text);
+  return memoize((program) => index.find(program).map(parseCommandPattern));
 });
 
 export function fitWord(names: Names, word: string): Fit {

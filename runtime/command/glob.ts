@@ -1,6 +1,8 @@
 import { globMatches, withoutBrackets } from "../values/glob.ts";
 import { memoize } from "../values/memoize.ts";
 
+export const hasWildcard = (text: string): boolean => text.includes("*") || text.includes("?");
+
 export const isGlob = (text: string): boolean => /[*?]|\[[^[]+\]/.test(text);
 
 /**
@@ -35,8 +37,8 @@ export class Names {
   static parse(text: string): Names {
     const names = new Names();
     for (const name of text.split("|")) {
-      names.initials |= /^[*?]/.test(name) ? ANY_INITIAL : initialOf(name);
-      if (/[*?]/.test(name)) names.#globs.push({ text: name, first: codeOf(name[0]), last: codeOf(name.at(-1)) });
+      names.initials |= name[0] === "*" || name[0] === "?" ? ANY_INITIAL : initialOf(name);
+      if (hasWildcard(name)) names.#globs.push({ text: name, first: codeOf(name[0]), last: codeOf(name.at(-1)) });
       else names.#exact.add(name);
     }
     return names;

@@ -1,3 +1,4 @@
+import { memoize } from "../values/memoize.ts";
 import { isGlob, mayExpandTo, memoizeList, Names } from "./glob.ts";
 import { isInside, Path, type Places } from "./paths.ts";
 import { UNKNOWN } from "./unknown.ts";
@@ -35,6 +36,9 @@ export function wholePatterns(text: string): string[] {
   return choices.map((choice) => sign + (sign ? choice : choice.replace(/(?<=.)\/$/, "/**")));
 }
 
+/** Patterns repeat their segments. */
+const stepOf = /* @__PURE__ */ memoize(Names.parse);
+
 function parsePattern(text: string): PathPattern {
   const [head = "", ...rest] = text.split("/");
   const excludes = head[0] === "!";
@@ -42,7 +46,7 @@ function parsePattern(text: string): PathPattern {
   const anchor = ANCHORS.get(start);
   const steps = (anchor && anchor !== "anywhere" ? rest : [start, ...rest])
     .filter((segment) => segment !== "" && segment !== ".")
-    .map((segment) => (segment === "**" ? undefined : Names.parse(segment)));
+    .map((segment) => (segment === "**" ? undefined : stepOf(segment)));
   const isPlace = anchor !== "anywhere" && anchor !== "writable" && !steps.slice(0, -1).includes(undefined);
   const initials = steps.flatMap((step) => step?.initials ?? []);
   const [first = 0, last = 0] = [initials[0], initials.at(-1)];

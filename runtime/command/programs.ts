@@ -1,34 +1,43 @@
 import { memoize } from "../values/memoize.ts";
-import { isGlob, Names } from "./glob.ts";
+import { hasWildcard, isGlob, Names, SEPARATOR } from "./glob.ts";
 import { baseName } from "./paths.ts";
 import { type Effect, type Evaluate, PATH_EFFECTS, type PathEffect, type ProgramTable, type Style } from "./tables.ts";
 import { isUnknown } from "./unknown.ts";
 
-/** Finds the entries for a program without looking at those for other programs. */
-export class ByProgram<Entry> {
-  readonly #exact = new Map<string, [order: number, entry: Entry][]>();
-  readonly #wild: [names: Names, order: number, entry: Entry][] = [];
-  #count = 0;
+/** In a list of patterns, all from one's programs up to the next one's. */
+const AFTER_PROGRAMS = /(?: [^\0]*)?\0 */g;
 
-  /** `programs` is a choice such as `mkfs*|mke2fs`. */
-  add(programs: string, entry: Entry): void {
-    const order = this.#count++;
-    for (const name of programs.split("|")) {
-      if (/[*?]/.test(name)) this.#wild.push([Names.parse(name), order, entry]);
-      else if (!this.#exact.get(name)?.push([order, entry])) this.#exact.set(name, [[order, entry]]);
-    }
+/**
+ * Finds the entries for a program. It searches their text and builds no table, since a hook asks about a few programs
+ * and ends, and other callers remember each answer.
+ */
+export class ByProgram<Entry> {
+  readonly #entries: { readonly entry: Entry; readonly choice: string; readonly wild: Names | undefined }[];
+
+  /** `keyOf` gives patterns joined by `SEPARATOR`, each starting with a choice of programs such as `mkfs*|mke2fs`. */
+  constructor(entries: readonly Entry[], keyOf: (entry: Entry) => string) {
+    this.#entries = entries.map((entry) => {
+      const choice = `|${(keyOf(entry).trimStart() + SEPARATOR).replace(AFTER_PROGRAMS, "|")}`;
+      const wild = hasWildcard(choice) ? Names.parse(choice.split("|").filter(hasWildcard).join("|")) : undefined;
+      return { entry, choice, wild };
+    });
   }
 
   /** Whether an entry names the program, other than as `*`. */
   names(program: string): boolean {
-    return this.#exact.has(program) || this.#wild.some(([names]) => names.has(program) && !names.has(""));
+    return this.#matching(program, false).length > 0;
   }
 
-  /** In the order in which they were added. */
+  /** In the order in which they were given. */
   find(program: string): Entry[] {
-    const found = new Map(this.#exact.get(program));
-    for (const [names, order, entry] of this.#wild) if (names.has(program)) found.set(order, entry);
-    return [...found].sort(([a], [b]) => a - b).map(([, entry]) => entry);
+    return this.#matching(program, true);
+  }
+
+  #matching(program: string, anyCounts: boolean): Entry[] {
+    const exact = program.includes("|") ? SEPARATOR : `|${program}|`;
+    return this.#entries
+      .filter(({ choice, wild }) => choice.includes(exact) || (wild?.has(program) && (anyCounts || !wild.has(""))))
+      .map(({ entry }) => entry);
   }
 }
 
@@ -126,16 +135,18 @@ export const bareName = (word: string): string =>
   );
 
 export function indexPrograms(tables: readonly ProgramTable[], hasRules?: (name: string) => boolean): Programs {
-  const index = new ByProgram<Entry>();
-  for (const table of tables) {
-    for (const name of table.names) {
-      const [programs = "", ...rest] = name.split(" ");
-      index.add(programs, { table, subcommands: rest.map((word) => word.split("|")) });
-    }
-  }
+  const named = tables.flatMap((table) => table.names.map((name) => ({ table, name })));
+  const index = new ByProgram(named, ({ name }) => name);
+  const entriesOf = (program: string): Entry[] =>
+    index.find(program).map(({ table, name }) => ({
+      table,
+      subcommands: wordsOf(name)
+        .slice(1)
+        .map((word) => word.split("|")),
+    }));
   const knows = memoize((name) => index.names(name) || hasRules?.(name) === true);
   return {
-    get: memoize((name) => new Program(name, index.find(name), 0)),
+    get: memoize((name) => new Program(name, entriesOf(name), 0)),
     knows,
     // Windows and macOS find a program whatever the case of its name.
     nameOf: memoize((word) => [bareName(word), bareName(word).toLowerCase()].find(knows) ?? baseName(word)),

@@ -57,9 +57,6 @@ const subjectsOf = (call: Invocation): number =>
 const patternsOf = ({ patterns = "", knownPatterns = "" }: RuleTable): string[] =>
   [patterns, knownPatterns].filter(Boolean);
 
-const programsOf = (patterns: string): string[] =>
-  patterns.split(SEPARATOR).map((text) => text.trim().split(" ")[0] as string);
-
 function prepare(table: RuleTable, program: string, programs: Programs): Rule["test"] {
   const { prefix, patterns = "", knownPatterns = "", test, message = "" } = table;
   const outcome: Rule["test"] = test ? (cmd, _, analysis) => analysis.evaluate(test, cmd) : () => message;
@@ -123,11 +120,9 @@ function rulesOf(program: string, tables: readonly RuleTable[], programs: Progra
 
 /** Indexes a policy by program and subcommand, so that what it says of others costs nothing. */
 export function indexPolicy(tables: PolicyTables): { programs: Programs; rules: Rules } {
-  const index = new ByProgram<RuleTable>();
-  for (const table of tables.rules) {
-    const { prefix } = table;
-    index.add(prefix ? bareName(prefix[0] ?? "") : patternsOf(table).flatMap(programsOf).join("|") || "*", table);
-  }
+  const index = new ByProgram(tables.rules, (table) =>
+    table.prefix ? bareName(table.prefix[0] ?? "") : patternsOf(table).join(SEPARATOR) || "*",
+  );
   const programs = indexPrograms(tables.programs, (name) => index.names(name));
   const byProgram = memoize((program) => rulesOf(program, index.find(program), programs));
   return { programs, rules: (call) => byProgram(call.program)(call) };

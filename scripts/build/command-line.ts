@@ -33,6 +33,18 @@ const slimHook = substitute({
   "src/system/shipped.ts": "export const SHIPPED = {};",
 });
 
+/** Loading `node:module` takes a millisecond, and for its own place the hook has a `require` already. */
+const lazyRequire: Plugin = {
+  name: "lazy-require",
+  setup(build) {
+    build.onResolve({ filter: /^node:module$/ }, ({ path }) => ({ path, namespace: "lazy-require" }));
+    build.onLoad({ filter: /./, namespace: "lazy-require" }, () => ({
+      contents: `export const createRequire = (from) =>
+        from === __filename ? require : process.getBuiltinModule("node:module").createRequire(from);`,
+    }));
+  },
+};
+
 /** Every byte of the hook is read for each call, so it holds only the shell's parser. */
 const forHook = (name: string): string => (name === "unbash" ? required(name) : `require("./lazy/${name}.cjs")`);
 
@@ -78,7 +90,7 @@ export function buildCommandLine(): Promise<BuildResult[]> {
       ...COMMONJS,
       entryPoints: { hook: "./src/enforce/hook/run.ts" },
       external: [...IMPORTED_BY_COMMAND, "./cli.cjs", "./lazy/*"],
-      plugins: [slimHook, lazyInline(forHook), ...plugins],
+      plugins: [slimHook, lazyRequire, lazyInline(forHook), ...plugins],
     }),
   ]);
 }

@@ -142,19 +142,23 @@ async function loadPolicy({ config, isTrusted }: Opinion, files: readonly Config
   const compiled = await compiledPolicy(request);
   if ("problem" in compiled) throw refusal(compiled, files);
   const run: typeof inTime = isTrusted ? (work) => work() : interruptible;
-  const linked = run(() => instantiatePolicy(request, compiled));
-  const externs = config.externs && (await loadExterns(config.externs));
-  const policy = externs ? linked.with({ externs }) : linked;
+  const externs = config.externs ? await loadExterns(config.externs) : {};
+  // Most of a hook's events are results and prompts, which never get as far as a decision.
+  let policy: CommandPolicy | undefined;
+  const decide: CommandPolicy["decide"] = (subject, options) => {
+    policy ??= instantiatePolicy(request, compiled).with({ externs });
+    return policy.decide(subject, inMode(options));
+  };
   const { agent } = compiled;
   return {
-    decide: (command, options) => withoutEchoes(run(() => policy.decide(command, inMode(options)))),
+    decide: (command, options) => withoutEchoes(run(() => decide(command, options))),
     paths: compiled.sources.map((source) => source.path),
     agent: agent && {
       policy: config.policy ?? "",
       extendsCoding: agent.extendsCoding,
       run: isTrusted ? inTime : interruptible,
       link: (configured) =>
-        run(() => instantiateAgent(definitionOf(agent), configured).with({ externs: externs || {} })),
+        run(() => instantiateAgent(definitionOf(agent), configured).with({ externs })),
     },
   };
 }

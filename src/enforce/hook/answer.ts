@@ -12,7 +12,7 @@ import { hookPolicy } from "./agents.ts";
 import { answerCall, type Context, onlyLooksAtTheDisk } from "./call.ts";
 import { type Answer, commandIn, type HookEvent, type ResultEvent, type ToolEvent } from "./hosts/host.ts";
 import { HOSTS, type HostName, senderOf } from "./hosts/index.ts";
-import { HookSession, type NamedCall } from "./session.ts";
+import { HookSession, mattersToShipped, type NamedCall } from "./session.ts";
 
 export interface Reply {
   readonly reply: object | undefined;
@@ -40,6 +40,7 @@ export async function replyTo(
     const place = { ...options, cwd: event.cwd, project: event.roots };
     const loaded = await loadConfig(place);
     const configs = [options, loaded.config, ...(loaded.opinions ?? []).map(({ config }) => config)];
+    if (!configs.some(({ policy }) => policy) && !mattersToShipped(event)) return replyWith(PASS);
     const isCommand = event.kind === "call" && commandIn(event) !== undefined;
     const runsUserCode = (isCommand && loaded.config.plugins.length > 0) || configs.some(({ externs }) => externs);
     if (apart && runsUserCode) return apart();

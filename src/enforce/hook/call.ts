@@ -128,7 +128,7 @@ async function record(ruling: HookRuling, event: CallEvent, { host, policy }: Co
     await ledger?.appendDecision(finding.decision, {
       argv: argvOf(finding).map((word) => word.slice(0, MAX_LINE)),
       cwd: event.cwd,
-      note: `${host} hook: ${fateOf(ruling, event)}${cut}`,
+      plainNote: `${host} hook: ${fateOf(ruling, event)}${cut}`,
     });
   }
 }

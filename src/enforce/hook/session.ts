@@ -6,12 +6,19 @@ import { isOutOfRoom } from "../ledger/ledger.ts";
 import { fileStore } from "../sessions/file-store.ts";
 import { StoredSession, StoreError } from "../sessions/stored-session.ts";
 import type { HookAgent } from "./agents.ts";
+import type { HookEvent } from "./hosts/host.ts";
 import type { CommonCall } from "./hosts/tools.ts";
 
 export interface NamedCall extends CommonCall {
   readonly id: string;
   readonly state: unknown;
 }
+
+/** The tools for which the shipped agent leaves a mark. */
+const canMark = ({ tool }: CommonCall): boolean => tool === "shell" || tool === "read";
+
+export const mattersToShipped = (event: HookEvent): boolean =>
+  event.kind === "call" || (event.kind === "result" && event.calls.some(canMark));
 
 const NOTHING = { answer: undefined, events: [] };
 
@@ -51,7 +58,7 @@ export class HookSession {
   /** Gives what the model is told in place of the result, or else what to take out of it. */
   async settle(call: NamedCall, ending: Ending): Promise<{ withheld?: string; redactors?: ToolFacts["redactors"] }> {
     const { agent, isShipped } = this.#judge;
-    if (isShipped && call.tool !== "shell" && call.tool !== "read") return {};
+    if (isShipped && !canMark(call)) return {};
     await this.#take<unknown>((session, now) =>
       session.running(call.id) ? NOTHING : agent.admit(session, { ...call, now, assume: true }),
     );

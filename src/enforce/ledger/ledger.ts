@@ -52,14 +52,19 @@ export class Ledger {
   }
 
   /** Resolves once the record is on the disk, and rejects if it is not. */
-  async append(entry: LedgerEntry): Promise<LedgerRecord> {
+  append(entry: LedgerEntry): Promise<LedgerRecord> {
+    return this.#append(entry);
+  }
+
+  /** The parts in `plain` hold none of a user's text. Masking each would cost a hook a parse. */
+  async #append(entry: LedgerEntry, plain: Pick<LedgerEntry, "note" | "data"> = {}): Promise<LedgerRecord> {
     const { decision, event = "decision", argv = [], cwd = process.cwd(), note, policy_hash = null } = entry;
     if (!["allow", "confirm", "deny"].includes(decision) || !argv.every((word) => typeof word === "string")) {
       throw new TypeError("a ledger entry needs a decision (allow, confirm or deny), and an argv of strings if any");
     }
     const mask: typeof maskRecord = this.#mask ? maskRecord : (parts) => parts;
     const data = entry.data === undefined ? undefined : snapshot(entry.data, "data");
-    const shown = mask({ argv: [...argv], note, data });
+    const shown = { ...mask({ argv: [...argv], note, data }), ...plain };
     const content = {
       timestamp_secs: Math.floor(Date.now() / 1000),
       event,
@@ -116,14 +121,19 @@ export class Ledger {
   /** Records a command policy's decision, with the rules behind it. */
   appendDecision(
     { decision, policyHash, mode, score, reasons }: Decision,
-    details: Omit<Details, "data">,
+    {
+      plainNote,
+      ...details
+    }: Omit<Details, "data"> & { /** In place of `note`, and not masked. */ readonly plainNote?: string },
   ): Promise<LedgerRecord> {
     const rules = [...new Set(reasons.map((reason) => reason.rule))];
     const objections = rules
       .flatMap((rule) => reasons.find((reason) => reason.rule === rule && reason.decision !== "allow") ?? [])
       .map(({ rule, message }) => ({ rule, message }));
     const data = { mode, score, rules, ...(objections.length > 0 && { reasons: objections }) };
-    return this.append({ ...details, decision, policy_hash: policyHash, data });
+    const entry = { ...details, decision, policy_hash: policyHash };
+    const note = plainNote === undefined ? {} : { note: plainNote };
+    return rules.length > 0 ? this.#append({ ...entry, data }, note) : this.#append(entry, { ...note, data });
   }
 
   /** Streams the records, oldest first, without verifying them. `onDamage` is told of each line that is not one. */
