@@ -157,8 +157,7 @@ async function loadPolicy({ config, isTrusted }: Opinion, files: readonly Config
       policy: config.policy ?? "",
       extendsCoding: agent.extendsCoding,
       run: isTrusted ? inTime : interruptible,
-      link: (configured) =>
-        run(() => instantiateAgent(definitionOf(agent), configured).with({ externs })),
+      link: (configured) => run(() => instantiateAgent(definitionOf(agent), configured).with({ externs })),
     },
   };
 }

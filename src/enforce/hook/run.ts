@@ -1,4 +1,4 @@
-import { readSync, writeSync } from "node:fs";
+import { writeSync } from "node:fs";
 import { messageOf } from "../../system/errors.ts";
 import { EXIT } from "../../system/exit.ts";
 import { decodeText, MAX_INPUT_BYTES, tooLarge } from "../../system/read.ts";
@@ -85,31 +85,15 @@ async function readStandardInput(): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   const whole = (): string => decodeText(Buffer.concat(chunks), "the hook's input");
-  const isLast = (chunk: Buffer): boolean => {
+  // A plain read would be quicker to set up, but no deadline can end one that blocks.
+  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
     chunks.push(chunk);
     size += chunk.length;
     if (size > MAX_INPUT_BYTES) throw tooLarge("the hook's input");
     // A full chunk has more behind it, and parsing after each one would be quadratic.
-    return chunk.length < CHUNK_BYTES && /}\s*$/.test(chunk.subarray(-16).toString()) && isJson(whole());
-  };
-  if (!isLast(alreadySent())) for await (const chunk of process.stdin) if (isLast(chunk)) break;
-  return whole();
-}
-
-/**
- * Setting up `process.stdin` takes a seventh of the hook's time, and most inputs are whole by now. A read that blocked
- * would hold off the deadline, and only this old interface of Node's can make it not block.
- */
-function alreadySent(): Buffer {
-  if (process.platform === "win32") return Buffer.alloc(0);
-  try {
-    const { Pipe } = Object(process).binding("pipe_wrap");
-    new Pipe(0).open(0);
-    const bytes = Buffer.allocUnsafe(CHUNK_BYTES);
-    return bytes.subarray(0, readSync(0, bytes));
-  } catch {
-    return Buffer.alloc(0);
+    if (chunk.length < CHUNK_BYTES && /}\s*$/.test(chunk.subarray(-16).toString()) && isJson(whole())) break;
   }
+  return whole();
 }
 
 function isJson(text: string): boolean {
