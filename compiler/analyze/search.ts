@@ -101,7 +101,7 @@ export class Attempt {
       [bare, { depth: "any", comparesSums: true }],
       [narrow, { depth: "any", comparesSums: true }],
     ];
-    for (const [goal, roughness] of questions) {
+    for (const [goal, roughness] of questions.slice(0, isLarge(narrow) ? -1 : undefined)) {
       const answer = await this.#ask(() => new Query(goal, roughness), { share: ROUGH });
       if (answer !== "possible" || this.#isShown) return answer === "impossible";
     }
@@ -112,10 +112,12 @@ export class Attempt {
   async settle({ goal, narrow, bare, clean }: Goals): Promise<boolean> {
     const effort = isLarge(goal) ? "light" : "usual";
     const prove = async (term: Term): Promise<boolean> => (await this.#ask(() => new Query(term))) === "impossible";
-    for (const term of distinct(bare, narrow)) if (await prove(term)) return true;
+    // An example is quicker to find than a large proof is to fail.
+    const early = isLarge(narrow) ? [bare] : distinct(bare, narrow);
+    for (const term of early) if (await prove(term)) return true;
     const best = await this.#example(clean, effort);
     const small = best === "impossible" && clean.key !== goal.key ? await this.#example(goal, effort) : best;
-    if (narrow.key !== goal.key && (await prove(goal))) return true;
+    for (const term of distinct(bare, narrow, goal).slice(early.length)) if (await prove(term)) return true;
     await this.#example(goal, small === "undecided" ? "light" : "thorough");
     return false;
   }

@@ -94,6 +94,13 @@ test.each(["redact secrets", ""])("keeping only `%s` of the redactions is looser
   });
 });
 
+test("a raised cap is shown by a few large calls, and not by hundreds of small ones", async () => {
+  const policy = (cap: number): string => `agent a { tool pay(call: { amount: number @min(1) }) {
+    rule cap { require session.calls("pay").map(c => c.arguments.amount).sum() + call.amount <= ${cap} } } }`;
+  const { examples } = await last(policy(500), policy(550));
+  expect(examples.map(({ proposal }) => (proposal as unknown[]).length <= 5)).toEqual([true]);
+});
+
 test("a mark that opens a door is never removed as if that were only stricter", async () => {
   const policy = (marks: string): string =>
     `agent a { tool one { marks ok } tool two { ${marks} } tool pay { rule r { require session.marked("ok") } } }`;

@@ -34,6 +34,9 @@ export const NO_EVIDENCE: Evidence = { examples: [], ruledOut: [] };
 /** How many inputs are tried before the solver is asked for a proof, before it is asked for an example, and at last. */
 const TRIES = { first: 600, second: 6_000, last: 40_000 };
 
+/** A made-up input seldom keeps so many rules at once, so the solver has the better chance. */
+const MANY_RULES = 100;
+
 /** How many made-up command lines are tried. */
 const LINES = 10_000;
 
@@ -140,7 +143,8 @@ export async function inquire({ old, current, seeds, solver, budget }: Case, sub
   }
 
   await ask("looking for a proof", (it, each) => it.proveRoughly(each));
-  explore(TRIES.second, 0.15, (it) => explorer.hasPlain(it));
+  if (!comparisons?.some(({ before }) => before.length > MANY_RULES))
+    explore(TRIES.second, 0.15, (it) => explorer.hasPlain(it));
   await ask("asking the solver", (it, each) => it.settle(each));
   explore(TRIES.last, 1, (it) => explorer.has(it));
 

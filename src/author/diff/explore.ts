@@ -1,5 +1,5 @@
 import { Generator } from "../../../compiler/analyze/inputs/generate.ts";
-import { type Input, scalarsOf } from "../../../compiler/analyze/inputs/input.ts";
+import { type Input, placesOf, scalarsOf } from "../../../compiler/analyze/inputs/input.ts";
 import { Random } from "../../../compiler/analyze/inputs/random.ts";
 import { shrink } from "../../../compiler/analyze/inputs/shrink.ts";
 import type { Sketch } from "../../../compiler/analyze/inputs/sketch.ts";
@@ -25,6 +25,18 @@ class Corpus {
     this.#positions.set(feature, position);
     if (candidate.cost < (this.kept[position]?.cost ?? Infinity)) this.kept[position] = candidate;
   }
+}
+
+/** A list with more items is hard to read. */
+const SHORT_LIST = 5;
+
+/** Below 1. Shrinking drops items one by one, so it cannot turn 501 payments of 1 into one of 501. */
+function lengthiness(input: Input): number {
+  const longest = placesOf(input).reduce(
+    (most, { value }) => Math.max(most, Array.isArray(value) ? value.length : 0),
+    0,
+  );
+  return 1 - SHORT_LIST / Math.max(SHORT_LIST, longest);
 }
 
 /** The tests' own inputs are changed first, the proposal before the state, since a reviewer reads those most easily. */
@@ -54,7 +66,7 @@ export class Explorer {
     return this.#found.has(direction);
   }
 
-  /** Whether it has an example in which every rule could be evaluated, and every earlier call was let through. */
+  /** Whether it has a short example in which every rule could be evaluated, and every earlier call was let through. */
   hasPlain(direction: Direction): boolean {
     return this.#found.get(direction)?.cost === 0;
   }
@@ -83,9 +95,10 @@ export class Explorer {
     if (apart.length > 0) this.#divergent.offer(apart.sort().join(), candidate);
     if (differences(input, before, after).length === 0) return [];
     const examples = tryInput(this.#old, this.#current, input) ?? [];
+    const cost = flaws + lengthiness(input);
     for (const example of examples) {
-      if (flaws < (this.#found.get(example.direction)?.cost ?? Infinity))
-        this.#found.set(example.direction, { input, cost: flaws, example });
+      if (cost < (this.#found.get(example.direction)?.cost ?? Infinity))
+        this.#found.set(example.direction, { input, cost, example });
     }
     return examples.map(({ direction }) => direction);
   }
