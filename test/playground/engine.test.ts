@@ -43,8 +43,8 @@ test("rules of one name in two blocks are told apart", () => {
 test("only what repair changed is marked", () => {
   const sketch = { ...example("Repair a reply"), target: "Item" };
   const { before, after } = engine.run(withInput(sketch, { name: "Item", text: '{"qty": "2", "sku": "A",}' })).view;
-  expect(markedIn(before)).toEqual(["qty", '"', '"', ","]);
-  expect(markedIn(after)).toEqual(["quantity"]);
+  expect(markedIn(before)).toEqual(['"qty"', '"2"', ","]);
+  expect(markedIn(after)).toEqual(['"quantity"', "2"]);
 });
 
 test("a timeline has each decision, mark and trusted value", () => {

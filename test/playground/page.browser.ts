@@ -73,8 +73,8 @@ test("a ruleset's margin and feedback follow each edit", async () => {
 test("a contract marks its repairs, and a command policy the offending part", async () => {
   const page = await open();
   await choose(page, "Repair a reply");
-  await texts(page, "pre del").toEqual(expect.arrayContaining(["product_code", "qty"]));
-  await texts(page, "pre ins").toEqual(expect.arrayContaining(["sku", "next_day"]));
+  await texts(page, "pre del").toEqual(expect.arrayContaining(['"product_code"', '"2"']));
+  await texts(page, "pre ins").toEqual(expect.arrayContaining(['"sku"', "2"]));
   await choose(page, "A release bot");
   await write(page, "Command", "npm test && terraform destroy; git log");
   await texts(page, "mark.deny").toEqual(["terraform destroy"]);

@@ -7,7 +7,7 @@ import type { ContractView, Marked, Range, RepairView } from "./outcome.ts";
 /** Longer texts are shown in part. */
 const MAX_SHOWN = 20_000;
 const MAX_REPAIRS = 200;
-const TOKEN = /[\p{L}\p{N}_.]+|\S/gu;
+const TOKEN = /"(?:[^"\\\n]|\\.)*"|(?<!\w)'[^'\n]*'|[\p{L}\p{N}_.]+|\S/gu;
 
 export const clipped = (text: string, length = MAX_SHOWN): string =>
   text.length > length ? `${text.slice(0, length)}…` : text;

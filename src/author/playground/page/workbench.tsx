@@ -66,7 +66,7 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
   // The inputs stay in place while the policy has errors.
   const compiled = useRef<Run>(null);
   if (run.answer?.target) compiled.current = run.answer;
-  const { targets = [], target = inputs.find(({ name }) => name === chosen), sample } = compiled.current ?? {};
+  const { targets = [], target = inputs.find(({ name }) => name === chosen) ?? inputs.at(-1), sample } = compiled.current ?? {};
   const input = (target && inputFor(sketch, target, targets)) ?? sample;
   const { diagnostics = [], view, problem } = run.answer ?? {};
   const errors = diagnostics.filter(isError).length;
@@ -97,6 +97,11 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
   function withInput(edited: Input): Partial<Sketch> {
     const name = target?.name ?? edited.name;
     return { inputs: [...inputs.filter((other) => other !== input), { ...edited, name }] };
+  }
+
+  /** A sample is taken from the tests only once. */
+  function editPolicy(text: string): void {
+    onEdit({ ...(sample && input === sample && withInput(sample)), policy: text });
   }
 
   function takeFile(name: string, text: string): void {
@@ -184,7 +189,7 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
         <Editor
           label="Policy"
           value={policy}
-          onChange={(text) => onEdit({ policy: text })}
+          onChange={editPolicy}
           extensions={extensions}
           onView={(created) => {
             editor.current = created;
