@@ -38,7 +38,10 @@ async function timeKeys(page: Page, editor: string): Promise<string> {
   return [times[KEYS >> 1], times.at(-1)].map((time) => time?.toFixed(0)).join(" / ");
 }
 
-const bytes = [...siteFiles(undefined).keys()].reduce((sum, name) => sum + gzipSync(siteFile(name, undefined)).length, 0);
+const bytes = [...siteFiles(undefined).keys()].reduce(
+  (sum, name) => sum + gzipSync(siteFile(name, undefined)).length,
+  0,
+);
 console.log(`The site is ${(bytes / 1000).toFixed(0)} KB gzipped.\n`);
 
 const server = await servePlayground(0, undefined);

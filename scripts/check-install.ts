@@ -30,6 +30,7 @@ function useCommand(project: string, shield: string): void {
   run(project, [shield, "init"]);
   run(project, [shield, "test", "policy.shield"]);
   run(project, [shield, "build", "policy.shield", "-o", "built"]);
+  run(project, [shield, "playground", "policy.shield", "--out", "site"]);
   writeFileSync(join(project, "order.json"), JSON.stringify({ total: 120, refunded: 0 }));
   const evaluate = [shield, "eval", "policy.shield", "--proposal", "-", "--state", "order.json"];
   run(project, evaluate, { input: '{"amount": 20, "reason": "late"}' });

@@ -12,6 +12,8 @@ import { precomputed, substitute } from "./precomputed.ts";
 
 const PAGE_FILES = ["index.html", "icon.svg", "main.css", "main.tsx", "worker.ts"];
 
+const STAND_INS = "./src/author/playground/page/node-stand-ins.ts";
+
 const FOR_BROWSERS: BuildOptions = {
   outdir: "dist/playground",
   platform: "browser",
@@ -30,6 +32,8 @@ const buildPage = (): Promise<BuildResult> =>
   build({
     ...FOR_BROWSERS,
     entryPoints: PAGE_FILES.map((name) => `src/author/playground/page/${name}`),
+    alias: { "node:os": STAND_INS, "node:path": "pathe" },
+    inject: [STAND_INS],
     loader: { ".html": "copy", ".svg": "copy" },
     plugins: [
       substitute({ "src/author/playground/keywords.ts": `export const KEYWORDS = ${JSON.stringify(KEYWORDS)};` }),

@@ -94,6 +94,26 @@ test("an agent shows a timeline, and takes a dropped transcript", async () => {
   expect(await field(page, "Policy").textContent()).not.toContain("Hello");
 });
 
+test("a Claude Code session is judged as the hook would judge it", async () => {
+  const page = await open();
+  await choose(page, "A whole session");
+  await verdict(page).toEqual(["4 calls"]);
+  const records = [
+    ["Edit", { file_path: "src/main.ts" }],
+    ["Write", { file_path: "../.zshrc" }],
+    ["WebFetch", { url: "file:///home/ann/.ssh/id_rsa" }],
+    ["Bash", { command: "rm -rf /" }],
+  ].map(([name, input], id) => ({
+    type: "assistant",
+    sessionId: "s",
+    cwd: "/home/ann/app",
+    message: { content: [{ type: "tool_use", id, name, input }] },
+  }));
+  await drop(page, "s.jsonl", records.map((record) => JSON.stringify(record)).join("\n"));
+  await texts(page, ".call header strong").toEqual(["write", "write", "read", "shell"]);
+  await texts(page, ".call header .chip").toEqual(["allow", "confirm", "confirm", "deny"]);
+});
+
 test("the editor has diagnostics, completion, hover and formatting, by keyboard", async () => {
   const page = await open(
     linkTo({ policy: "contract P {\n/// In `cents`, <b>net</b>.\namount:int}\nruleset r(p:P){rule a{require " }),

@@ -1,5 +1,4 @@
 // The policy that a replay tries: a file's own, or what the hook would enforce.
-import { homedir } from "node:os";
 import { compileProgram } from "../../../compiler/index.ts";
 import type { Declaration, Program } from "../../../compiler/ir/program.ts";
 import { rulesetAgent } from "../../../runtime/agent/rulesets.ts";
@@ -10,12 +9,10 @@ import { fileResolver, readSource } from "../../system/resolver.ts";
 import { type GuardOptions, printNotices } from "../config/guard.ts";
 import { projectRoot } from "../config/load.ts";
 import { type HookAgent, hookPolicy } from "../hook/agents.ts";
-import { commonCalls } from "../hook/hosts/host.ts";
-import { HOSTS } from "../hook/hosts/index.ts";
-import type { CommonCall } from "../hook/hosts/tools.ts";
 import type { Awaitable } from "../pipeline/pipeline.ts";
 import { extendsCoding } from "../policy/compile-policy.ts";
-import type { CallStep, ReplayPolicy } from "./judge.ts";
+import { callsIn, foldersOf } from "./calls.ts";
+import type { ReplayPolicy } from "./judge.ts";
 import type { Transcript } from "./transcripts.ts";
 
 export interface PolicyOptions extends Pick<GuardOptions, "policy" | "mode" | "externs"> {
@@ -44,7 +41,7 @@ export async function loadReplayPolicy(options: PolicyOptions): Promise<PolicyFo
     if (!transcript.host) return { agents: [agent] };
     const { start, home } = foldersOf(transcript);
     const state = { project: projectRoot(start), home };
-    return { agents: [agent], callsOf: callsIn(transcript, options, () => state) };
+    return { agents: [agent], callsOf: callsIn(transcript, options.hasState, () => state) };
   };
 }
 
@@ -60,34 +57,6 @@ function choose({ declarations, exports }: Program, file: string, name: string |
   throw new Error(`${file} ${problem}; choose one with --agent: ${found.map((it) => it.name).join(", ")}`);
 }
 
-/** Where the agent was started, and its user's home folder, which may be on another machine. */
-function foldersOf({ steps }: Transcript): { start: string; home: string } {
-  const start = steps.find((step) => step?.cwd)?.cwd ?? process.cwd();
-  const theirs = !start.startsWith(homedir()) && /^\/(?:(?:home|Users)\/[^/]+|root(?![^/]))/.exec(start)?.[0];
-  return { start, home: theirs || homedir() };
-}
-
-type StateFor = (call: CommonCall) => unknown;
-
-/** Gives a host's tools their common names, and each call the state that the hook would. */
-function callsIn(transcript: Transcript, { hasState }: PolicyOptions, stateFor: StateFor): ReplayPolicy["callsOf"] {
-  const host = transcript.host ? HOSTS[transcript.host] : { tools: {}, mcpName: /(?!)/ };
-  const { start } = foldersOf(transcript);
-  const isGiven = hasState || transcript.state !== undefined;
-  return (step) => {
-    let calls: CommonCall[];
-    try {
-      calls = commonCalls(host, step.tool, step.arguments, step.cwd ?? start);
-    } catch {
-      // A model may write arguments that the host refuses. That must not cost the rest of the session.
-      calls = [{ tool: step.tool, arguments: {} }];
-    }
-    return calls.map(
-      (call): CallStep => ({ ...step, ...call, state: step.state ?? (isGiven ? undefined : stateFor(call)) }),
-    );
-  };
-}
-
 /** The configuration is that of the folder in which each session was started. */
 async function asTheHook(options: PolicyOptions): Promise<PolicyFor> {
   const load = async (start: string, home: string) => {
@@ -100,7 +69,7 @@ async function asTheHook(options: PolicyOptions): Promise<PolicyFor> {
     const { start, home } = foldersOf(transcript);
     const policy = byFolder.get(start) ?? (await load(start, home));
     byFolder.set(start, policy);
-    return { agents: policy.agents, callsOf: callsIn(transcript, options, policy.stateFor) };
+    return { agents: policy.agents, callsOf: callsIn(transcript, options.hasState, policy.stateFor) };
   };
 }
 

@@ -3,6 +3,7 @@ import { Replay } from "../../../../runtime/agent/replay.ts";
 import type { Agent, AgentVerdict, Settlement } from "../../../../runtime/agent/types.ts";
 import { messageOf } from "../../../../runtime/fault.ts";
 import { anchor, isObject } from "../../../../runtime/index.ts";
+import { callsIn, foldersOf } from "../../../enforce/replay/calls.ts";
 import type { CallStep } from "../../../enforce/replay/judge.ts";
 import { readTranscripts, type Transcript } from "../../../enforce/replay/transcripts.ts";
 import { type AgentView, type CallView, type Entry, objects, type RuleView, STATUSES } from "./outcome.ts";
@@ -38,9 +39,11 @@ class Timeline {
     const state = transcript.state ?? givenState;
     const now = isObject(state) && typeof state.now === "number" ? state.now : Date.now();
     const replay = new Replay(this.#agent, { state: state === undefined ? state : anchor(state), now, explain: true });
+    const { start: project, home } = foldersOf(transcript);
+    const callsOf = transcript.host && callsIn(transcript, state !== undefined, () => ({ project, home }));
     for (const step of transcript.steps) {
       if (isObject(step) && "tool" in step) {
-        this.entries.push(this.#call(replay, step));
+        for (const call of callsOf?.(step) ?? [step]) this.entries.push(this.#call(replay, call));
       } else {
         replay.step(step);
         this.entries.push({ kind: "user", text: clipped(String(step.user), 2 * MAX_VALUE) });

@@ -63,8 +63,10 @@ export function judge(program: Program, target: PolicyExport, { text, context }:
 export const printJson = (value: unknown): string => JSON.stringify(value, null, 2) ?? "";
 
 /** One step on each line. */
-export const printSteps = (steps: readonly unknown[]): string =>
-  `{"steps": [\n${steps.map((step) => `  ${JSON.stringify(step)}`).join(",\n")}\n]}`;
+export function printSteps(steps: readonly unknown[], state?: object): string {
+  const lines = steps.map((step) => `  ${JSON.stringify(step)}`);
+  return `{${state ? `"state": ${JSON.stringify(state)}, ` : ""}"steps": [\n${lines.join(",\n")}\n]}`;
+}
 
 /** Something to start from: what the policy's tests first give this export. */
 export function sampleInput(program: Program, target: Target): Input {

@@ -20,7 +20,7 @@ const EMPTY: Readonly<Record<string, string>> = {
   Command: "A line of Bash",
   Transcript: "Drop a transcript, or paste one",
   State: "What you know, as JSON",
-  Options: '{ "mode": "strict" }',
+  Options: 'Such as { "mode": "strict" }',
 };
 
 async function readFile(file: File): Promise<string> {

@@ -66,7 +66,11 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
   // The inputs stay in place while the policy has errors.
   const compiled = useRef<Run>(null);
   if (run.answer?.target) compiled.current = run.answer;
-  const { targets = [], target = inputs.find(({ name }) => name === chosen) ?? inputs.at(-1), sample } = compiled.current ?? {};
+  const {
+    targets = [],
+    target = inputs.find(({ name }) => name === chosen) ?? inputs.at(-1),
+    sample,
+  } = compiled.current ?? {};
   const input = (target && inputFor(sketch, target, targets)) ?? sample;
   const { diagnostics = [], view, problem } = run.answer ?? {};
   const errors = diagnostics.filter(isError).length;
@@ -174,6 +178,9 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
             <span class="chip warn" title="F8 goes to the next">
               {counted(warnings, "warning")}
             </span>
+          )}
+          {view && "decision" in view && !run.isSlow && (
+            <span class={`chip glance ${view.decision}`}>{view.decision}</span>
           )}
           <span class="gap" />
           <OpenFile onFile={takeFile} onProblem={onProblem} />
