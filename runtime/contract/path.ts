@@ -6,14 +6,15 @@ export const HIDDEN_KEY = "*";
 
 const PLAIN_KEY = /^[A-Za-z_$][\w$]{0,79}$/;
 
-/** Such as `items[2]["first name"]`, after `base`. Keys come from the model, so odd ones are escaped and clipped. */
-export function pathText(path: Path, base = ""): string {
-  return path.reduce<string>((text, step) => {
-    if (typeof step === "number") return `${text}[${step}]`;
-    if (!PLAIN_KEY.test(step)) return `${text}[${quoted(step)}]`;
-    return text ? `${text}.${step}` : step;
-  }, base);
+/** A path with one more step. Keys come from the model, so odd ones are escaped and clipped. */
+export function withStep(path: string, step: string | number): string {
+  if (typeof step === "number") return `${path}[${step}]`;
+  if (!PLAIN_KEY.test(step)) return `${path}[${quoted(step)}]`;
+  return path ? `${path}.${step}` : step;
 }
+
+/** Such as `items[2]["first name"]`, after `base`. */
+export const pathText = (path: Path, base = ""): string => path.reduce<string>(withStep, base);
 
 /** A value for a message, with quotes around a string so that `"5"` differs from `5`. */
 export function quoted(value: unknown, secrets?: readonly string[]): string {

@@ -41,6 +41,8 @@ export function mend(given: unknown, site: Site): unknown {
   const { shape } = site;
   if (shape.kind === "any" || site.depth > MAX_DEPTH) return given;
   if (shape.kind === "union") return mendUnion(given, site);
+  if (shape.kind === "object" && isObject(given) && isInOrder(given, shape) && !site.job.options.strategies)
+    return mendMembers(given, shape, site);
   const value = needsNoStrategy(given, site) ? given : applyStrategies(given, site);
   if (shape.kind === "list" && Array.isArray(value)) return mendItems(value, shape.item, site);
   if (shape.kind !== "object" || !isObject(value)) return value;
@@ -60,12 +62,22 @@ function mendItems(list: unknown[], shape: Shape, site: Site): unknown[] {
   return mended;
 }
 
+/** Whether an object has just the contract's fields, in order, none of them null. Then only their values need work. */
+function isInOrder(object: Members, { fields }: ObjectShape): boolean {
+  let count = 0;
+  for (const key in object) if (key !== fields[count++]?.name || (object[key] ?? null) === null) return false;
+  return count === fields.length;
+}
+
 function mendMembers(object: Members, shape: ObjectShape, site: Site): Members {
   let mended = object;
-  for (const key of Object.keys(object)) {
-    const field = fieldNamed(shape, key);
-    const wanted =
-      field?.shape ?? shape.patterned?.find((it) => fits(site.job.schema, key, it.key))?.shape ?? shape.rest;
+  let index = 0;
+  for (const key in object) {
+    // biome-ignore lint/suspicious/noPrototypeBuiltins: engines drop this form of the test inside for-in
+    if (!Object.prototype.hasOwnProperty.call(object, key)) continue;
+    const inPlace = shape.fields[index++];
+    const field = inPlace?.name === key ? inPlace : fieldNamed(shape, key);
+    const wanted = field?.shape ?? otherKeyShape(key, shape, site);
     const given = object[key];
     const member = !wanted || field?.exact ? given : mendChild(given, wanted, site, key);
     if (Object.is(member, given)) continue;
@@ -74,6 +86,9 @@ function mendMembers(object: Members, shape: ObjectShape, site: Site): Members {
   }
   return mended;
 }
+
+const otherKeyShape = (key: string, { patterned, rest }: ObjectShape, { job }: Site): Shape | undefined =>
+  patterned?.find((it) => fits(job.schema, key, it.key))?.shape ?? rest;
 
 /** Most of a damaged value is sound, and is only passed through on the way to the damage. */
 function needsNoStrategy(value: unknown, { shape, job }: Site): boolean {

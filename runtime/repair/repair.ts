@@ -9,7 +9,7 @@ import { fieldNamed } from "./names/fields.ts";
 import { isAbsent } from "./objects.ts";
 import { isSchemaEcho, readAnswer } from "./read/answer.ts";
 import { type Job, type Log, Site } from "./site.ts";
-import { survey } from "./survey.ts";
+import { type Survey, survey } from "./survey.ts";
 
 const NO_OPTIONS: RepairOptions = {};
 
@@ -19,7 +19,7 @@ export function repairValue(schema: Schema, textOrValue: unknown, options = NO_O
     const report =
       typeof textOrValue === "string"
         ? repairText(schema, textOrValue, options)
-        : repairData(schema, textOrValue, [], options);
+        : repairData(schema, survey(schema), textOrValue, [], options);
     if (report.status !== "valid") options.history?.(report, schema.name);
     return report;
   } catch (error) {
@@ -29,13 +29,15 @@ export function repairValue(schema: Schema, textOrValue: unknown, options = NO_O
 
 function repairText(schema: Schema, text: string, options: RepairOptions): RepairReport {
   if (hasTooManyParts(text)) return unreadable(TOO_MANY_PARTS);
-  const answer = readAnswer(text, survey(schema), options.strict);
+  const facts = survey(schema);
+  const answer = readAnswer(text, facts, options.strict);
   if (answer instanceof Fault) return unreadable(answer.cause);
-  return repairData(schema, answer.value, answer.repairs, options, text);
+  return repairData(schema, facts, answer.value, answer.repairs, options, text);
 }
 
 function repairData(
   schema: Schema,
+  { openRoot, hasOpenDefaults }: Survey,
   value: unknown,
   repairs: Repair[],
   options: RepairOptions,
@@ -43,7 +45,6 @@ function repairData(
 ): RepairReport {
   const valid = schema.is(value);
   if (text === undefined && (schema.unbounded || !valid) && isTooDeep(value)) return unreadable(TOO_DEEP);
-  const { openRoot, hasOpenDefaults } = survey(schema);
   if (openRoot && echoes(value, openRoot)) return unreadable("it is the schema; send a value that fits the schema");
   const mayBeWrapped = openRoot && isObject(value) && openRoot.fields.every((field) => isAbsent(value, field));
   if (valid && !hasOpenDefaults && !mayBeWrapped) return acceptWithDefaults(schema, value, repairs);

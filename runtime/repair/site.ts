@@ -1,5 +1,5 @@
 import { resolveShape } from "../contract/describe.ts";
-import { pathText } from "../contract/path.ts";
+import { withStep } from "../contract/path.ts";
 import type { Repair, RepairOptions, Schema, Violation } from "../contract/types.ts";
 import type { Shape } from "../shape.ts";
 import { isSecretName } from "../values/show.ts";
@@ -57,7 +57,7 @@ export class Site {
   }
 
   pathTo(step?: string | number): string {
-    return step === undefined ? this.path : pathText([step], this.path);
+    return step === undefined ? this.path : withStep(this.path, step);
   }
 
   /** Records a repair here or at a key, unless it is less sure than the caller allows. Returns whether to make it. */

@@ -6,7 +6,7 @@ import { fold } from "./names/words.ts";
 import type { Hints } from "./read/cursor.ts";
 import { layoutOf } from "./read/layout.ts";
 
-interface Survey extends Hints {
+export interface Survey extends Hints {
   /** In such a schema `{ dryRun: true }` is valid, and yet filling in `dry_run: false` would be wrong. */
   readonly hasOpenDefaults: boolean;
   /** The root, if it has fields and takes other keys too. Then a wrapper or an echoed schema may be valid. */

@@ -13,24 +13,24 @@ const CURRENCY = /\b[A-Z]{3}\b/;
 const AFTER_NUMBER = /(?<=(?:(\w+)["']?: ?|[\s:,[])["']?-?[\d._]+["']?[ \t,]*)/y;
 const BEFORE_NUMBER = /(?<=[\n{:] *)(?:(?:\/\/|#)(?! *"\w+":).*\s*\S+: *|\/\*[^*]*\*\/ *)"?-?\d/y;
 
-/** No unit or scale is a participle, a word for a comment or a type, or the number's own name. */
-const NO_UNIT = /^(?:\w{3,}ed|comment|note|optional|required|default|integer|number|percent|the|an?)$/;
+/** No unit or scale is a participle, or a word for a comment or a type. */
+const NO_UNIT =
+  /^(?:[ -@]|\b(?:[a-z]{3,}ed|comment|note|optional|required|default|integer|number|percent|the|an?)\b)*$/i;
 
 /** A bare word or two after a number is where its unit stands, in any language. An English phrase is a remark. */
-const isRemark = (words: readonly string[]): boolean =>
-  words.every((word) => NO_UNIT.test(word)) || (words.length > 1 && ENGLISH.test(words.join(" ")));
+const isRemark = (text: string): boolean => NO_UNIT.test(text) || (/\w \w/.test(text) && ENGLISH.test(text));
+
+const measures = (text: string): boolean => MEASURES.test(text) || CURRENCY.test(text);
 
 /** Whether the comment at a position may say more than the JSON does. With `strict`, any on a number may. */
 export function changesMeaning(comment: string, text: string, at: number, strict: boolean): boolean {
   if (ELISION.test(comment) || castsDoubt(comment)) return true;
-  const isIdle = (said: string): boolean =>
-    !MEASURES.test(said) && !CURRENCY.test(said) && isRemark(said.toLowerCase().match(/\p{L}+/gu) ?? []);
-  if (!strict && isIdle(comment)) return false;
+  if (!strict && isRemark(comment) && !measures(comment)) return false;
   AFTER_NUMBER.lastIndex = BEFORE_NUMBER.lastIndex = at;
   const match = AFTER_NUMBER.exec(text) ?? BEFORE_NUMBER.exec(text);
   if (!match || strict) return match !== null;
   // What the key gives too is no news: `days: 3 // in days`.
   const named = wordsOf(match[1] ?? "");
   const news = comment.replace(/\b(?:in )?(\w+)/g, (all, word) => (named.includes(word.toLowerCase()) ? "" : all));
-  return !isIdle(news) && (MEASURES.test(news) || CURRENCY.test(news) || !isRemark(comment.match(/\p{L}+/gu) ?? []));
+  return measures(news) || !(isRemark(news) || isRemark(comment));
 }

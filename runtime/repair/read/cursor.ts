@@ -1,4 +1,4 @@
-import { pathText, quoted } from "../../contract/path.ts";
+import { quoted, withStep } from "../../contract/path.ts";
 import type { Repair } from "../../contract/types.ts";
 import { Fault } from "../../fault.ts";
 import { isSecretName } from "../../values/show.ts";
@@ -38,7 +38,7 @@ const FULL_WIDTH = "，：｛｝［］、";
 const ASCII = ",:{}[],";
 
 export function pathOf(scope: Scope): string {
-  scope.path ??= scope.outer && scope.step !== undefined ? pathText([scope.step], pathOf(scope.outer)) : "";
+  scope.path ??= scope.outer && scope.step !== undefined ? withStep(pathOf(scope.outer), scope.step) : "";
   return scope.path;
 }
 

@@ -83,7 +83,7 @@ const DESCRIBES =
 const GLOSSES = /^\W*(\w+)[*`"]*:[* ]+(?:the|an?) /i;
 /** A line that only introduces code. */
 const LEADS_TO_CODE =
-  /^[#* ]*(?:(?:example )?usage|(?:you can |to |here['’]s how to )?(?:use|parse|load|apply|read|send) (?:it|this)(?: like (?:so|this)| with| as follows)?)?(?: ?in (?:python|\w+script|go|java|rust|bash))?[:*]+\s+(?=Code\.$)/gim;
+  /^[#* ]{0,9}(?:(?:example )?usage|(?:you can |to |here['’]s how to )?(?:use|parse|load|apply|read|send) (?:it|this)(?: like (?:so|this)| with| as follows)?)?(?: ?in (?:python|\w+script|go|java|rust|bash))?[:*]{1,3}\s+(?=Code\.$)/gim;
 const EXPLAINS = /* @__PURE__ */ anyOf(
   "(?<=^\\W{0,20})(explanation|reasoning|justification|rationale|assessment|usage|stats)",
   "(?<=^\\W{0,20})here(['’]s| is) (why|(the|my) (reasoning|breakdown))",
@@ -96,7 +96,7 @@ const COURTESY =
   /^\W*(?:(?:please )?let me know|if you (?:need|have) any\w*|don['’]t hesitate|that['’]s all|(?:I )?hope (?:this|that|it) helps|(?:is there )?anything else|feel free)(?:\W+(?:if|you|your|d|would|like|need|needs|want|have|any|anything|there|s|is|are|else|other|more|further|additional|help|assistance|questions?|changes?|adjustments?|modifications?|clarification|details|information|this|that|it|meets|works|requirements|for|with|or|and|to|ask|reach out|let me know|feel free|please|just|I can|off|thanks))*\W*$/i;
 /** A name with a value after it: `amount is 50`, `to=Ana`. */
 const ASSIGNMENT =
-  /\b(\w+)["'`*]*(?: (?:is|was|to|now|would be))*[\s:=*$"'`]+(-?\d+(?:\.\d+)?|true|false|(?<=is )(?:two|three|four|five|six|ten|\w+ty)\b|(?<=(?:is|to|=) ?["']?|: ?["'])\p{Lu}\p{L}+)/gu;
+  /\b(\w+)["'`*]{0,4}(?: (?:is|was|to|now|would be))*[\s:=*$"'`]+(-?\d+(?:\.\d+)?|true|false|(?<=is )(?:two|three|four|five|six|ten|\w+ty)\b|(?<=(?:is|to|=) ?["']?|: ?["'])\p{Lu}\p{L}+)/gu;
 
 const SENTENCE_BREAK = /(?<=[.!?])\s+|[\n。！]/;
 const LABEL = /^\s*#|[:：][\s*]*$/;
