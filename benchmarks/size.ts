@@ -8,20 +8,19 @@ import { table } from "./measure.ts";
 const HEALTHCARE = 'export { dosing } from "./rulesets/examples/healthcare.shield";';
 
 const CASES = [
-  { name: "healthcare example, `--no-repair`", entry: HEALTHCARE, repair: false, budget: 10 },
-  { name: "healthcare example", entry: HEALTHCARE, repair: true, budget: 20 },
+  { name: "healthcare example, `--no-repair`", entry: HEALTHCARE, repair: false },
+  { name: "healthcare example", entry: HEALTHCARE, repair: true },
   {
     name: "standard command policy",
     entry: 'export { standard } from "shieldlang/commands";',
     repair: true,
-    budget: 70,
   },
 ];
 
 const kilobytes = (bytes: Uint8Array): string => (bytes.length / 1000).toFixed(1);
 
 const rows: string[][] = [];
-for (const { name, entry, repair, budget } of CASES) {
+for (const { name, entry, repair } of CASES) {
   const { outputFiles } = await build({
     stdin: { contents: entry, resolveDir: join(import.meta.dirname, "..") },
     plugins: [shield.esbuild({ repair, types: false })],
@@ -33,6 +32,6 @@ for (const { name, entry, repair, budget } of CASES) {
     logLevel: "error",
   });
   const bundle = Buffer.concat(outputFiles.map(({ contents }) => contents));
-  rows.push([name, kilobytes(bundle), kilobytes(gzipSync(bundle, { level: 9 })), String(budget)]);
+  rows.push([name, kilobytes(bundle), kilobytes(gzipSync(bundle, { level: 9 }))]);
 }
-console.log(table(["Bundle", "Minified (KB)", "Gzipped (KB)", "Budget (KB)"], rows));
+console.log(table(["Bundle", "Minified (KB)", "Gzipped (KB)"], rows));

@@ -5,6 +5,7 @@ import { MODULE_FORMATS } from "../../../compiler/emit/index.ts";
 import { VENDORS } from "../../../compiler/schema/strict.ts";
 import { mergeFindings, printFindings } from "../../author/findings.ts";
 import { type OutputOptions, outputsOf, TARGETS } from "../../build/outputs.ts";
+import { withLateOptimisation } from "../../build/tiering.ts";
 import { EXIT } from "../../system/exit.ts";
 import { findPolicies, type PolicyFile } from "../../system/find.ts";
 import { withNeighbours } from "../../system/neighbours.ts";
@@ -42,7 +43,7 @@ export function define(command: Command): void {
     .addOption(new Option("--check", "write nothing, and fail if the output is out of date").conflicts("watch"))
     .option("--json", "print the result as JSON")
     .action(async (paths: string[], options: BuildOptions) => {
-      if (!options.watch) return build(paths, options, new Set());
+      if (!options.watch) return withLateOptimisation(() => build(paths, options, new Set()));
       const { watchAndBuild } = await import("../../build/watch.ts");
       await watchAndBuild(paths.length > 0 ? paths : ["."], (imports) => build(paths, options, imports), printError);
       process.stderr.write("Watching for changes; Ctrl-C stops.\n");
