@@ -30,13 +30,14 @@ const PRESENTS = /* @__PURE__ */ anyOf(
 );
 const PREPARED = "(?:fill|extract|creat|generat|convert|pars|formatt|updat|correct|replac|prepar|structur|complet)ed";
 /** Before a noun, these say no more than that the speaker made it. */
-const AS_ASKED = /* @__PURE__ */ new RegExp(`^(?:${PREPARED}|valid|full|complete|new|required|\\w+'s?)$`, "i");
+const AS_ASKED = /* @__PURE__ */ anyOf(PREPARED, "valid|full|complete|new|required|\\w+'s?");
 /** The other forms in which a speaker gives something as their own answer. A further clause could set a condition. */
 const OFFERS = /* @__PURE__ */ anyOf(
   "here['’]s what I found",
   "(let me|I['’]ll|I (will|can|would))( now| only)? (use|call|send|check|look|search|get|fetch|find|create|book|set|" +
     "make|add|update|run|return|provide|generate|extract|format|rate|score|suggest|assess|evaluate|help)(?!.*,)",
-  `I(['’]ve| have)? ${PREPARED}|I['’]ve put together`,
+  /* @__PURE__ */ "I(['’]ve| have)? ".concat(PREPARED),
+  "I['’]ve put together",
   "(answer|result|output|response|json|data) (is|would be)(?=:)",
   "^the user (wants|needs|asks|is asking)(?=.*\\.\\s*$)|(?<=, )so(?=:)|^then \\w+(?=:)",
 );
