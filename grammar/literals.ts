@@ -10,6 +10,12 @@ const MILLISECONDS = new Map([
   ["d", 86_400_000],
 ]);
 
+/** In the largest unit that leaves a whole number. */
+export function writeDuration(milliseconds: number): string {
+  const [unit, size] = [...MILLISECONDS].findLast(([, each]) => milliseconds % each === 0) ?? ["ms", 1];
+  return `${milliseconds / size}${unit}`;
+}
+
 /** A number, or a duration in milliseconds. */
 export function readNumber(image: string, span: Span, report: Report): number {
   const [, digits = "", unit = ""] = /^([\d.]+(?:[eE][+-]?\d+)?)(.*)$/.exec(image.replaceAll("_", "")) ?? [];

@@ -1,3 +1,4 @@
+import { writeDuration } from "../../grammar/literals.ts";
 import { BUILTINS } from "../builtins/index.ts";
 import type { Expr } from "./expression.ts";
 import type { Declarations } from "./program.ts";
@@ -89,8 +90,12 @@ export function printExpr(root: Expr, declarations: Declarations): string {
         const params = expr.index === undefined ? expr.item : `(${expr.item}, ${expr.index})`;
         return [`${atom(expr.list)}.${expr.name}(${params} => ${whole(expr.body)})`, LEVEL.atom];
       }
-      case "method":
-        return [`${atom(expr.of)}.${expr.name}${args(expr.args)}`, LEVEL.atom];
+      case "method": {
+        const [first] = expr.args;
+        const duration = expr.name === "recent" && first?.kind === "literal" && first.value;
+        const given = typeof duration === "number" ? `(${writeDuration(duration)})` : args(expr.args);
+        return [`${atom(expr.of)}.${expr.name}${given}`, LEVEL.atom];
+      }
       case "call":
         return [declarations.declaration(expr.ref).name + args(expr.args), LEVEL.atom];
     }

@@ -105,7 +105,7 @@ describe("the support desk", () => {
     talk.run("refund", refund(150));
     const { values } = talk.admit("refund", refund(401), { explain: true });
     expect(values?.map(({ rule, label, text }) => `${rule}: ${label} = ${text}`)).toEqual([
-      'daily_cap: session.recent(86400000).calls("refund").map(c => c.arguments.amount).sum() = 150',
+      'daily_cap: session.recent(1d).calls("refund").map(c => c.arguments.amount).sum() = 150',
       "daily_cap: call.amount = 401",
       "refund_rules.within_total: call.amount = 401",
       "refund_rules.within_total: state.orders[call.order_id].total = 400",

@@ -139,8 +139,9 @@ const sessionId = ({ id, tool, arguments: args }: HostCall): string => `${id}#${
 
 /** A framework shows the whole conversation each time, or only its end. The log may have kept no text. */
 function unheard(messages: readonly string[], heard: Session["messages"]): readonly string[] {
-  if (messages.length === 0 || heard.every(({ text }, index) => text === messages[index] || typeof text !== "string"))
-    return messages.slice(heard.length);
+  if (messages.length === 0) return messages;
+  const startsAlike = heard.every(({ text }, index) => text === messages[index] || typeof text !== "string");
+  if (startsAlike) return messages.slice(heard.length);
   const times = new Map<unknown, number>();
   for (const { text } of heard) times.set(text, (times.get(text) ?? 0) + 1);
   const fresh = messages.filter((text) => {
@@ -148,6 +149,7 @@ function unheard(messages: readonly string[], heard: Session["messages"]): reado
     times.set(text, left - 1);
     return left <= 0;
   });
-  const latest = messages.at(-1);
-  return latest === undefined || latest === (fresh.at(-1) ?? heard.at(-1)?.text) ? fresh : [...fresh, latest];
+  // Rules read the last message, so it is entered even if it repeats an earlier one.
+  const latest = messages.at(-1) as string;
+  return latest === (fresh.at(-1) ?? heard.at(-1)?.text) ? fresh : [...fresh, latest];
 }
