@@ -56,8 +56,9 @@ function roomLeft(part: object, depth: number, room: number): number {
   return left;
 }
 
-export const TOO_DEEP = `lists and objects nest more than ${MAX_DEPTH} deep`;
-export const TOO_MANY_PARTS = `it has more than ${MAX_PARTS / 1e6} million lists and objects`;
+// A bundler keeps a template with holes, used or not, unless it is in a call that is marked as pure.
+export const TOO_DEEP = /* @__PURE__ */ (() => `lists and objects nest more than ${MAX_DEPTH} deep`)();
+export const TOO_MANY_PARTS = /* @__PURE__ */ (() => `it has more than ${MAX_PARTS / 1e6} million lists and objects`)();
 
 /** Asked before a text is parsed, since parsing 64 MB of `{}` takes over a gigabyte. */
 export function hasTooManyParts(text: string): boolean {

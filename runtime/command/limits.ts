@@ -1,5 +1,5 @@
 /** Characters in a line: as many as Linux passes to `bash -c`. */
-export const MAX_LINE = 128 * 1024;
+export const MAX_LINE = 131_072;
 /** Words in one command. */
 export const MAX_WORDS = 10_000;
 /** Wrappers, substitutions and function calls inside one another. */
@@ -9,7 +9,7 @@ export const MAX_SCRIPT_DEPTH = 4;
 /** Commands looked at, counting each pass through a loop. */
 const MAX_COMMANDS = 10_000;
 /** Characters looked at, once variables and braces are expanded. */
-const MAX_EXPANDED = 2 * 1024 * 1024;
+const MAX_EXPANDED = 2_097_152;
 
 export class LimitError extends Error {}
 

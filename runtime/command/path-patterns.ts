@@ -37,7 +37,7 @@ export function wholePatterns(text: string): string[] {
 }
 
 /** Patterns repeat their segments. */
-const stepOf = /* @__PURE__ */ memoize(Names.parse);
+const stepOf = /* @__PURE__ */ memoize((step) => Names.parse(step));
 
 function parsePattern(text: string): PathPattern {
   const [head = "", ...rest] = text.split("/");

@@ -17,19 +17,22 @@ export function statementsOf(sql: string): string[] {
     .filter(Boolean);
 }
 
-const NAMES = /[\w.$`'[\]-]+(, ?[\w.$`'[\]-]+)*/.source;
-const DROPPED = "table|database|schema|index|(materialized )?view|keyspace|user|role|sequence|type|function|owned by";
-
 /** The forms of the statements that change data or rights. "Drop table support for Oracle" is not of them. */
-const FORMS = [
-  `drop (${DROPPED})( if exists)? ${NAMES}( cascade| restrict| purge| on \\S+| with .*| ?\\(.*)?$`,
-  `truncate( table)?( only)? ${NAMES}( cascade| restrict| (restart|continue) identity)*$`,
-  `delete from( only)? ${NAMES}($| (where|using|returning|limit|order|as) )`,
-  `update( only)? ${NAMES}( as)?( \\w+)? set \\S+ ?=`,
-  `alter (table|user|role|system) `,
-  `(grant|revoke) [a-z, ]{1,200} on [^;]{1,200} (to|from) ${NAMES}( with grant option)?$`,
-];
-const CHANGE = /* @__PURE__ */ new RegExp(`(^|^with .*?[()] ?|\\bbegin )(${FORMS.join("|")})`);
+function changePattern(): RegExp {
+  const names = /[\w.$`'[\]-]+(, ?[\w.$`'[\]-]+)*/.source;
+  const dropped = "table|database|schema|index|(materialized )?view|keyspace|user|role|sequence|type|function|owned by";
+  const forms = [
+    `drop (${dropped})( if exists)? ${names}( cascade| restrict| purge| on \\S+| with .*| ?\\(.*)?$`,
+    `truncate( table)?( only)? ${names}( cascade| restrict| (restart|continue) identity)*$`,
+    `delete from( only)? ${names}($| (where|using|returning|limit|order|as) )`,
+    `update( only)? ${names}( as)?( \\w+)? set \\S+ ?=`,
+    `alter (table|user|role|system) `,
+    `(grant|revoke) [a-z, ]{1,200} on [^;]{1,200} (to|from) ${names}( with grant option)?$`,
+  ];
+  return new RegExp(`(^|^with .*?[()] ?|\\bbegin )(${forms.join("|")})`);
+}
+
+const CHANGE = /* @__PURE__ */ changePattern();
 
 /** The statements that change something, in a text that may as well be prose. */
 export const changesIn = (text: string): string[] =>

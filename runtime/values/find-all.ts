@@ -18,8 +18,8 @@ export type Search = {
 };
 
 /** These bound the memory: a bit for each choice at each position, and two numbers for each choice still open. */
-const MAX_BITS = 2 ** 30;
-const MAX_OPEN = 2 ** 25;
+const MAX_BITS = 0x4000_0000;
+const MAX_OPEN = 0x200_0000;
 
 type Range = readonly [start: number, end: number];
 

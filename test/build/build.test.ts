@@ -6,7 +6,7 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { watchAndBuild } from "../../src/build/watch.ts";
 import { LIMITED, LIMITS, MISSPELT, SPENDING } from "../cli/policies.ts";
 import { shieldInProcess as shield } from "../support/in-process.ts";
-import { scratch } from "../support/index.ts";
+import { ROOT, scratch } from "../support/index.ts";
 import { project } from "./project.ts";
 
 const read = (...path: string[]): string => readFileSync(join(...path), "utf8");
@@ -135,13 +135,20 @@ test.each(["rules", "lib"])("a watcher follows the folder %s after it was remove
 });
 
 test("a bundler keeps none of the runtime that is not used", async () => {
+  // A file that gives nothing is skipped whole, which would hide what it leaks to those who use a part of it.
+  const enterEveryFile = (build) =>
+    build.onResolve({ filter: /^\./ }, ({ path, resolveDir }) => ({ path: join(resolveDir, path), sideEffects: true }));
   const { outputFiles } = await bundle({
-    stdin: { contents: 'export { own } from "shieldlang/runtime";', resolveDir: project({}) },
+    stdin: { contents: 'import "./dist/runtime.js";', resolveDir: ROOT },
+    plugins: [{ name: "enter-every-file", setup: enterEveryFile }],
+    packages: "external",
+    external: ["#*"],
+    format: "esm",
     bundle: true,
     minify: true,
     write: false,
   });
-  expect(outputFiles[0]?.text.length).toBeLessThan(400);
+  expect(outputFiles[0]?.text.replace(/import[^;]*;/g, "").trim()).toBe("");
 });
 
 test("a CommonJS package gets a module that it can require or import", async () => {
