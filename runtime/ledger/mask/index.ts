@@ -15,25 +15,23 @@ export function maskSecrets(text: string): string {
   return sheet.masked();
 }
 
+/** The lines of a private key, or one word with its quotes. */
+const CREDENTIAL = /^(?:\s+[\w+/=]{32,})+(?:\s+[\w+/=]+\s*$)?|^(["']?)(?:(?!\$\()[^\s;&|<>()`"'])+\1/;
+
 /**
- * For what a person is asked to approve, where a mask must not cover what would run or be written. It hides only
- * private keys, and one word where a name or a format marks a credential. In a command line, its parse must agree.
+ * For what a person is asked to approve, where a mask must not cover what would run or be written.
+ * A command's input is shown, and no mask takes more than a credential could.
  */
 export function maskForReview(text: string, isLine: boolean): string {
-  const [sheet, parsed] = [new Sheet(text), new Sheet(text)];
-  if (isLine) hideInLine(parsed);
-  const hide = (start: number, end: number): void => {
-    const hidden = text.endsWith("-----", start) ? /^[\w+/=\r\n]*/ : /^[^\s;&|<>()$`"']*/;
-    if (!isLine || parsed.hides(start))
-      sheet.hide(start, start + (hidden.exec(text.slice(start, end))?.[0].length ?? 0));
-  };
-  hideInText({ value: text, hide });
-  return sheet.masked();
+  const sheet = new Sheet(text);
+  if (isLine) hideInLine(sheet, hideInText);
+  else hideInText(sheet);
+  return sheet.masked(CREDENTIAL);
 }
 
-function hideInLine(sheet: Sheet): void {
+function hideInLine(sheet: Sheet, hideInput?: typeof hideInText): void {
   try {
-    new Script(sheet).mask();
+    new Script(sheet, hideInput).mask();
   } catch {
     // Nested too deep to read.
     hideFrom(sheet);

@@ -24,10 +24,6 @@ export class Sheet implements Text {
     if (start < end) this.#hidden.push([start, end]);
   }
 
-  hides(at: number): boolean {
-    return this.#hidden.some(([start, end]) => start <= at && at < end);
-  }
-
   /** The stretches to hide, in order, with those that touch made one. */
   #stretches(): [start: number, end: number][] {
     const stretches: [number, number][] = [];
@@ -43,12 +39,15 @@ export class Sheet implements Text {
     return this.#stretches().map(([start, end]) => this.value.slice(start, end));
   }
 
-  masked(): string {
+  /** With `opening`, only so much of each stretch is hidden as that matches. */
+  masked(opening?: RegExp): string {
     let masked = "";
     let shownFrom = 0;
     for (const [start, end] of this.#stretches()) {
+      const length = opening ? opening.exec(this.value.slice(start, end))?.[0].length : end - start;
+      if (!length) continue;
       masked += this.value.slice(shownFrom, start) + MASK;
-      shownFrom = end;
+      shownFrom = start + length;
     }
     return masked + this.value.slice(shownFrom);
   }

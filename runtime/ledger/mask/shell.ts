@@ -109,6 +109,8 @@ function namedValuesOf(node: SyntaxNode): [name: string, value: Word][] {
 export class Script implements Line {
   handlesSecrets = false;
   readonly #source: Text;
+  /** Masks literal input to a program or a file. */
+  readonly #hideInput: (text: Text) => void;
   #depth: number;
   #printsToFile = false;
   /** Values that a variable may carry to a command further on. */
@@ -116,7 +118,8 @@ export class Script implements Line {
   /** The source, to be blanked wherever a word was read. */
   #unread: string[] | undefined;
 
-  constructor(source: Text, depth = 0) {
+  constructor(source: Text, hideInput: (text: Text) => void = hideFrom, depth = 0) {
+    this.#hideInput = hideInput;
     this.#source = source;
     this.#depth = depth;
   }
@@ -126,7 +129,7 @@ export class Script implements Line {
       hideFrom(text);
       return;
     }
-    const inner = new Script(text, this.#depth + 1);
+    const inner = new Script(text, this.#hideInput, this.#depth + 1);
     inner.mask();
     this.handlesSecrets ||= inner.handlesSecrets;
   }
@@ -252,6 +255,6 @@ export class Script implements Line {
   /** Input is kept only if it is a script, since that is what was run. */
   #feed(text: Text, reader: Reader): void {
     if (reader === "shell") this.script(text);
-    else hideFrom(text);
+    else this.#hideInput(text);
   }
 }

@@ -62,6 +62,7 @@ export async function summarize(records: AsyncIterable<LedgerRecord>): Promise<S
 function remedyOf({ rule, line, block }: RuleSummary): string {
   if (line) return `to allow, in the ${block} block: ${line}`;
   if (UNREADABLE.test(rule)) return "no line allows what cannot be read; spell the command out";
+  if (rule === "source") return "no line allows a model's command unasked";
   if (rule === "trust-lapsed") return "to allow, run `shield trust` in the project";
   return "this comes from your own policy, configuration or plugin; change it there";
 }

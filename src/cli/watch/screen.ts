@@ -12,7 +12,7 @@ const SMALLEST = { columns: 40, rows: 10 };
 const ENTER_SCREEN = "\x1b[?1049h";
 const LEAVE_SCREEN = "\x1b[?1049l";
 const CLEAR = "\x1b[H\x1b[J";
-const KEYS = "q quit  Tab next waiting  a approve  r reject  ↑↓ choose  Space/b page  Esc follow";
+const KEYS = "q quit  Tab next waiting  a approve  r reject  ↑↓ choose  Space/b page  Esc back";
 const COLOURS: Readonly<Record<string, string>> = { allow: "green", confirm: "yellow", deny: "red", waiting: "cyan" };
 
 /** The rows of the list and of the details. The rest are the title, the rule, the status, the keys and the cursor's. */
