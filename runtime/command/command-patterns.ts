@@ -1,7 +1,7 @@
 import { memoize } from "../values/memoize.ts";
 import type { Arguments } from "./arguments.ts";
 import { isGlob, memoizeList, Names } from "./glob.ts";
-import { ByProgram } from "./programs.ts";
+import { ByProgram, programsIn } from "./programs.ts";
 import { type Fit, isUnknown, UNKNOWN } from "./unknown.ts";
 
 interface FlagPattern {
@@ -32,7 +32,7 @@ export function parseCommandPattern(text: string): ArgumentPattern & { programs:
 
 /** For a list of patterns, gives those that name a program. */
 export const patternsByProgram = /* @__PURE__ */ memoizeList((texts) => {
-  const index = new ByProgram(texts, (text) => text);
+  const index = new ByProgram(texts, programsIn);
   return memoize((program) => index.find(program).map(parseCommandPattern));
 });
 

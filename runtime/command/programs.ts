@@ -4,8 +4,9 @@ import { baseName } from "./paths.ts";
 import { type Effect, type Evaluate, PATH_EFFECTS, type PathEffect, type ProgramTable, type Style } from "./tables.ts";
 import { isUnknown } from "./unknown.ts";
 
-/** In a list of patterns, all from one's programs up to the next one's. */
-const AFTER_PROGRAMS = /(?: [^\0]*)?\0 */g;
+/** The first words of patterns that are joined by `SEPARATOR`, as one choice. */
+export const programsIn = (patterns: string): string =>
+  (patterns.trimStart() + SEPARATOR).replace(/(?: [^\0]*)?\0 */g, "|").slice(0, -1);
 
 /**
  * Finds the entries for a program. It searches their text and builds no table, since a hook asks about a few programs
@@ -14,10 +15,10 @@ const AFTER_PROGRAMS = /(?: [^\0]*)?\0 */g;
 export class ByProgram<Entry> {
   readonly #entries: { readonly entry: Entry; readonly choice: string; readonly wild: Names | undefined }[];
 
-  /** `keyOf` gives patterns joined by `SEPARATOR`, each starting with a choice of programs such as `mkfs*|mke2fs`. */
-  constructor(entries: readonly Entry[], keyOf: (entry: Entry) => string) {
+  /** `programsOf` gives a choice such as `mkfs*|mke2fs`. */
+  constructor(entries: readonly Entry[], programsOf: (entry: Entry) => string) {
     this.#entries = entries.map((entry) => {
-      const choice = `|${(keyOf(entry).trimStart() + SEPARATOR).replace(AFTER_PROGRAMS, "|")}`;
+      const choice = `|${programsOf(entry)}|`;
       const wild = hasWildcard(choice) ? Names.parse(choice.split("|").filter(hasWildcard).join("|")) : undefined;
       return { entry, choice, wild };
     });
@@ -34,9 +35,11 @@ export class ByProgram<Entry> {
   }
 
   #matching(program: string, anyCounts: boolean): Entry[] {
-    const exact = program.includes("|") ? SEPARATOR : `|${program}|`;
+    const exact = program.includes("|") ? undefined : `|${program}|`;
     return this.#entries
-      .filter(({ choice, wild }) => choice.includes(exact) || (wild?.has(program) && (anyCounts || !wild.has(""))))
+      .filter(
+        ({ choice, wild }) => (exact && choice.includes(exact)) || (wild?.has(program) && (anyCounts || !wild.has(""))),
+      )
       .map(({ entry }) => entry);
   }
 }
@@ -136,7 +139,7 @@ export const bareName = (word: string): string =>
 
 export function indexPrograms(tables: readonly ProgramTable[], hasRules?: (name: string) => boolean): Programs {
   const named = tables.flatMap((table) => table.names.map((name) => ({ table, name })));
-  const index = new ByProgram(named, ({ name }) => name);
+  const index = new ByProgram(named, ({ name }) => programsIn(name));
   const entriesOf = (program: string): Entry[] =>
     index.find(program).map(({ table, name }) => ({
       table,

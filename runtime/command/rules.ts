@@ -7,7 +7,7 @@ import { type Names, SEPARATOR } from "./glob.ts";
 import type { Invocation } from "./invocation.ts";
 import { expandHome } from "./paths.ts";
 import { Prefix } from "./prefix.ts";
-import { ByProgram, bareName, indexPrograms, type Programs } from "./programs.ts";
+import { ByProgram, bareName, indexPrograms, type Programs, programsIn } from "./programs.ts";
 import { NONE } from "./stream.ts";
 import type { PolicyTables, RuleTable } from "./tables.ts";
 
@@ -121,7 +121,7 @@ function rulesOf(program: string, tables: readonly RuleTable[], programs: Progra
 /** Indexes a policy by program and subcommand, so that what it says of others costs nothing. */
 export function indexPolicy(tables: PolicyTables): { programs: Programs; rules: Rules } {
   const index = new ByProgram(tables.rules, (table) =>
-    table.prefix ? bareName(table.prefix[0] ?? "") : patternsOf(table).join(SEPARATOR) || "*",
+    table.prefix ? bareName(table.prefix[0] ?? "") : programsIn(patternsOf(table).join(SEPARATOR) || "*"),
   );
   const programs = indexPrograms(tables.programs, (name) => index.names(name));
   const byProgram = memoize((program) => rulesOf(program, index.find(program), programs));

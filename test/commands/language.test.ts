@@ -4,6 +4,10 @@ import { anchor, compile } from "../../src/index.ts";
 import { HERE } from "./labelled.ts";
 import { decides, extending, policyOf } from "./policies.ts";
 
+describe("a program whose name has a space", () => {
+  decides(policyOf(`deny "'my tool' wipe"`), { deny: ["'my tool' wipe"], allow: ["my wipe"] });
+});
+
 describe("a restricting prefix", () => {
   const policy = policyOf(`
     deny "git push --force", "terraform apply" because "Use the pipeline"
