@@ -17,7 +17,7 @@ const STAND_INS = "./src/author/playground/page/node-stand-ins.ts";
 const FOR_BROWSERS: BuildOptions = {
   outdir: "dist/playground",
   platform: "browser",
-  target: ["chrome123", "firefox121", "safari17.5"],
+  target: ["chrome123", "firefox128", "safari18"],
   bundle: true,
   minify: true,
   legalComments: "none",

@@ -73,3 +73,13 @@ test("--out writes a site of under 600 KB gzipped", () => {
   const size = names.reduce((sum, name) => sum + gzipSync(readFileSync(join(site, name))).length, 0);
   expect(size).toBeLessThan(600_000);
 });
+
+test("--out replaces an earlier playground, and no other site", () => {
+  const cwd = scratch({ "mine/main.js": "mine" });
+  expect(shield(["playground", "--out", "mine"], { cwd })).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("already exists"),
+  });
+  expect(readdirSync(join(cwd, "mine"))).toEqual(["main.js"]);
+  for (const _ of [1, 2]) expect(shield(["playground", "--out", "site"], { cwd }).status).toBe(0);
+});

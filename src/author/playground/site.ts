@@ -1,12 +1,13 @@
 // The built page, as the files that a static host serves.
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { basename } from "node:path";
+import { basename, join } from "node:path";
 import { gunzipSync } from "node:zlib";
 import { analyze, type Source } from "../../../compiler/check/index.ts";
 import { normalizeSource } from "../../../grammar/parse.ts";
 import { memoryPath } from "../../system/memory-resolver.ts";
 import { fileResolver, isShipped, readSource } from "../../system/resolver.ts";
+import { existingBytes, writeFiles } from "../../system/write.ts";
 import { type Example, type Sketch, sketchOf } from "./sketch.ts";
 
 /** Only a user's own files can need these packages, so each is a script that the worker loads on first use. */
@@ -54,4 +55,13 @@ export function siteFile(name: string, policy: string | undefined): string {
   if (name !== "examples.json" || policy === undefined) return built;
   const opened: Example = { group: "Your file", title: basename(policy), sketch: sketchOfFile(policy) };
   return JSON.stringify([opened, ...JSON.parse(built)]);
+}
+
+/** Another site's files may have the same names, so only an earlier playground is replaced. */
+export function writeSite(folder: string, policy: string | undefined): void {
+  const names = [...siteFiles(policy).keys()];
+  const taken = names.find((name) => existingBytes(join(folder, name)));
+  if (taken && !existingBytes(join(folder, "index.html"))?.includes("<title>shieldlang playground</title>"))
+    throw new Error(`${join(folder, taken)} already exists; give the playground a folder of its own`);
+  writeFiles(names.map((name) => ({ path: join(folder, name), contents: siteFile(name, policy) })));
 }

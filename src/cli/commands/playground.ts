@@ -1,13 +1,11 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import type { AddressInfo } from "node:net";
-import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { HOST, servePlayground } from "../../author/playground/server.ts";
-import { siteFile, siteFiles } from "../../author/playground/site.ts";
+import { writeSite } from "../../author/playground/site.ts";
 import { printError, write } from "../../system/output.ts";
 import { readSource } from "../../system/resolver.ts";
-import { writeFiles } from "../../system/write.ts";
 import { between } from "../command-options.ts";
 
 interface PlaygroundOptions {
@@ -38,7 +36,7 @@ function openBrowser(url: string): void {
 
 async function playground(file: string | undefined, { port, open, out }: PlaygroundOptions): Promise<void> {
   if (out !== undefined) {
-    writeFiles([...siteFiles(file).keys()].map((name) => ({ path: join(out, name), contents: siteFile(name, file) })));
+    writeSite(out, file);
     return write(`Wrote the playground to ${out}\n`);
   }
   // A file that cannot be read is reported here, and not only in the page.

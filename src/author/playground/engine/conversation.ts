@@ -6,8 +6,7 @@ import { anchor, isObject } from "../../../../runtime/index.ts";
 import { callsIn, foldersOf } from "../../../enforce/replay/calls.ts";
 import type { CallStep } from "../../../enforce/replay/judge.ts";
 import { readTranscripts, type Transcript } from "../../../enforce/replay/transcripts.ts";
-import { type AgentView, type CallView, type Entry, objects, type RuleView, STATUSES } from "./outcome.ts";
-import { clipped } from "./repairs.ts";
+import { type AgentView, type CallView, clipped, type Entry, objects, type RuleView, STATUSES } from "./outcome.ts";
 import type { RuleFinder } from "./rules.ts";
 
 const MAX_VALUE = 300;

@@ -1,5 +1,9 @@
-// What the worker tells the page. It is plain data, and every string in it is text.
+// What the worker tells the page. Every string in it is text, and never markup.
 import type { Decision, Level, Mode, Outcome, RepairReport } from "../../../../runtime/index.ts";
+
+/** Laying out all of a very long text would freeze the page. */
+export const clipped = (text: string, length = 20_000): string =>
+  text.length > length ? `${text.slice(0, length)}…` : text;
 
 export interface Range {
   readonly start: number;

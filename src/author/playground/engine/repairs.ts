@@ -2,15 +2,10 @@
 import { diffArrays } from "diff";
 import { quoted } from "../../../../runtime/contract/path.ts";
 import type { Contract, Repair } from "../../../../runtime/contract/types.ts";
-import type { ContractView, Marked, Range, RepairView } from "./outcome.ts";
+import { type ContractView, clipped, type Marked, type Range, type RepairView } from "./outcome.ts";
 
-/** Longer texts are shown in part. */
-const MAX_SHOWN = 20_000;
 const MAX_REPAIRS = 200;
 const TOKEN = /"(?:[^"\\\n]|\\.)*"|(?<!\w)'[^'\n]*'|[\p{L}\p{N}_.]+|\S/gu;
-
-export const clipped = (text: string, length = MAX_SHOWN): string =>
-  text.length > length ? `${text.slice(0, length)}…` : text;
 
 export const repairViews = (repairs: readonly Repair[]): RepairView[] =>
   repairs.slice(0, MAX_REPAIRS).map(({ path, strategy, from, to }) => ({

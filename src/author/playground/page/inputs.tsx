@@ -19,7 +19,7 @@ const EMPTY: Readonly<Record<string, string>> = {
   Reply: "What the model wrote",
   Command: "A line of Bash",
   Transcript: "Drop a transcript, or paste one",
-  State: "What you know, as JSON",
+  State: "Facts, as JSON",
   Options: 'Such as { "mode": "strict" }',
 };
 

@@ -20,6 +20,12 @@ const JAVASCRIPT_KEYWORDS =
     " ",
   );
 
+const MAX_COLOURED_LINE = 1500;
+
+/** Chromium can take minutes to type over a line that has thousands of coloured parts. */
+const skipsLongLine = (stream: StringStream): boolean =>
+  stream.string.length > MAX_COLOURED_LINE && Boolean(stream.match(/^.+/s));
+
 function wordStyle(word: string, stream: StringStream, { last, keywords }: Context): string | null {
   const plain = stream.peek() === "(" ? "variableName.function" : null;
   if (last === "." || stream.match(/^\??:/, false)) return plain;
@@ -48,7 +54,7 @@ const languageWith = (keywords: readonly string[]): StreamLanguage<Context> =>
   StreamLanguage.define<Context>({
     startState: () => ({ keywords, isInBackticks: false, last: "" }),
     token(stream, context) {
-      if (stream.eatSpace()) return null;
+      if (skipsLongLine(stream) || stream.eatSpace()) return null;
       const style = tokenStyle(stream, context);
       context.last = stream.current();
       return style;
@@ -64,6 +70,7 @@ export const generatedCode = languageWith(JAVASCRIPT_KEYWORDS);
 /** A parser would give up on a model's reply, which is often not quite JSON. */
 export const looseJson = StreamLanguage.define({
   token(stream) {
+    if (skipsLongLine(stream)) return null;
     if (stream.match(STRING)) return stream.match(/^\s*:/, false) ? "variableName.function" : "string";
     if (stream.match(CONSTANT)) return "number";
     if (!stream.match(/^\w+/)) stream.next();

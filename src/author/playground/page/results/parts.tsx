@@ -2,7 +2,9 @@
 import { type ComponentChildren, createContext, type JSX } from "preact";
 import { useContext } from "preact/hooks";
 import { escapeInvisible } from "../../../../../runtime/values/show.ts";
-import type { Range, RepairView, RuleView, Status } from "../../engine/outcome.ts";
+import { clipped, type Range, type RepairView, type RuleView, type Status } from "../../engine/outcome.ts";
+
+export const MAX_MESSAGE = 600;
 
 export const STATUS_WORDS: Readonly<Record<Status, string>> = {
   skipped: "skipped",
@@ -17,7 +19,7 @@ export const STATUS_WORDS: Readonly<Record<Status, string>> = {
 export const Reveal = createContext((_offset: number): void => {});
 
 /** Spells out the characters that could hide or reorder others. */
-export const visible = (text: string): string => text.replace(/[^\n\t]+/g, escapeInvisible);
+export const visible = (text: string): string => clipped(text).replace(/[^\n\t]+/g, escapeInvisible);
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
@@ -58,7 +60,7 @@ export const Rule = ({ rule, children }: { rule: RuleView; children?: ComponentC
     <div>
       <Name name={rule.name} at={rule.at} />
       {rule.messages.slice(0, 20).map((message) => (
-        <p>{visible(message)}</p>
+        <p>{visible(clipped(message, MAX_MESSAGE))}</p>
       ))}
       {children}
     </div>

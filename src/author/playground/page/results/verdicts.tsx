@@ -1,7 +1,7 @@
 // The results of a ruleset, a contract and a command policy.
 import type { JSX } from "preact";
-import type { CommandView, ContractView, RulesetView } from "../../engine/outcome.ts";
-import { Banner, counted, Feedback, marking, Repairs, Rule, Section, visible } from "./parts.tsx";
+import { type CommandView, type ContractView, clipped, type RulesetView } from "../../engine/outcome.ts";
+import { Banner, counted, Feedback, MAX_MESSAGE, marking, Repairs, Rule, Section, visible } from "./parts.tsx";
 
 const MAX_REASONS = 200;
 
@@ -88,7 +88,7 @@ export function CommandResult({ view }: { view: CommandView }): JSX.Element {
           <ul class="box rows">
             {view.rules.slice(0, MAX_REASONS).map((rule, index) => (
               <Rule rule={rule}>
-                <p class="value">{visible(reasons[index]?.part ?? "")}</p>
+                <p class="value">{visible(clipped(reasons[index]?.part ?? "", MAX_MESSAGE))}</p>
               </Rule>
             ))}
           </ul>
