@@ -31,6 +31,24 @@ describe("a default message", () => {
   });
 });
 
+test.each([
+  ["require p.m == p.o", { a: 2 }, 500],
+  ["require p.m != p.o", { a: 2 }, 0],
+  ["require p.m == p.o", { a: "1" }, 500],
+  ["require k == 0 and p.m in [p.o]", { a: 2 }, 500],
+  ["require k == 0 and p.m in p.o", [{ a: 2 }], 500],
+  ["require p.m.values().all(x => x > p.o)", "a", 500],
+  ['require k > 0 else "{p.m == p.o}"', { a: "1" }, 500],
+])("a `for` rule works out once what does not depend on the item: %s, with %j", (body, o, failures) => {
+  const ownKeys = vi.fn(Reflect.ownKeys);
+  const wide = Object.fromEntries(Array.from({ length: 1000 }, (_, at) => [`k${at}`, at]));
+  const p = { xs: Array(500).fill(0), m: new Proxy({ ...wide, a: 1 }, { ownKeys }), o };
+  const ruleset = rule(`for k in p.xs ${body}`);
+  expect(ruleset.validate(p, {}).errors).toHaveLength(failures);
+  expect(ruleset.check(p, {})).toBe(failures === 0);
+  expect(ownKeys.mock.calls.length).toBeLessThan(10);
+});
+
 describe("secrets", () => {
   test.each([
     ["require len(p.password) > 9", { password: "hunter2" }],

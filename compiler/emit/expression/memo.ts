@@ -20,8 +20,11 @@ function weight(node: Node): number {
 export const isOutlined = (node: Node): boolean =>
   node.uses > 1 && node.depth > 3 && weight(node) > MAX_REPEATED_WEIGHT;
 
+/** Mostly quick, but as slow as their operands are large. */
+const UNBOUNDED = new Set(["equals", "inList", "position", "empty"]);
+
 function isWorthKeeping(block: Block, node: Node, lasts: boolean): boolean {
-  if (isOutlined(node)) return true;
+  if (isOutlined(node) || (UNBOUNDED.has(node.kind) && block.repeats(node))) return true;
   const isAsGiven = node.kind === "typed" && (block.frame.unfilled?.has(node) || !hasDefaults(block.module, node.to));
   if (!isCostly(node) || isAsGiven) return false;
   return lasts || node.uses > 1 || block.repeats(node);
@@ -56,7 +59,14 @@ export function memoize<Parts extends readonly Js[]>(
     return { slots, sign };
   };
 
-  const first = block.child();
+  // An explanation goes on to the next item after an error, which would meet the same error by the same work.
+  const keepsError = purpose === "explain" && block.repeats(node);
+  const error = (): Js => home.slot(`${form}${node.id} error`, "error");
+  const end = keepsError ? block.module.fresh("once") : undefined;
+  const first = block.child(
+    end && ((cause, detail) => js`{ ${error()} = [${cause()}, ${detail ?? js`undefined`}]; break ${end}; }`),
+  );
+  const failuresBefore = block.frame.failures;
   const callOutlined = (): ReturnType<typeof fillSlots> => {
     const { name, filled } = home.once(node, `outlined${form}`, () => {
       const body = home.child((cause) => js`return ${cause()};`);
@@ -69,6 +79,9 @@ export function memoize<Parts extends readonly Js[]>(
     return filled;
   };
   const { slots, sign } = isOutlined(node) ? callOutlined() : fillSlots(first);
-  block.nest(js`if (${sign} === undefined)`, first);
+  if (end && block.frame.failures > failuresBefore) {
+    block.nest(js`${end}: if (${sign} === undefined && ${error()} === undefined)`, first);
+    block.failIf(js`${error()} !== undefined`, () => js`${error()}[0]`, js`${error()}[1]`);
+  } else block.nest(js`if (${sign} === undefined)`, first);
   return slots as readonly Js[] as Parts;
 }

@@ -3,7 +3,7 @@ import { data, type Js, join, js, member, propertyKey } from "../../code/js.ts";
 import type { RuntimeName } from "../../code/module.ts";
 import { emitPattern } from "../../code/pattern.ts";
 import type { Operator } from "../../ir/expression.ts";
-import { isCostly, isStream, type Node, type NodeOf, operands } from "../../optimize/node.ts";
+import { isStream, type Node, type NodeOf, operands } from "../../optimize/node.ts";
 import { isOfState } from "../../optimize/origin.ts";
 import { contractOf } from "../../optimize/unfilled.ts";
 import { KINDS } from "../../shapes.ts";
@@ -15,7 +15,7 @@ import { emitCompare } from "./compare.ts";
 import { emitForErrors, emitRounding } from "./estimate.ts";
 import { emitExpect, emitIsLiteral, kindTest, knownKind } from "./kinds.ts";
 import { emitIteration } from "./loops.ts";
-import { isOutlined, memoize } from "./memo.ts";
+import { memoize } from "./memo.ts";
 import { emitView } from "./view.ts";
 
 const EXACT: Readonly<Record<Operator, RuntimeName>> = {
@@ -39,7 +39,7 @@ export function emitValue(block: Block, node: Node): Js {
     const exact = (inner: Block): [Js] => [compute(inner, node)];
     // The exact form of a computed number is slow to work out, and seldom needed.
     const ahead = node.optional || node.fractional ? undefined : block.frame.record?.read(block, node, "", exact);
-    return (ahead ?? (isCostly(node) || isOutlined(node) ? memoize(block, node, "", exact) : exact(block)))[0];
+    return (ahead ?? memoize(block, node, "", exact))[0];
   });
 }
 
