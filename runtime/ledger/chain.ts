@@ -1,4 +1,4 @@
-import { CHAIN_START, isSealed, type LedgerRecord, type Link, parseRecord } from "./record.ts";
+import { CHAIN_START, isSealed, type LedgerRecord, type Link, mayBeTorn, parseRecord } from "./record.ts";
 
 export interface LedgerLine {
   /** From 1. */
@@ -43,7 +43,7 @@ export async function verifyChain(lines: AsyncIterable<LedgerLine>, knownHead?: 
       problem = { ...problem, kind: "reordered", message };
       break;
     }
-    if (!record && !line.terminated) {
+    if (!record && !line.terminated && mayBeTorn(line.text)) {
       torn.push(line.number);
       break;
     }
@@ -77,7 +77,10 @@ function findBreak(
     line: at,
     message: `record ${seq} was ${kind}: line ${at} ${detail}`,
   });
-  if (!record) return broken("edited", expected, line.number, "is not a record");
+  if (!record) {
+    const hint = line.text.includes("}\r{") ? ": its line ends were changed to CR alone" : "";
+    return broken("edited", expected, line.number, `is not a record${hint}`);
+  }
   if (!isSealed(line.text, record)) return broken("edited", expected, line.number, "does not match its hash");
   if (record.seq > expected) return broken("removed", expected, line.number, `holds record ${record.seq} instead`);
   if (record.seq < expected) return broken("inserted", record.seq, line.number, "holds it a second time");

@@ -53,6 +53,9 @@ export function isSealed(line: string, record: LedgerRecord): boolean {
   return line.endsWith(member) && sha256(`${line.slice(0, -member.length)}}`) === record.hash;
 }
 
+/** An interrupted write leaves the start of one record. A text with the end of one in it is some other damage. */
+export const mayBeTorn = (text: string): boolean => !/"prev_hash":"\w{64}","hash":"\w{64}"\}/.test(text);
+
 /** Reads a line without checking its hash. Undefined if it is not a record. */
 export function parseRecord(line: string): LedgerRecord | undefined {
   let value: unknown;

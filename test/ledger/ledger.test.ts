@@ -139,6 +139,24 @@ test("a torn last line is reported, and kept in the next record", async () => {
   expect(await ledger.verify()).toMatchObject({ ok: true, records: 3, torn: [3] });
 });
 
+test.each([
+  ["CR", "\r", /line 1 is not a record: its line ends were changed to CR alone/],
+  ["nothing", "", /line 1 is not a record$/],
+  ["a byte that is not UTF-8", "\x85", /line 1 is not a record$/],
+])("records with %s between them are no torn write, so they do not verify and are not cut off", async (_, end, why) => {
+  const ledger = await ledgerOf(3);
+  const changed = readFileSync(ledger.path, "latin1").replaceAll("\n", end);
+  writeFileSync(ledger.path, changed, "latin1");
+  expect(await ledger.verify()).toMatchObject({
+    ok: false,
+    torn: [],
+    problem: { message: expect.stringMatching(why) },
+  });
+  await ledger.append({ decision: "deny" });
+  expect(readFileSync(ledger.path, "latin1").split("\n")[0]).toBe(changed);
+  expect((await ledger.verify()).ok).toBe(false);
+});
+
 test("a line that is not a record is kept and reported, and does not stop appends", async () => {
   const ledger = await ledgerOf(1);
   appendFileSync(ledger.path, "a stray line\n");

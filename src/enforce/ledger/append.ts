@@ -19,6 +19,7 @@ import {
   CHAIN_START,
   type LedgerRecord,
   type Link,
+  mayBeTorn,
   parseRecord,
   type RecordContent,
   sealRecord,
@@ -41,7 +42,7 @@ export async function appendRecord(path: string, content: (tornTail?: string) =>
   mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
   return whileLocked(path, "a+", (fd, size) => {
     const tail = linesBefore(fd, size).next().value as Line;
-    const isTorn = tail.bytes.length > 0 && !recordIn(tail.bytes);
+    const isTorn = tail.bytes.length > 0 && !recordIn(tail.bytes) && mayBeTorn(tail.bytes.toString("latin1"));
     const end = isTorn ? tail.start : size;
     // After a power cut, a file may end in blocks that were never written.
     const torn = isTorn ? tail.bytes.toString("utf8", 0, TORN_TAIL_BYTES).replace(/\0+/g, "\0") : undefined;

@@ -192,7 +192,7 @@ async function* readLines(path: string): AsyncGenerator<LedgerLine> {
   for await (const batch of lineBatches(chunks())) {
     for (const line of batch) {
       number++;
-      const text = typeof line === "string" ? line.trim() : line.message;
+      const text = typeof line === "string" ? line.trim() : `${line.message}: ${line.head}…${line.tail}`;
       if (text) yield { number, text, terminated };
     }
   }
