@@ -134,11 +134,11 @@ export function runTests(program: Program, { externs = {}, onRun }: TestOptions 
     return [{ span, message: "the expectation is false", values: [...values, ...reasons] }];
   }
 
-  const tests = program.tests.map(({ title, span }, at) => ({
-    title,
-    span,
-    failures: expectations[at]?.flatMap(check) ?? [],
-  }));
+  const tests = program.tests.map(({ title, span }, at) => {
+    const expected = expectations[at] ?? [];
+    const empty = { span, message: "the test has no `expect`, so it checks nothing", values: [] };
+    return { title, span, failures: expected.length > 0 ? expected.flatMap(check) : [empty] };
+  });
   return { tests, coverage: coverage.rules() };
 }
 

@@ -54,6 +54,11 @@ test("a long ruleset is split over functions without losing a rule or a gate", (
   expect(tests[0].failures).toEqual([]);
 });
 
+test.each(["", "let verdict = r(1)"])("a test with no expectation fails: { %s }", (body) => {
+  const { tests } = runTests(programOf(`ruleset r(p) { rule a { deny "no" } } test "t" { ${body} }`));
+  expect(tests[0].failures).toMatchObject([{ message: "the test has no `expect`, so it checks nothing" }]);
+});
+
 test("a failed expectation shows both values", () => {
   const { tests } = runTests(
     programOf('ruleset r(p) { rule a { deny "no" } } test "t" { let want = ["b"] expect r(1).failed == want }'),
