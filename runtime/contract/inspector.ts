@@ -155,6 +155,8 @@ export class Inspector {
     }
     if (rest ? rest.kind === "any" : this.#isState) return true;
     const keys = Object.keys(object);
+    if (rest && keys.length < Object.getOwnPropertyNames(object).length)
+      return this.#report("type", () => "must not have a property that is not enumerable");
     if (keys.length === declared) return true;
     const names = new Set(fields.map((field) => field.name));
     return keys.every((key) => {

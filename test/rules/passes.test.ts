@@ -122,6 +122,7 @@ const SPOILERS: ((object, key: string) => unknown)[] = [
   (object, key) => Object.assign(Object.create({ [key]: object[key] }), { ...object, [key]: undefined }),
   (object, key) => ({ ...object, [key]: anchor(object[key]) }),
   (object, key) => Object.defineProperty({ ...object }, key, { get: () => object[key] }),
+  (object, key) => Object.defineProperty({ ...object }, key, { value: {}, enumerable: false }),
   (object, key) => Object.defineProperty({ ...object, extra: nested(300) }, key, { enumerable: false }),
 ];
 
@@ -209,6 +210,17 @@ test.each([
     const verdicts = [r.check(proposal, state), r.validate(proposal, state).valid, r.guard(proposal, state).valid];
     expect(verdicts).toEqual([expected, expected, expected]);
   }
+});
+
+test("an entry of a map that is not enumerable is not taken to be of the map's type", () => {
+  const { ofState, ofProposal } = compile(`
+    ruleset ofState(p, s: { limits: map<number> }) { rule a { require p.n <= s.limits[p.key] } }
+    ruleset ofProposal(p: { limits: map<number> }) { rule a { require 5 <= p.limits["meta"] } }`);
+  const hiding = (value) => ({ limits: Object.defineProperty({ a: 1 }, "meta", { value }) });
+  const proposal = { n: 5, key: "meta" };
+  expect([{}, () => 9, 9].map((value) => ofState.check(proposal, hiding(value)))).toEqual([false, false, true]);
+  expect(ofProposal.check(hiding({}))).toBe(false);
+  expect(ofProposal.validate(hiding({})).errors).toEqual(["limits must not have a property that is not enumerable"]);
 });
 
 test("a gate still comes before the work that it bounds", () => {

@@ -111,6 +111,7 @@ class ValidatorWriter {
         [js`for (let index = 0; index < value.length; index++) {`, js`const item = value[index];`],
         this.#inner(js`item`, item, `${hint}_item`),
       ),
+      js`return true;`,
     ];
   }
 
@@ -135,21 +136,25 @@ class ValidatorWriter {
     if (rest.kind === "any") return [js`return true;`];
     const names = locals.map(({ field }) => field.name);
     const head = [
+      js`let keys = 0;`,
       js`for (const key in value) {`,
       js`if (!Object.prototype.hasOwnProperty.call(value, key)) continue;`,
+      js`keys++;`,
       ...(names.length > 0 ? [js`if (${isOneOf(this.#module, js`key`, names)}) continue;`] : []),
       js`const item = value[key];`,
     ];
-    return this.#eachItem(head, this.#inner(js`item`, rest, "entry"));
+    // A rule can read an entry that is not enumerable, and would take its type on trust.
+    const isWhole = this.#module.options.sealed ? js`true` : js`keys === Object.getOwnPropertyNames(value).length`;
+    return [...this.#eachItem(head, this.#inner(js`item`, rest, "entry")), js`return ${isWhole};`];
   }
 
-  /** Ends a function with a loop. When one row of a state's large table changes, only that row is checked again. */
+  /** A loop that refuses at the first bad item. When one row of a state's large table changes, only that row is checked again. */
   #eachItem(head: readonly Js[], test: Js): Js[] {
     const module = this.#module;
     const callee = this.#open && calleeOf(test);
     const start = callee ? [js`const isTable = ${module.runtime("isLargePart")}(value);`] : [];
     const passes = callee ? js`isTable ? ${module.runtime("checkRow")}(${callee}, item) : ${test}` : test;
-    return [...start, ...head, refuseUnless(passes), js`}`, js`return true;`];
+    return [...start, ...head, refuseUnless(passes), js`}`];
   }
 
   /** The declared fields have been found, so any more keys are extra. Counting is much quicker than comparing. */
