@@ -16,6 +16,7 @@ import {
   type TranscriptStep,
   toPlain,
 } from "../runtime/index.ts";
+import { clip } from "../runtime/values/show.ts";
 import { ModuleBuilder } from "./code/module.ts";
 import { watchConditions } from "./conditions.ts";
 import { type ConditionCoverage, Coverage, loneConditions, type RuleCoverage } from "./coverage.ts";
@@ -55,8 +56,7 @@ const MAX_VALUE = 2_000;
 function printValue(value: unknown): string {
   const plain = toPlain(value);
   if (plain instanceof Fault) return show(value);
-  const text = escapeControls(JSON.stringify(plain));
-  return text.length > MAX_VALUE ? `${text.slice(0, MAX_VALUE)}…` : text;
+  return clip(escapeControls(JSON.stringify(plain)), MAX_VALUE);
 }
 
 /** The verdict on the last step, with `after` if that step says how the call ended. */

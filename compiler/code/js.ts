@@ -41,7 +41,7 @@ export const join = (pieces: readonly Hole[], separator: Js = COMMA): Js =>
 /** One statement a line. Indentation is added when the module is printed. */
 export const lines = (statements: readonly Js[]): Js => join(statements, LINE_BREAK);
 
-const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
+export const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
 /** Letters from a policy's names are kept, so that the output reads well. */
 const stemOf = (hint: string): string => hint.replace(/\W/g, "").replace(/^\d+/, "").slice(0, 40) || "value";

@@ -1,9 +1,10 @@
 import type { Diagnostic, Label, Span } from "../../grammar/diagnostic.ts";
 import type { Name } from "../../grammar/syntax.ts";
 import type { Scalar } from "../../runtime/json.ts";
+import { plural } from "../../runtime/values/show.ts";
 import { type Code, diagnostic, type Help } from "./catalogue.ts";
 import { didYouMean } from "./suggest.ts";
-import { count, quote, series } from "./wording.ts";
+import { quote, series } from "./wording.ts";
 
 export const typeMismatch = (span: Span, expected: string, found: string, help?: string): Diagnostic =>
   diagnostic("type-mismatch", `expected ${expected}, found ${found}`, [{ span, text: `this is ${found}` }], help);
@@ -74,8 +75,8 @@ export function unguardedRead(path: string, read: Span, cause: "optional" | "uni
 }
 
 export function wrongCount(name: Name, least: number, most: number, given: number): Diagnostic {
-  const bounded = least === most ? count(most, "argument") : `${least} to ${count(most, "argument")}`;
-  const takes = most === Infinity ? `at least ${count(least, "argument")}` : bounded;
+  const bounded = least === most ? plural(most, "argument") : `${least} to ${plural(most, "argument")}`;
+  const takes = most === Infinity ? `at least ${plural(least, "argument")}` : bounded;
   const label = { span: name.span, text: `given ${given}` };
   return diagnostic("wrong-arguments", `${quote(name.text)} takes ${takes}`, [label]);
 }

@@ -1,12 +1,11 @@
 import type { Kind } from "../../runtime/json.ts";
+import { clip } from "../../runtime/values/show.ts";
 
 const MOST_LISTED = 8;
 const LONGEST_QUOTED = 60;
 
 /** Policy text inside a message. */
-export function quote(text: string): string {
-  return `\`${text.length > LONGEST_QUOTED ? `${text.slice(0, LONGEST_QUOTED)}…` : text}\``;
-}
+export const quote = (text: string): string => `\`${clip(text, LONGEST_QUOTED)}\``;
 
 /** "a, b or c" */
 export function series(items: readonly string[], conjunction: "and" | "or"): string {
@@ -15,8 +14,6 @@ export function series(items: readonly string[], conjunction: "and" | "or"): str
   const last = cut ? `${items.length - head.length} more` : (items.at(-1) ?? "");
   return head.length > 0 ? `${head.join(", ")} ${conjunction} ${last}` : last;
 }
-
-export const count = (amount: number, noun: string): string => `${amount} ${noun}${amount === 1 ? "" : "s"}`;
 
 const KIND_NOUNS: Readonly<Record<Kind | "any", string>> = {
   string: "a string",

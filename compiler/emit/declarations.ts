@@ -1,5 +1,6 @@
 import { fits } from "../../runtime/agent/patterns.ts";
 import type { Field, ObjectShape, Shape } from "../../runtime/shape.ts";
+import { IDENTIFIER } from "../code/js.ts";
 import type { Agent } from "../ir/agent.ts";
 import { culpritsOf } from "../ir/culprits.ts";
 import { reachedFrom } from "../ir/hash.ts";
@@ -9,8 +10,6 @@ import { mayBeAbsent, mayBeOmitted } from "../shapes.ts";
 
 /** `output` has its defaults filled in; in `input` they may be absent. */
 type Form = "input" | "output";
-
-const IDENTIFIER = /^[A-Za-z_$][\w$]*$/;
 
 const key = (name: string): string => (IDENTIFIER.test(name) ? name : JSON.stringify(name));
 

@@ -1,10 +1,11 @@
+import { clip } from "../../runtime/values/show.ts";
 import { printExpr, printField } from "../ir/print.ts";
 import type { Declarations } from "../ir/program.ts";
 import type { Node } from "./node.ts";
 
 const MAX_LABEL = 300;
 
-export const clip = (text: string): string => (text.length > MAX_LABEL ? `${text.slice(0, MAX_LABEL)}…` : text);
+export const clipLabel = (text: string): string => clip(text, MAX_LABEL);
 
 /** What a message calls a value. A path is spelled from its root, whatever `let` or parameter it went through. */
 export function label(node: Node, declarations: Declarations): string {
@@ -17,5 +18,5 @@ export function label(node: Node, declarations: Declarations): string {
     if (each.kind === "literal") return JSON.stringify(each.value);
     return each.source ? printExpr(each.source, declarations) : "a value";
   };
-  return clip(spell(node));
+  return clipLabel(spell(node));
 }

@@ -1,4 +1,5 @@
 import type { AST } from "@eslint-community/regexpp";
+import { memoize } from "../../runtime/values/memoize.ts";
 
 /** Sorted, separate, inclusive ranges of characters. */
 export type CharacterSet = readonly (readonly [number, number])[];
@@ -13,10 +14,8 @@ const BASIC_BLOCKS: CharacterSet = [
 ];
 const ALL_BLOCKS: CharacterSet = [...BASIC_BLOCKS, [0x10000, 0x10ffff]];
 const CHUNK = 4096;
-const MAX_REMEMBERED = 4096;
 
 const blockTexts = new Map<number, string>();
-const sets = new Map<string, CharacterSet>();
 
 function blockText(first: number, last: number): string {
   let text = blockTexts.get(first) ?? "";
@@ -31,10 +30,7 @@ function blockText(first: number, last: number): string {
 }
 
 /** Asks the engine about every character, so that case folding and `\p{…}` mean just what they do natively. */
-export function charactersMatching(source: string, flags: string): CharacterSet {
-  const key = `${flags}/${source}`;
-  const known = sets.get(key);
-  if (known) return known;
+function askEngine(source: string, flags: string): CharacterSet {
   const runs = new RegExp(`(?:${source}){1,${CHUNK}}`, `${flags}g`);
   const ranges: [number, number][] = [];
   for (const [first, last] of flags.includes("u") ? ALL_BLOCKS : BASIC_BLOCKS) {
@@ -47,10 +43,12 @@ export function charactersMatching(source: string, flags: string): CharacterSet 
       else ranges.push([start, end]);
     }
   }
-  if (sets.size >= MAX_REMEMBERED) sets.clear();
-  sets.set(key, ranges);
   return ranges;
 }
+
+const setsByFlags = memoize((flags) => memoize((source) => askEngine(source, flags)));
+
+export const charactersMatching = (source: string, flags: string): CharacterSet => setsByFlags(flags)(source);
 
 export function charactersOf(atom: Atom, flags: string): CharacterSet {
   if (atom.type !== "Character") return charactersMatching(atom.raw, flags);

@@ -1,6 +1,7 @@
 import type { AST } from "@eslint-community/regexpp";
 import type { Pattern } from "../../runtime/shape.ts";
 import { type LookMachine, lookAroundPattern } from "../../runtime/values/look-around.ts";
+import { memoize } from "../../runtime/values/memoize.ts";
 import { linearPattern, type Matcher, type Translation } from "../../runtime/values/re2.ts";
 import { unrolledSize } from "./automaton.ts";
 import { backtracksLinearly } from "./backtracking.ts";
@@ -23,8 +24,6 @@ interface Plan {
   readonly machine?: LookMachine;
 }
 
-const plans = new Map<string, Plan>();
-
 export function checkSize(tree: AST.Pattern): void {
   if (unrolledSize(tree, Number.POSITIVE_INFINITY) > MAX_UNROLLED_SIZE) {
     throw new SyntaxError(`the pattern has more than ${MAX_UNROLLED_SIZE} parts once its repetitions are written out`);
@@ -45,13 +44,9 @@ function choosePlan({ source, flags }: Pattern): Plan {
   return { tree, native, fallback: { translation: translate(tree, flags), fromLength } };
 }
 
-export function planFor(pattern: Pattern): Plan {
-  const key = JSON.stringify([pattern.source, pattern.flags]);
-  const plan = plans.get(key) ?? choosePlan(pattern);
-  if (plans.size >= MAX_REMEMBERED) plans.clear();
-  plans.set(key, plan);
-  return plan;
-}
+const planOfJson = memoize((pattern) => choosePlan(JSON.parse(pattern)), MAX_REMEMBERED);
+
+export const planFor = ({ source, flags }: Pattern): Plan => planOfJson(JSON.stringify({ source, flags }));
 
 /** Why the pattern cannot be used, if it cannot. */
 export function patternProblem(pattern: Pattern): string | undefined {

@@ -5,6 +5,7 @@ import { NONE, Report, resultsOf, type Step } from "../rules/report.ts";
 import type { Externs, RuleResult } from "../types.ts";
 import { prepared } from "../values/anchor.ts";
 import { length } from "../values/collections.ts";
+import { memoize } from "../values/memoize.ts";
 import { factsOf } from "../values/snapshot.ts";
 import { agentOf } from "./engine.ts";
 import { bothKeeps } from "./keep.ts";
@@ -184,20 +185,11 @@ function rulesFor(definition: Definition, externs: Externs | undefined, tool: st
 
 export function createAgent(definition: Definition, externs?: Externs): Agent {
   const { name, policyHash, readsMessages } = definition;
-  const known = new Map<string, ToolRules>();
   return agentOf({
     name,
     policyHash,
     readsMessages,
-    tool(tool) {
-      let rules = known.get(tool);
-      if (!rules) {
-        if (known.size >= MAX_REMEMBERED_TOOLS) known.clear();
-        rules = rulesFor(definition, externs, tool);
-        known.set(tool, rules);
-      }
-      return rules;
-    },
+    tool: memoize((tool) => rulesFor(definition, externs, tool), MAX_REMEMBERED_TOOLS),
     with: (options) => createAgent(definition, { ...externs, ...options.externs }),
   });
 }

@@ -14,7 +14,7 @@ export interface Kept {
   readonly lost?: Reading;
 }
 
-export function bothReadings(a: Reading | undefined, b: Reading | undefined): Reading | undefined {
+function bothReadings(a: Reading | undefined, b: Reading | undefined): Reading | undefined {
   if (a === undefined || b === undefined) return a ?? b;
   return a === true || b === true ? true : [...new Set([...a, ...b])];
 }

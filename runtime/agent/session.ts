@@ -20,6 +20,17 @@ export class UnknownCall extends Error {
   }
 }
 
+/** Under an id that is in use, one call's yes or result would be taken for another's. */
+export function requireUnused(session: Session, id: string): void {
+  if (session.running(id) || session.waiting.has(id))
+    throw new Error(`the id ${show(id)} already names a call that waits or runs`);
+}
+
+/** A no that comes after another's yes must not take a running call off the count. */
+export function requireWaiting(session: Session, id: string): void {
+  if (!session.waiting.has(id)) throw new UnknownCall(id, "waiting for approval");
+}
+
 function restore(kept: unknown, omitted: SettleEvent["omitted"]): unknown {
   if (omitted === undefined) return kept;
   if (omitted === true) return UNRECORDED;

@@ -1,5 +1,7 @@
 // A shortcut for `within` on everyday POSIX paths, which every system reads alike.
 
+import { memoize } from "./memoize.ts";
+
 const SLASH = 47;
 const CASE_BIT = 32;
 const MAX_LENGTH = 1024;
@@ -31,23 +33,13 @@ function resolve(path: string, base: string | null): string | null {
 }
 
 // A rule tests each path against several folders, and the folders seldom change.
-const folders = /* @__PURE__ */ new Map<string, string | null>();
+const absoluteFolder = /* @__PURE__ */ memoize((dir) => resolve(dir, null), MAX_FOLDERS);
 const last = {
   path: "",
   base: undefined as string | undefined,
   start: null as string | null,
   target: null as string | null,
 };
-
-function absoluteFolder(dir: string): string | null {
-  let folder = folders.get(dir);
-  if (folder === undefined) {
-    folder = resolve(dir, null);
-    if (folders.size >= MAX_FOLDERS) folders.clear();
-    if (dir.length <= MAX_LENGTH) folders.set(dir, folder);
-  }
-  return folder;
-}
 
 function remember(path: string, base: string | undefined): void {
   if (base !== last.base) last.start = base === undefined ? null : absoluteFolder(base);

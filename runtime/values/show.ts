@@ -102,8 +102,11 @@ function sketch(value: unknown, room: number, secrets?: readonly string[], keyLi
   return `${text}}`;
 }
 
-const clip = (text: string): string =>
-  text.length > MAX_SHOWN ? `${text.slice(0, MAX_SHOWN).replace(/[\ud800-\udbff]$/, "")}…` : text;
+/** The start of a long text, with no half of a character at its end. */
+export const clip = (text: string, length = MAX_SHOWN): string =>
+  text.length > length ? `${text.slice(0, length).replace(/[\ud800-\udbff]$/, "")}…` : text;
+
+export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
 
 /** A value as a message prints it: short, on one line, without quotes if it is a string, and without its secrets. */
 export function show(value: unknown, secrets?: readonly string[], keyLists?: KeyLists): string {

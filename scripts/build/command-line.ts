@@ -59,7 +59,7 @@ const plainInk = substitute({
   "node_modules/ink/build/devtools.js": "",
 });
 
-const COMMANDS = `export * from "./src/cli/shield.ts";
+const COMMANDS = `export * from "./src/cli/main.ts";
   export const policyCompiler = () => require("./src/enforce/policy/compile-policy.ts");`;
 
 export function buildCommandLine(): Promise<BuildResult[]> {

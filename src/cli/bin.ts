@@ -8,7 +8,7 @@ import { buildId } from "../system/build-id.ts";
 import { cachedFunction } from "../system/code-cache.ts";
 import { messageOf } from "../system/errors.ts";
 import { EXIT } from "../system/exit.ts";
-import type * as commands from "./shield.ts";
+import type * as commands from "./main.ts";
 import { SUMMARIES } from "./summaries.ts";
 
 function loadBundle<Exports>(file: string, cacheName: string): Exports {

@@ -1,6 +1,6 @@
 import { quoteArgv } from "../../runtime/command/quote.ts";
 import type { Decision, Reason } from "../../runtime/command/types.ts";
-import { escapeInvisible } from "../../runtime/values/show.ts";
+import { clip, escapeInvisible } from "../../runtime/values/show.ts";
 
 const MAX_REASONS = 10;
 /** Characters shown of the offending part, and on each side of it. */
@@ -17,8 +17,8 @@ function excerpt(line: string, { start, part }: Reason): string[] {
   // A reason may be about where a link leads, which the line does not show.
   const [after = ""] = line.startsWith(marked, start) ? line.slice(start + marked.length).split("\n") : [];
   const left = printable(before.length > MAX_CONTEXT ? `…${before.slice(-MAX_CONTEXT)}` : before);
-  const middle = printable(marked.length > MAX_PART ? `${marked.slice(0, MAX_PART)}…` : marked);
-  const right = printable(after.length > MAX_CONTEXT ? `${after.slice(0, MAX_CONTEXT)}…` : after);
+  const middle = printable(clip(marked, MAX_PART));
+  const right = printable(clip(after, MAX_CONTEXT));
   return [`  ${left}${middle}${right}`, `  ${" ".repeat(left.length)}${"^".repeat(middle.length || 1)}`];
 }
 

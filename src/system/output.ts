@@ -12,8 +12,6 @@ export function write(text: string | Uint8Array): Promise<void> {
 
 export const writeJson = (value: unknown): Promise<void> => write(`${JSON.stringify(value, null, 2)}\n`);
 
-export const plural = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 /** Ends the process when its output has nowhere to go. A reader that has seen enough, such as `head`, is no error. */
 export function stopWhenOutputFails(): void {
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {

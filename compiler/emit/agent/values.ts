@@ -2,7 +2,7 @@ import { BUILTINS } from "../../builtins/index.ts";
 import { js } from "../../code/js.ts";
 import type { Expr } from "../../ir/expression.ts";
 import { printExpr } from "../../ir/print.ts";
-import { clip } from "../../optimize/label.ts";
+import { clipLabel } from "../../optimize/label.ts";
 import type { RuleStep } from "../../optimize/steps.ts";
 import { BOOL } from "../../shapes.ts";
 import type { Block } from "../expression/block.ts";
@@ -46,7 +46,7 @@ function valuesIn(expr: Expr, items: readonly unknown[]): Expr[] {
 export function emitValuesRead(block: Block, { name, rule, scope, levels }: RuleStep): void {
   const conditions = rule.when ? [rule.require, rule.when] : [rule.require];
   const found = conditions.flatMap((condition) => valuesIn(condition, []));
-  const values = new Map(found.map((expr) => [clip(printExpr(expr, block.module)), expr]));
+  const values = new Map(found.map((expr) => [clipLabel(printExpr(expr, block.module)), expr]));
   if (values.size === 0) return;
   const body = block.child();
   const options = { loops: levels.flatMap(({ loop }) => loop ?? []), isDefault: true, show: js`report.summarise` };

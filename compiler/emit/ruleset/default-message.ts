@@ -1,7 +1,7 @@
 import { type Js, js } from "../../code/js.ts";
 import type { Expr } from "../../ir/expression.ts";
 import { printExpr } from "../../ir/print.ts";
-import { clip } from "../../optimize/label.ts";
+import { clipLabel } from "../../optimize/label.ts";
 import type { Lowering } from "../../optimize/lower.ts";
 import { type Loop, type Node, operands, readsOnly } from "../../optimize/node.ts";
 import type { RuleStep } from "../../optimize/steps.ts";
@@ -51,7 +51,7 @@ function wording(block: Block, rule: string, { expr, loops }: Part, condition: N
     .slice(0, MAX_VALUES)
     .flatMap(([name, node], at) => [`${at === 0 ? " (" : ", "}${name} is `, node]);
   const items = loops.flatMap(({ list, index }, at) => [`${at === 0 ? " at" : ","} ${block.label(list)}[`, index, "]"]);
-  const text = clip(printExpr(expr, block.frame.graph.declarations));
+  const text = clipLabel(printExpr(expr, block.frame.graph.declarations));
   return [`Rule ${rule} requires ${text}`, ...items, ...values, ...(values.length > 0 ? [")"] : [])];
 }
 

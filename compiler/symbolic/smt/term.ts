@@ -1,5 +1,6 @@
 import type { Scalar } from "../../../runtime/json.ts";
 import { sha256 } from "../../../runtime/values/index.ts";
+import { memoize } from "../../../runtime/values/memoize.ts";
 import type { Query } from "./query.ts";
 
 /** `Json` stands for a whole value, and functions give its kind and its parts. A `Text` has a `String` as its spelling. */
@@ -23,14 +24,10 @@ export interface Term {
   readonly define?: (query: Query, term: Term) => void;
 }
 
-/** The same terms are built again and again, for each version and each question. */
-const digests = new Map<string, string>();
 const MAX_DIGESTS = 200_000;
 
-function digest(text: string): string {
-  if (digests.size >= MAX_DIGESTS) digests.clear();
-  return digests.get(text) ?? (digests.set(text, sha256(text).slice(0, 32)).get(text) as string);
-}
+/** The same terms are built again and again, for each version and each question. */
+const digest = memoize((text) => sha256(text).slice(0, 32), MAX_DIGESTS);
 
 export function apply(sort: Sort, operator: string, ...args: Term[]): Term {
   return applyTo(sort, operator, args);

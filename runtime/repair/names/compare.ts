@@ -1,22 +1,13 @@
 import { own } from "../../json.ts";
+import { memoize } from "../../values/memoize.ts";
 import { ENVELOPES, INITIALS, lists, UNIT_FORMS } from "./vocabulary.ts";
-import {
-  abbreviates,
-  fold,
-  isAmong,
-  isSubsequence,
-  MAX_NAME_LENGTH,
-  misspells,
-  remember,
-  singular,
-  wordsOf,
-} from "./words.ts";
+import { abbreviates, fold, isAmong, isSubsequence, MAX_NAME_LENGTH, misspells, singular, wordsOf } from "./words.ts";
 
 /** These mean the same before a name as after it: `max_price`, `price_max`. */
 const MOVABLE = " min max minimum maximum avg average total start end ";
 
 /** The words of a name, without the `is` of `is_active` or the `in` of `weight_in_kg`, and with a unit written out. */
-export const contentWords = /* @__PURE__ */ remember((name): readonly string[] =>
+const contentWords = /* @__PURE__ */ memoize((name): readonly string[] =>
   wordsOf(name.slice(0, MAX_NAME_LENGTH))
     .join(" ")
     .replace(/\b(is|of) | in(?= ([kmc][glms]|seconds|minutes|hours|days|cents)$)/g, "")

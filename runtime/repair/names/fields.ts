@@ -1,7 +1,8 @@
 import type { Field, ObjectShape } from "../../shape.ts";
+import { memoize } from "../../values/memoize.ts";
 import { isCelsiusFor, mayShorten, meansTheSame, overlaps } from "./compare.ts";
 import { NOT_TYPOS, REMARKS } from "./vocabulary.ts";
-import { differsInUnit, fold, isAmong, remember, singular } from "./words.ts";
+import { differsInUnit, fold, isAmong, singular } from "./words.ts";
 
 /** A way in which a key can read as a field. */
 interface Match {
@@ -59,7 +60,7 @@ export function factsAbout(key: string, shape: ObjectShape): KeyFacts {
   if (!factsByShape.has(shape))
     factsByShape.set(
       shape,
-      remember((name) => study(name, shape)),
+      memoize((name) => study(name, shape)),
     );
   return (factsByShape.get(shape) as (key: string) => KeyFacts)(key);
 }

@@ -1,24 +1,9 @@
 import { own } from "../../json.ts";
+import { memoize } from "../../values/memoize.ts";
 import { lists, NOT_TYPOS, SHORT_FORMS } from "./vocabulary.ts";
 
 /** A longer key is data rather than a name, and comparing all of it would only cost time. */
 export const MAX_NAME_LENGTH = 80;
-
-const MAX_REMEMBERED = 1000;
-
-/** Caches a pure function of a name: a model makes the same slip in every item of a list, and in every reply. */
-export function remember<T>(compute: (name: string) => T): (name: string) => T {
-  const known = new Map<string, T>();
-  return (name) => {
-    let result = known.get(name);
-    if (result === undefined) {
-      result = compute(name);
-      if (known.size >= MAX_REMEMBERED) known.clear();
-      if (name.length <= MAX_NAME_LENGTH) known.set(name, result);
-    }
-    return result;
-  };
-}
 
 const WORD = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\d+|[^\s_.()-]/gu;
 const SEPARATOR = /(?<=\p{L})[\s_.-]+(?=\p{L})|(?<=\p{L})[\s_-](?=\d)|(?<=\d)[\s_-](?=\p{L})/gu;
@@ -30,7 +15,7 @@ const CASED_UNIT = /(?<![a-zA-Z])(?:[KMGT]b(?:ps)?|[KMGT]Bps|m(?:W|Wh|V|Hz|Pa|J|
 export const wordsOf = (name: string): string[] => (name.match(WORD) ?? []).map((word) => word.toLowerCase());
 
 /** A name without its case and separators. Those that may be a sign or a decimal point stay: `A-`, `-1`, `1.5`. */
-export const fold = /* @__PURE__ */ remember((name) =>
+export const fold = /* @__PURE__ */ memoize((name) =>
   name.length > MAX_NAME_LENGTH ? name : name.trim().replace(SEPARATOR, "").toLowerCase(),
 );
 
@@ -38,7 +23,7 @@ export const fold = /* @__PURE__ */ remember((name) =>
 export const differsInUnit = (given: string, wanted: string): boolean =>
   given !== given.toLowerCase() && CASED_UNIT.exec(given)?.[0] !== CASED_UNIT.exec(wanted)?.[0];
 
-export const singular = /* @__PURE__ */ remember((word) =>
+export const singular = /* @__PURE__ */ memoize((word) =>
   word.replace(/(?<=..)ies$/, "y").replace(/(?<=.[^sui])s$/, ""),
 );
 

@@ -3,11 +3,12 @@ import { resolve, sep } from "node:path";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import type { LedgerRecord } from "../../../runtime/ledger/record.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
+import { plural } from "../../../runtime/values/show.ts";
 import { printNotices } from "../../enforce/config/guard.ts";
 import { loadConfig } from "../../enforce/config/load.ts";
 import { Ledger } from "../../enforce/ledger/ledger.ts";
 import { EXIT } from "../../system/exit.ts";
-import { plural, printError, write, writeJson } from "../../system/output.ts";
+import { printError, write, writeJson } from "../../system/output.ts";
 import { commandOf } from "../reports/ledger.ts";
 
 interface ListOptions {

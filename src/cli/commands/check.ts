@@ -1,10 +1,11 @@
 import { type Command, Option } from "commander";
 import { analyze } from "../../../compiler/check/index.ts";
+import { plural } from "../../../runtime/values/show.ts";
 import { mergeFindings, printFindings } from "../../author/findings.ts";
 import { EXIT } from "../../system/exit.ts";
 import { findPolicies } from "../../system/find.ts";
 import { withNeighbours } from "../../system/neighbours.ts";
-import { plural, write, writeJson } from "../../system/output.ts";
+import { write, writeJson } from "../../system/output.ts";
 import { fileResolver, readSource } from "../../system/resolver.ts";
 import { locateAll, toAnnotation, toSarif } from "../reports/diagnostics.ts";
 

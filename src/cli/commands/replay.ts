@@ -1,6 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { MODES } from "../../../runtime/command/levels.ts";
 import { anchor } from "../../../runtime/values/anchor.ts";
+import { plural } from "../../../runtime/values/show.ts";
 import { time } from "../../../runtime/values/time.ts";
 import { readFiles } from "../../enforce/replay/files.ts";
 import { type JudgedCall, judgeTranscript } from "../../enforce/replay/judge.ts";
@@ -9,7 +10,7 @@ import { Tally } from "../../enforce/replay/tally.ts";
 import { messageOf } from "../../system/errors.ts";
 import { findTranscripts } from "../../system/find.ts";
 import { readJsonInput } from "../../system/input.ts";
-import { plural, printError, write } from "../../system/output.ts";
+import { printError, write } from "../../system/output.ts";
 import { Progress } from "../reports/progress.ts";
 import { describeReplay, describeSkipped } from "../reports/replay.ts";
 

@@ -12,6 +12,7 @@ import { serveHttp } from "../../enforce/serve/http.ts";
 import { Service } from "../../enforce/serve/service.ts";
 import { serveLines } from "../../enforce/serve/stdio.ts";
 import { openStore } from "../../enforce/sessions/open-store.ts";
+import { HOUR_MS } from "../../enforce/sessions/store.ts";
 import { link } from "../../library/compile.ts";
 import { loadExterns } from "../../system/externs.ts";
 import { printError, write } from "../../system/output.ts";
@@ -32,7 +33,6 @@ interface ServeOptions {
 }
 
 const MB = 2 ** 20;
-const HOUR_MS = 3_600_000;
 
 export function define(command: Command): void {
   command

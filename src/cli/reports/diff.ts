@@ -2,8 +2,8 @@ import type { Edits } from "../../../compiler/analyze/outline.ts";
 import { quoteArgv } from "../../../runtime/command/quote.ts";
 import type { Json } from "../../../runtime/json.ts";
 import { escapeControls } from "../../../runtime/values/index.ts";
+import { clip, plural } from "../../../runtime/values/show.ts";
 import type { Change, Example, Finding, ReplayCounts, ToolChange } from "../../author/diff/change.ts";
-import { plural } from "../../system/output.ts";
 
 /** Beyond these a report is cut, and `--json` has the rest. */
 const MAX_CODE = 600;
@@ -15,7 +15,7 @@ const KINDS = { ruleset: "ruleset", contract: "contract", commands: "command pol
 /** Marks up text that comes from a policy or an input. */
 type Code = (text: string) => string;
 
-const clipped = (text: string): string => escapeControls(text.length > MAX_CODE ? `${text.slice(0, MAX_CODE)}…` : text);
+const clipped = (text: string): string => escapeControls(clip(text, MAX_CODE));
 
 /** Inside a code span, Markdown, HTML and mentions are all plain text. */
 function codeSpan(text: string): string {

@@ -1,8 +1,7 @@
 import { isTooDeep, type Json, TOO_DEEP } from "../../../runtime/json.ts";
 import { maskJson } from "../../../runtime/ledger/mask/index.ts";
-import { escapeControls, show } from "../../../runtime/values/show.ts";
+import { escapeControls, plural, show } from "../../../runtime/values/show.ts";
 import type { Example, Group, Tally } from "../../enforce/replay/tally.ts";
-import { plural } from "../../system/output.ts";
 
 interface Policies {
   readonly policy?: string | undefined;

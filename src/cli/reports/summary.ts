@@ -1,9 +1,8 @@
 // `shield audit --summary`.
 import type { LedgerRecord } from "../../../runtime/ledger/record.ts";
 import type { Outcome } from "../../../runtime/types.ts";
-import { escapeInvisible } from "../../../runtime/values/show.ts";
+import { escapeInvisible, plural } from "../../../runtime/values/show.ts";
 import { type Allowance, Allowances } from "../../enforce/policy/allowances.ts";
-import { plural } from "../../system/output.ts";
 import { commandOf, reasonsOf } from "./ledger.ts";
 
 type Counts = Record<Outcome, number>;

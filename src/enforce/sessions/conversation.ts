@@ -1,7 +1,6 @@
-import { type Session, UnknownCall } from "../../../runtime/agent/session.ts";
+import { requireUnused, requireWaiting, type Session, UnknownCall } from "../../../runtime/agent/session.ts";
 import { denial } from "../../../runtime/agent/tool-rules.ts";
 import type { Agent, AgentVerdict, Answered, Ending, Proposed, Settlement } from "../../../runtime/agent/types.ts";
-import { show } from "../../../runtime/values/show.ts";
 import { type Awaitable, andThen, type Judge, type Judged, orElse } from "../pipeline/pipeline.ts";
 import type { Follower, Hearing } from "./follower.ts";
 import { Shadow } from "./shadow.ts";
@@ -136,8 +135,7 @@ export class Conversation implements Judge<ToolCall, CallRuling, Ticket, Ending,
   async withdraw({ id, cleared }: Ticket & Partial<Judged>): Promise<void> {
     const now = this.#now();
     await this.#stored.take((session) => {
-      // A no that comes after another's yes must not take a running call off the count.
-      if (!cleared && !session.waiting.has(id)) throw new UnknownCall(id, "waiting for approval");
+      if (!cleared) requireWaiting(session, id);
       return this.#options.agent.refuse(session, { id, now });
     }, ignore);
     for (const follower of this.#followers) await follower.withdrawn(id, now);
@@ -197,10 +195,8 @@ type Step = (agent: Agent, session: Session, call: Hearing) => Answered<AgentVer
 const admit: Step = (agent, session, call) => agent.admit(session, call);
 const approve: Step = (agent, session, call) => agent.approve(session, call);
 
-/** Under an id that is in use, one call's yes or result would be taken for another's. */
 const admitAsNamed: Step = (agent, session, call) => {
-  if (session.running(call.id) || session.waiting.has(call.id))
-    throw new Error(`the id ${show(call.id)} already names a call that waits or runs`);
+  requireUnused(session, call.id);
   return agent.admit(session, call);
 };
 

@@ -29,7 +29,7 @@ export interface StoreOptions {
   readonly expireAfterMs?: number | undefined;
 }
 
-const HOUR_MS = 3_600_000;
+export const HOUR_MS = 3_600_000;
 
 /** Says which sessions are over, and when to look for them. */
 export class Expiry {

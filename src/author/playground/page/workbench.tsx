@@ -3,6 +3,7 @@ import { EditorView, highlightActiveLineGutter, lineNumbers } from "@codemirror/
 import type { JSX } from "preact";
 import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import type { Diagnostic } from "vscode-languageserver-types";
+import { plural } from "../../../../runtime/values/show.ts";
 import type { Run } from "../engine/engine.ts";
 import { objects, type RuleView, type View } from "../engine/outcome.ts";
 import { type Input, inputFor, type Sketch } from "../sketch.ts";
@@ -12,7 +13,7 @@ import { margin, showInMargin } from "./editor/margin.ts";
 import { useAnswer } from "./hooks.ts";
 import { Inputs, OpenFile } from "./inputs.tsx";
 import { Awaited, JavaScript, Problem, Result, Schema, Tabs } from "./panels.tsx";
-import { Banner, counted, Hint, Reveal, Rule, visible } from "./results/parts.tsx";
+import { Banner, Hint, Reveal, Rule, visible } from "./results/parts.tsx";
 import { passes, signsOf, Tests } from "./results/tests.tsx";
 import { assistant, judge } from "./runner.ts";
 
@@ -123,7 +124,7 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
 
   const errorList = errors > 0 && editor.current && (
     <>
-      <Banner tone="skipped" word={counted(errors, "error")}>
+      <Banner tone="skipped" word={plural(errors, "error")}>
         The policy does not compile yet.
       </Banner>
       <Diagnostics diagnostics={diagnostics} editor={editor.current} />
@@ -173,10 +174,10 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
       <section class="policy" aria-label="Policy editor">
         <header>
           <code>{visible(path.replace(/^.*\//s, ""))}</code>
-          {errors > 0 && <span class="chip deny">{counted(errors, "error")}</span>}
+          {errors > 0 && <span class="chip deny">{plural(errors, "error")}</span>}
           {warnings > 0 && (
             <span class="chip warn" title="F8 goes to the next">
-              {counted(warnings, "warning")}
+              {plural(warnings, "warning")}
             </span>
           )}
           {view && "decision" in view && !run.isSlow && (

@@ -1,6 +1,5 @@
-import { type Session, UnknownCall } from "../../../../runtime/agent/session.ts";
+import { requireUnused, requireWaiting, type Session } from "../../../../runtime/agent/session.ts";
 import type { Agent, Answered, SessionEvent } from "../../../../runtime/agent/types.ts";
-import { show } from "../../../../runtime/values/show.ts";
 import type { Sessions, Steps } from "../../../enforce/protocol/agent-calls.ts";
 import { adopt } from "./adopt.ts";
 
@@ -24,15 +23,14 @@ function stepsOf(agent: Agent, session: Session, log: SessionEvent[], now: numbe
     user: (text) => commit(agent.user(session, { text, now })),
     admit(call) {
       const { id = String(session.length + 1), tool, state } = call;
-      if (session.running(id) || session.waiting.has(id))
-        throw new Error(`the id ${show(id)} already names a call that waits or runs`);
+      requireUnused(session, id);
       return { verdict: commit(agent.admit(session, { ...call, id, state: stateFor(tool, state), now })) };
     },
     approve: ({ id, state }) => ({
       verdict: commit(agent.approve(session, { id, state: stateFor(session.waiting.get(id)?.tool, state), now })),
     }),
     withdraw({ id, cleared }) {
-      if (!cleared && !session.waiting.has(id)) throw new UnknownCall(id, "waiting for approval");
+      if (!cleared) requireWaiting(session, id);
       commit(agent.refuse(session, { id, now }));
     },
     settle: ({ id }, ending) => commit(agent.settle(session, { ...ending, id, now })),

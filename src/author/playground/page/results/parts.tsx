@@ -21,8 +21,6 @@ export const Reveal = createContext((_offset: number): void => {});
 /** Spells out the characters that could hide or reorder others. */
 export const visible = (text: string): string => clipped(text).replace(/[^\n\t]+/g, escapeInvisible);
 
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? "" : "s"}`;
-
 export const Sign = ({ status, word = STATUS_WORDS[status] }: { status: Status; word?: string }): JSX.Element => (
   <span class={`sign ${status}`} role="img" aria-label={word} title={word} />
 );

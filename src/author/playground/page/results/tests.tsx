@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
+import { plural } from "../../../../../runtime/values/show.ts";
 import type { RuleView } from "../../engine/outcome.ts";
 import type { Branching, TestsView, TestView } from "../../engine/tests.ts";
-import { Banner, counted, Hint, Name, Section, Sign, visible } from "./parts.tsx";
+import { Banner, Hint, Name, Section, Sign, visible } from "./parts.tsx";
 
 export const passes = ({ failures }: TestView): boolean => failures.length === 0;
 const isCovered = ({ ways }: Branching): boolean => ways.every(({ wasSeen }) => wasSeen);
@@ -78,7 +79,7 @@ export function Tests({ view: { tests, coverage } }: { view: TestsView }): JSX.E
   return (
     <>
       <Banner tone={failed > 0 ? "deny" : "allow"} word={failed > 0 ? "fail" : "pass"}>
-        {counted(tests.length - failed, "test")} passed, {failed} failed
+        {plural(tests.length - failed, "test")} passed, {failed} failed
       </Banner>
       <ul class="box rows">
         {tests.map((test) => (

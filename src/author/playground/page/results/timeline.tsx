@@ -1,7 +1,8 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
+import { plural } from "../../../../../runtime/values/show.ts";
 import type { AgentView, CallView, Entry } from "../../engine/outcome.ts";
-import { Banner, counted, Hint, Rule, visible } from "./parts.tsx";
+import { Banner, Hint, Rule, visible } from "./parts.tsx";
 
 const PAGE = 100;
 const MAX_TRUSTED = 12;
@@ -61,7 +62,7 @@ export function AgentResult({ view: { entries } }: { view: AgentView }): JSX.Ele
   return (
     <>
       {calls.length > 0 ? (
-        <Banner tone={gravest} word={counted(calls.length, "call")}>
+        <Banner tone={gravest} word={plural(calls.length, "call")}>
           {count("allow")} allowed, {count("confirm")} to confirm, {count("deny")} denied
         </Banner>
       ) : (

@@ -1,7 +1,8 @@
 // The results of a ruleset, a contract and a command policy.
 import type { JSX } from "preact";
+import { plural } from "../../../../../runtime/values/show.ts";
 import { type CommandView, type ContractView, clipped, type RulesetView } from "../../engine/outcome.ts";
-import { Banner, counted, Feedback, MAX_MESSAGE, marking, Repairs, Rule, Section, visible } from "./parts.tsx";
+import { Banner, Feedback, MAX_MESSAGE, marking, Repairs, Rule, Section, visible } from "./parts.tsx";
 
 const MAX_REASONS = 200;
 
@@ -35,7 +36,7 @@ export function ContractResult({ view: { status, before, after, repairs, feedbac
   const isOk = status === "valid" || status === "repaired";
   const meaning = {
     valid: "It fits the contract as it is.",
-    repaired: `It fits the contract after ${counted(repairs.length, "repair")}.`,
+    repaired: `It fits the contract after ${plural(repairs.length, "repair")}.`,
     partial: "Some faults were mended, and some cannot be without guessing.",
     failed: "It cannot be made to fit without guessing.",
   };
