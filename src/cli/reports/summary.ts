@@ -1,7 +1,7 @@
 // `shield audit --summary`.
 import type { LedgerRecord } from "../../../runtime/ledger/record.ts";
 import type { Outcome } from "../../../runtime/types.ts";
-import { escapeInvisible, plural } from "../../../runtime/values/show.ts";
+import { clip, escapeInvisible, plural } from "../../../runtime/values/show.ts";
 import { type Allowance, Allowances } from "../../enforce/policy/allowances.ts";
 import { commandOf, reasonsOf } from "./ledger.ts";
 
@@ -71,7 +71,7 @@ export function describeSummary({ allow, confirm, deny, rules }: Summary): strin
     const { example } = each;
     const lines = [
       `${each.rule}: ${each.confirm} confirm, ${each.deny} deny`,
-      example && `  such as: ${example.slice(0, EXAMPLE_LENGTH)}${example.length > EXAMPLE_LENGTH ? "…" : ""}`,
+      example && `  such as: ${clip(example, EXAMPLE_LENGTH)}`,
       `  ${remedyOf(each)}`,
     ];
     return lines.filter(Boolean).map(escapeInvisible).join("\n");

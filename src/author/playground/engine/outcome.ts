@@ -1,9 +1,9 @@
 // What the worker tells the page. Every string in it is text, and never markup.
 import type { Decision, Level, Mode, Outcome, RepairReport } from "../../../../runtime/index.ts";
+import { clip } from "../../../../runtime/values/show.ts";
 
 /** Laying out all of a very long text would freeze the page. */
-export const clipped = (text: string, length = 20_000): string =>
-  text.length > length ? `${text.slice(0, length)}…` : text;
+export const clipped = (text: string, length = 20_000): string => clip(text, length);
 
 export interface Range {
   readonly start: number;
