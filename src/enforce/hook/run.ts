@@ -85,14 +85,17 @@ async function readStandardInput(): Promise<string> {
   const chunks: Buffer[] = [];
   let size = 0;
   const whole = (): string => decodeText(Buffer.concat(chunks), "the hook's input");
-  // A plain read would be quicker to set up, but no deadline can end one that blocks.
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    size += chunk.length;
-    if (size > MAX_INPUT_BYTES) throw tooLarge("the hook's input");
-    // A full chunk has more behind it, and parsing after each one would be quadratic.
-    if (chunk.length < CHUNK_BYTES && /}\s*$/.test(chunk.subarray(-16).toString()) && isJson(whole())) break;
-  }
+  // No deadline can end a plain read that blocks, and the stream's iterator takes a millisecond longer.
+  await new Promise<void>((resolve, reject) => {
+    process.stdin.on("end", resolve).on("error", reject);
+    process.stdin.on("data", (chunk: Buffer) => {
+      chunks.push(chunk);
+      size += chunk.length;
+      if (size > MAX_INPUT_BYTES) reject(tooLarge("the hook's input"));
+      // A full chunk has more behind it, and parsing after each one would be quadratic.
+      else if (chunk.length < CHUNK_BYTES && /}\s*$/.test(chunk.subarray(-16).toString()) && isJson(whole())) resolve();
+    });
+  });
   return whole();
 }
 
