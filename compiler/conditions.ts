@@ -7,13 +7,13 @@ import type { Declaration, Extern, Program } from "./ir/program.ts";
 import { ANY } from "./shapes.ts";
 
 /** A test that is not made of others by `and`, `or`, `not` or `? :`. */
-export interface Condition {
+interface Condition {
   readonly expr: Expr;
   /** The id of the declaration in which it was found. Inherited rules are found in each heir. */
   readonly declaration: string;
 }
 
-export interface Watched {
+interface Watched {
   readonly program: Program;
   readonly conditions: readonly Condition[];
   /** What the program needs beside the policy's own extern functions. */

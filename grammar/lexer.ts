@@ -1,7 +1,7 @@
 import { type IToken, Lexer, type TokenType } from "chevrotain";
 import { Keyword, PlainWord, Sign, TOKEN_TYPES } from "./tokens.ts";
 
-export interface Lexed {
+interface Lexed {
   readonly tokens: IToken[];
   readonly comments: readonly IToken[];
 }

@@ -100,3 +100,16 @@ export function unanchored(value: unknown): unknown {
   // `{ ...anchor, more }` has the mark too, and is not that state.
   return Object.getPrototypeOf(value) === Object.prototype ? value : value[ANCHOR];
 }
+
+/** The value of a JSON text, or `fallback` if it is not one. */
+export function parseOr(text: string, fallback?: unknown): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return fallback;
+  }
+}
+
+/** Some hosts send a list or an object as JSON in a string. `42` may well be meant as text, so it stays text. */
+export const unwrapped = (value: unknown): unknown =>
+  typeof value === "string" && /^\s*[[{]/.test(value) ? parseOr(value, value) : value;

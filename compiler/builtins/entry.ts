@@ -76,7 +76,7 @@ type Constants = readonly (Json | undefined)[];
 
 export type Arguments = readonly [Value, ...Value[]];
 
-export type Shortcut =
+type Shortcut =
   /** It counts through a text, and this compares the count with a number without finishing it. */
   | { readonly kind: "count"; readonly compare: RuntimeName }
   /** It rounds as this function of `Math` does, away from ties. */

@@ -24,7 +24,7 @@ export interface IterationBuiltin {
 }
 
 /** A list method that is a `map`, and then a built-in whose last argument is the results. Before them it may take the list. */
-export interface MappingBuiltin {
+interface MappingBuiltin {
   /** What the function given to it may return. */
   readonly body: readonly Kind[];
   readonly finish: BuiltinName;

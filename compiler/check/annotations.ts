@@ -21,7 +21,7 @@ export type Annotated = Pick<Field, "shape" | "aliases" | "exact" | "secret">;
 type Constrained = NumberShape | StringShape | ListShape;
 type Constraints = Omit<NumberShape, "kind"> & Omit<StringShape, "kind">;
 
-export interface AnnotationInfo {
+interface AnnotationInfo {
   /** The kinds of type that it constrains; absent if it is about the field itself. */
   readonly fits?: readonly Constrained["kind"][];
   readonly example: string;

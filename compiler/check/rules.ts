@@ -30,7 +30,7 @@ export function checkLet({ name, value }: Syntax.Let, scope: Scope): { binding: 
   };
 }
 
-export interface CheckedHead {
+interface CheckedHead {
   readonly head: RuleHead;
   /** Absent after an error, which has been reported. */
   readonly outcome?: Syntax.Outcome;

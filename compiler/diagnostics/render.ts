@@ -5,7 +5,7 @@ import { Lines } from "./position.ts";
 /** The text of each file by path, as spans count it. */
 export type Sources = ReadonlyMap<string, string>;
 
-export interface RenderOptions {
+interface RenderOptions {
   readonly color?: boolean;
 }
 

@@ -29,7 +29,7 @@ export function defineFunction(
   return module.add(hint, (name) => lines([js`function ${name}(${signature}) {`, body.code(), js`}`]));
 }
 
-export interface FunctionPlan extends RuleHead {
+interface FunctionPlan extends RuleHead {
   readonly hint: string;
   /** A parameter's shape is taken on trust. */
   readonly params: readonly Parameter[];

@@ -7,7 +7,7 @@ const MAX_NAMES = 10_000;
 /** What the engine itself may refuse a call for. */
 const OF_ANY_AGENT = ["default", "arguments", "session"];
 
-export interface Culprits {
+interface Culprits {
   readonly names: readonly string[];
   /** Each included command policy adds its reasons after one of these. */
   readonly prefixes: readonly string[];

@@ -48,7 +48,7 @@ export type Expr = { readonly span: Span } & (
   | { readonly kind: "call"; readonly ref: string; readonly args: readonly Expr[] }
 );
 
-export interface Iteration {
+interface Iteration {
   readonly kind: "iterate";
   readonly name: IterationName | MappingName;
   readonly list: Expr;

@@ -36,7 +36,7 @@ export interface Replacement {
   readonly problem: (argument: never) => string;
 }
 
-export interface Standalone {
+interface Standalone {
   /** Statements that set `module.exports` to the validator. They call `patternFor(source)`. */
   readonly code: Js;
   /** The functions that it declares. */

@@ -55,7 +55,7 @@ function numberShape(parts: readonly Keywords[], isInteger: boolean): Shape {
   });
 }
 
-export interface LoweringOptions {
+interface LoweringOptions {
   /** For schemas from other libraries, whose lengths, patterns and formats differ from ours. */
   readonly omitsTextRules?: boolean;
   /** An object that lists its properties, and says nothing of other keys, has none. */

@@ -14,7 +14,7 @@ import {
 } from "./keywords.ts";
 import { baseInside, type Located, References } from "./references.ts";
 
-export interface NormalizeOptions {
+interface NormalizeOptions {
   /** Other documents that a `$ref` may name, by URL. */
   readonly schemas?: Readonly<Record<string, unknown>>;
   /** A library wrote the schema, so it needs no check against the meta-schema. */

@@ -12,7 +12,7 @@ import { literal, MISSING, unknown, type Value } from "./value.ts";
 const [MAX_ROWS, ROUGH_ROWS] = [400, 8];
 
 /** A function of texts and numbers that is computed by the runtime, and that the solver knows only by examples. */
-export interface Opaque extends OpaqueTraits {
+interface Opaque extends OpaqueTraits {
   readonly name: string;
   readonly compute: (...args: never[]) => unknown;
 }

@@ -7,7 +7,7 @@ export type Doc = builders.Doc;
 const { hardline, indent, join, lineSuffix, literallineWithoutBreakParent, trim } = builders;
 
 /** Whether a blank line comes first: never, where the author left one, or always. */
-export type Blank = "never" | "kept" | "always";
+type Blank = "never" | "kept" | "always";
 
 /** Some of these are optional, so the printer writes its own. */
 const SEPARATORS = new Set([",", "|"]);

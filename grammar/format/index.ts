@@ -6,7 +6,7 @@ import { printStatement } from "./declarations.ts";
 
 const LAYOUT = { printWidth: 120, tabWidth: 2, useTabs: false };
 
-export interface Formatted extends Parsed {
+interface Formatted extends Parsed {
   /** The text as it was saved, if it has syntax errors. */
   readonly formatted: string;
 }

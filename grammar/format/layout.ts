@@ -4,7 +4,7 @@ import type { Cursor, Doc } from "./cursor.ts";
 
 const { fill, group, hardline, ifBreak, indent, line, softline } = builders;
 
-export type Print<Item> = (item: Item, cursor: Cursor) => Doc;
+type Print<Item> = (item: Item, cursor: Cursor) => Doc;
 
 /** Two brackets with `inside` between them. When the group breaks, `edge` gives each bracket its own line. */
 export function enclosed(cursor: Cursor, edge: Doc, inside?: () => Doc, id?: symbol): Doc {

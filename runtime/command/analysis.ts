@@ -15,7 +15,7 @@ import type { DecideOptions, Decision, FileFact } from "./types.ts";
 import { isUnknown } from "./unknown.ts";
 
 /** A part of the line that could not be seen through. */
-export interface Obstacle {
+interface Obstacle {
   readonly rule: "unparseable" | "unknown-program" | "unknown-code" | "too-large" | "program-error";
   readonly message: string;
   readonly extent: Extent;

@@ -4,7 +4,7 @@ import { Inspector } from "./inspector.ts";
 import { pathText, quoted } from "./path.ts";
 import type { Issue, Schema, Violation } from "./types.ts";
 
-export interface ViolationOptions {
+interface ViolationOptions {
   /** The value is a state: extra keys are ignored, and nothing that it holds is printed. */
   readonly state?: boolean;
   /** For the host: name the keys of a state's maps. */

@@ -1,4 +1,4 @@
-import { isObject, type Json } from "../json.ts";
+import { isObject, type Json, parseOr } from "../json.ts";
 import type { Outcome } from "../types.ts";
 import { sha256 } from "../values/index.ts";
 
@@ -58,12 +58,7 @@ export const mayBeTorn = (text: string): boolean => !/"prev_hash":"\w{64}","hash
 
 /** Reads a line without checking its hash. Undefined if it is not a record. */
 export function parseRecord(line: string): LedgerRecord | undefined {
-  let value: unknown;
-  try {
-    value = JSON.parse(line);
-  } catch {
-    return undefined;
-  }
+  const value = parseOr(line);
   if (!isObject(value) || typeof value.version !== "number" || typeof value.hash !== "string") return undefined;
   if (value.version > LEDGER_VERSION) {
     throw new Error(

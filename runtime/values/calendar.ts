@@ -3,7 +3,7 @@ import type { Exact } from "./fraction.ts";
 import { memoize } from "./memoize.ts";
 import { floor } from "./numbers.ts";
 
-export type LocalTime = Readonly<Record<"year" | "month" | "day" | "weekday" | "hour" | "minute", number>>;
+type LocalTime = Readonly<Record<"year" | "month" | "day" | "weekday" | "hour" | "minute", number>>;
 
 /** The years 1 to 9999. */
 const FIRST_INSTANT = -62_135_596_800_000;

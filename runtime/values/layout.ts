@@ -5,7 +5,7 @@
 type Joint = readonly [readonly [string, string], readonly [string, string]];
 
 /** How to write every object that has the same keys in the same order: its members, in canonical order. */
-export type Layout = readonly { readonly position: number; readonly before: Joint }[];
+type Layout = readonly { readonly position: number; readonly before: Joint }[];
 
 interface Sighting {
   readonly keys: readonly string[];

@@ -2,7 +2,7 @@
 import { Fault } from "../fault.ts";
 import { host } from "./host.ts";
 
-export interface Url {
+interface Url {
   readonly scheme: string;
   readonly host: string;
   readonly port?: number;

@@ -140,9 +140,8 @@ export class Lines {
     const path = pattern === undefined ? undefined : this.#path(pattern);
     const touch = path && `${random.pick(EFFECTS[effect] ?? ["echo a >"])} ${path}`;
     if (reads("statements")) return `psql -c ${quoteArgv([`${random.pick(words) ?? "drop"} a`])}`;
-    const parts = [
-      command ? this.#spell(command) : effect !== "running_in" && touch ? touch : random.chance(0.5) ? word() : "make",
-    ];
+    const anyProgram = (): string => (random.chance(0.5) ? word() : "make");
+    const parts = [command ? this.#spell(command) : (effect !== "running_in" && touch) || anyProgram()];
     for (const option of options) if (random.chance(0.5)) parts.push(`${option}${random.pick([" ", "="])}${word()}`);
     for (let count = words.length > 0 ? random.below(4) : 0; count > 0; count--) parts.push(word());
     if (random.chance(0.2)) parts.splice(1, 0, "a");

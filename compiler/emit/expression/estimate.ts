@@ -11,7 +11,7 @@ import { emitValue } from "./value.ts";
  * A number computed in doubles, and its scale: the same computation with nothing cancelling. The double is within
  * `roundings × ROUNDING × scale` of the exact number. After an overflow the scale is infinite or NaN.
  */
-export type Estimate = readonly [value: Js, scale: Js];
+type Estimate = readonly [value: Js, scale: Js];
 
 /** Nine times what one rounding can lose, which leaves room for the errors of errors. */
 const ROUNDING = 1e-15;

@@ -4,7 +4,7 @@ import { memoize } from "../../../runtime/values/memoize.ts";
 import type { Query } from "./query.ts";
 
 /** `Json` stands for a whole value, and functions give its kind and its parts. A `Text` has a `String` as its spelling. */
-export type Sort = "Bool" | "Int" | "Real" | "String" | "RegLan" | "Kind" | "Json" | "Text";
+type Sort = "Bool" | "Int" | "Real" | "String" | "RegLan" | "Kind" | "Json" | "Text";
 
 /** An SMT-LIB term. */
 export interface Term {

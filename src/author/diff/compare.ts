@@ -10,7 +10,7 @@ import { isEdited, type Pair } from "./pairs.ts";
 import type { Replayed } from "./replay.ts";
 import type { Tests } from "./tests.ts";
 
-export interface Means {
+interface Means {
   readonly solver: Solver;
   readonly budget: Budget;
   readonly tests: Tests;

@@ -8,7 +8,7 @@ import { showDecision, tell } from "./display.ts";
 import type { Keyboard } from "./keyboard.ts";
 
 /** A line after any edits, and what became of it. */
-export interface Handled extends DispatchResult {
+interface Handled extends DispatchResult {
   readonly line: string;
 }
 

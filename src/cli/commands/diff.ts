@@ -12,6 +12,7 @@ import { loadExterns } from "../../system/externs.ts";
 import { readJsonInput } from "../../system/input.ts";
 import { write, writeJson } from "../../system/output.ts";
 import { changesAsMarkdown, describeChanges } from "../reports/diff.ts";
+import { Progress } from "../reports/progress.ts";
 
 /** The directions that each choice of `--fail-on` wants ruled out. */
 const FORBIDDEN: Readonly<Record<string, readonly Direction[]>> = {
@@ -22,9 +23,6 @@ const FORBIDDEN: Readonly<Record<string, readonly Direction[]>> = {
 
 /** Without `--timeout`, a run has this long, and a little more for each declaration that was edited. */
 const DEFAULT_SECS = { run: 10, edit: 1 };
-
-/** A run that ends sooner shows no progress. */
-const QUIET_MS = 2_000;
 
 const MAX_TIMEOUT_SECS = 3_600;
 
@@ -61,17 +59,6 @@ export function define(command: Command): void {
     .action(diff);
 }
 
-/** Tells of each new activity on standard error, at most once a second. */
-function progress(start: number): (activity: string) => void {
-  let [next, told] = [start + QUIET_MS, ""];
-  return (activity) => {
-    const now = performance.now();
-    if (now < next || activity === told) return;
-    [next, told] = [now + 1_000, activity];
-    process.stderr.write(`${Math.round((now - start) / 1000)} s: ${activity}\n`);
-  };
-}
-
 async function diff(before: string, after: string, options: DiffOptions): Promise<void> {
   if (options.state !== undefined && options.replay === undefined) throw new Error("--state goes with --replay");
   let start = performance.now();
@@ -84,12 +71,16 @@ async function diff(before: string, after: string, options: DiffOptions): Promis
   if (replayed) start = performance.now();
 
   const { timeout = DEFAULT_SECS.run + DEFAULT_SECS.edit * edited.length } = options;
-  const budget = new Budget(timeout * 1000 - (performance.now() - start), progress(start));
+  const progress = new Progress();
+  const budget = new Budget(timeout * 1000 - (performance.now() - start), (activity) =>
+    progress.update(() => `${Math.round((performance.now() - start) / 1000)} s: ${activity}`),
+  );
   const others = edited.length > 0 ? await testFiles(sides.flat(), budget.share(9, "tests")) : [];
   const tests = new Tests([...sides.flat().map(({ program }) => program), ...others], externs);
   const solver = new Z3Solver();
   try {
     const changes = await compareAll(pairs, { solver, budget, tests, replayed });
+    progress.clear();
     const forbidden = FORBIDDEN[options.failOn ?? ""] ?? [];
     const passes = changes.every(({ ruledOut }) => forbidden.every((direction) => ruledOut.includes(direction)));
     process.exitCode = passes ? EXIT.allow : EXIT.deny;

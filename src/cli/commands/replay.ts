@@ -69,9 +69,9 @@ async function replay(paths: readonly string[], options: ReplayOptions): Promise
   const judging = { state, now: options.now, explain: !json };
 
   const tally = new Tally(json ? 0 : examples);
-  const progress = new Progress(() =>
-    tally.calls > 0 ? `Replayed ${plural(tally.calls, "call")} in ${plural(tally.sessions, "session")}` : "Reading",
-  );
+  const progress = new Progress();
+  const describeProgress = (): string =>
+    tally.calls > 0 ? `Replayed ${plural(tally.calls, "call")} in ${plural(tally.sessions, "session")}` : "Reading";
   for await (const batch of readFiles(files)) {
     let output = "";
     for (const found of batch) {
@@ -90,7 +90,7 @@ async function replay(paths: readonly string[], options: ReplayOptions): Promise
       }
     }
     if (output) await write(output);
-    progress.update();
+    progress.update(describeProgress);
   }
   progress.clear();
   if (tally.calls === 0) throw new Error(`there is no tool call to replay. ${describeSkipped(tally)}`.trim());

@@ -4,7 +4,7 @@ import { isObject } from "../../../runtime/json.ts";
 import type { LedgerRecord } from "../../../runtime/ledger/record.ts";
 import type { Approval } from "../../enforce/hook/approvals.ts";
 
-export interface RecordedReason {
+interface RecordedReason {
   readonly rule: string;
   readonly message?: string;
 }

@@ -2,19 +2,14 @@ const CLEAR_LINE = "\r\u001b[K";
 
 /** Says on standard error how far a long run is: in place on a terminal, and now and then in a log. */
 export class Progress {
-  readonly #describe: () => string;
   #due = performance.now() + (process.stderr.isTTY ? 1_000 : 3_000);
   #isShown = false;
 
-  constructor(describe: () => string) {
-    this.#describe = describe;
-  }
-
-  update(): void {
+  update(describe: () => string): void {
     if (performance.now() < this.#due) return;
     const { isTTY } = process.stderr;
     // The cursor goes back, so that other output writes over the line.
-    process.stderr.write(isTTY ? `${CLEAR_LINE}${this.#describe()}…\r` : `${this.#describe()}…\n`);
+    process.stderr.write(isTTY ? `${CLEAR_LINE}${describe()}…\r` : `${describe()}…\n`);
     this.#due = performance.now() + (isTTY ? 100 : 10_000);
     this.#isShown = isTTY;
   }

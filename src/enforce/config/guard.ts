@@ -40,7 +40,7 @@ export interface Guard {
 }
 
 /** An agent in one of the configuration's policy files. */
-export interface ConfiguredAgent {
+interface ConfiguredAgent {
   /** As the setting names it. */
   readonly policy: string;
   /** Whether it is the user's own or the nearest trusted project's, and not one that can only tighten. */

@@ -1,6 +1,6 @@
 import { isatty } from "node:tty";
 
-export interface Child {
+interface Child {
   send(signal: NodeJS.Signals): void;
   /** In a process group of its own, which the terminal's signals do not reach. */
   readonly detached: boolean;

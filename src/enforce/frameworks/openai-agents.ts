@@ -1,4 +1,6 @@
 // The OpenAI Agents SDK. Its types are described here as far as they are used, so nothing of it is imported.
+
+import { parseOr } from "../../../runtime/json.ts";
 import { textIn } from "../tools/content.ts";
 import { type Gate, type Gated, gateOf, type HostCall } from "../tools/gate.ts";
 
@@ -106,10 +108,4 @@ function guardTool(gate: Gate, options: ToolOptions, make: (options: ToolOptions
 }
 
 /** Text that is not JSON goes to the guard as it is. */
-function parsed(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
-}
+const parsed = (text: string): unknown => parseOr(text, text);

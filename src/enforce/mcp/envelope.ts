@@ -1,3 +1,4 @@
+import { parseOr } from "../../../runtime/json.ts";
 import type { UnreadableLine } from "../../system/lines.ts";
 import { isId, type Message } from "./peer.ts";
 
@@ -18,10 +19,4 @@ export function envelopeOf({ head, tail }: UnreadableLine): Message {
   return { id: isId(id) ? id : undefined, method };
 }
 
-function membersIn(text: string): Message {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return {};
-  }
-}
+const membersIn = (text: string): Message => parseOr(text, {}) as Message;

@@ -10,7 +10,7 @@ export interface ToolPolicy {
 }
 
 /** Which ruleset judges which tool. */
-export interface Routes {
+interface Routes {
   readonly rulesets: Readonly<Record<string, Ruleset>>;
   /** Rulesets that others include, and that need no tool of their own. */
   readonly included: ReadonlySet<string>;

@@ -1,6 +1,6 @@
 import type { Readable, Writable } from "node:stream";
 import { Fault } from "../../../runtime/fault.ts";
-import { isObject } from "../../../runtime/json.ts";
+import { isObject, parseOr } from "../../../runtime/json.ts";
 import { parseStrict } from "../../../runtime/repair/read/strict.ts";
 import { messageOf } from "../../system/errors.ts";
 import { type Line, lineBatches, UnreadableLine } from "../../system/lines.ts";
@@ -137,13 +137,7 @@ async function pump(source: Readable, sink: Writable, handle: (line: Line) => vo
   }
 }
 
-function parse(line: Line): unknown {
-  try {
-    return line instanceof Error ? undefined : JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
+const parse = (line: Line): unknown => (line instanceof Error ? undefined : parseOr(line));
 
 const isCall = (message: unknown): boolean => isObject(message) && message.method === "tools/call";
 

@@ -15,7 +15,7 @@ const SEVERAL_WORDS = /^\w[\w./-]* (?=\S)(?:[^"']|"[^"]*"|'[^']*')+$/;
 const SHELL_SYNTAX = /^\w+=|[|&;<>()$`\\]/;
 
 /** A line of policy, and the `[safety]` entry that it stands for. */
-export interface LoweredLine {
+interface LoweredLine {
   readonly text: string;
   readonly list?: keyof Safety;
   readonly entry?: string;

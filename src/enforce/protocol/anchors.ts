@@ -7,7 +7,7 @@ export class TooMany extends Error {
   override readonly name = "TooMany";
 }
 
-export interface AnchorOptions {
+interface AnchorOptions {
   /** Numbers start after this. */
   readonly base?: number;
   readonly limit?: number;

@@ -1,6 +1,6 @@
 // A model API's messages as steps: OpenAI's Chat Completions and Responses, and Anthropic's, which Claude Code stores.
 import type { Ending, TranscriptStep } from "../../../runtime/agent/types.ts";
-import { isObject } from "../../../runtime/json.ts";
+import { isObject, parseOr } from "../../../runtime/json.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -22,11 +22,7 @@ export const textsOf = (message: Fields): string[] =>
 function valueIn(content: unknown): unknown {
   if (isObject(content)) return content;
   const text = textsOf({ content }).join("\n");
-  try {
-    return /^\s*[[{"]/.test(text) ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
+  return /^\s*[[{"]/.test(text) ? parseOr(text, text) : text;
 }
 
 export const endingOf = ({ content, is_error }: Fields): Ending =>

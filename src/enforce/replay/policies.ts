@@ -21,7 +21,7 @@ export interface PolicyOptions extends Pick<GuardOptions, "policy" | "mode" | "e
   readonly hasState: boolean;
 }
 
-export type PolicyFor = (transcript: Transcript) => Awaitable<ReplayPolicy>;
+type PolicyFor = (transcript: Transcript) => Awaitable<ReplayPolicy>;
 
 /** Throws if the policy cannot be used. */
 export async function loadReplayPolicy(options: PolicyOptions): Promise<PolicyFor> {

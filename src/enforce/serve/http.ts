@@ -8,7 +8,7 @@ import { type Failure, failure, unreadable } from "../protocol/messages.ts";
 import { openApi, STATUS } from "./openapi.ts";
 import type { Service } from "./service.ts";
 
-export interface HttpOptions {
+interface HttpOptions {
   readonly host: string;
   readonly port: number;
   readonly token: string;

@@ -16,6 +16,7 @@ import {
 import { dirname, join, resolve } from "node:path";
 import { sha256 } from "#sha256";
 import type { SessionEvent } from "../../../runtime/agent/types.ts";
+import { parseOr } from "../../../runtime/json.ts";
 import { decodeText, fileError } from "../../system/read.ts";
 import { waitForLock } from "../ledger/lock.ts";
 import { Expiry, type News, type SessionLog, type Store, type StoreOptions } from "./store.ts";
@@ -157,9 +158,7 @@ function mendTail(fd: number, start: number, bytes: Buffer): Buffer {
   if (end === bytes.length) return bytes;
   const tail = bytes.subarray(end).toString();
   if (start + end === 0 && !HEADER_START.startsWith(tail.slice(0, HEADER_START.length))) checkHeader(undefined);
-  try {
-    JSON.parse(tail);
-  } catch {
+  if (parseOr(tail) === undefined) {
     // Events are written without carriage returns, so this is several lines and not part of one.
     if (tail.includes("\r")) throw new Error("one of its lines is damaged");
     ftruncateSync(fd, start + end);

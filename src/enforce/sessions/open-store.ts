@@ -4,7 +4,7 @@ import { fileStore } from "./file-store.ts";
 import { redisStore } from "./redis-store.ts";
 import type { Store, StoreOptions } from "./store.ts";
 
-export interface OpenStore {
+interface OpenStore {
   readonly store: Store;
   close(): void;
 }

@@ -2,7 +2,7 @@
 import { isUtf8 } from "node:buffer";
 import { isFailure, type Redactor, redactAll } from "../../../runtime/agent/results.ts";
 import type { Ending } from "../../../runtime/agent/types.ts";
-import { isObject } from "../../../runtime/json.ts";
+import { isObject, unwrapped } from "../../../runtime/json.ts";
 
 export function textIn(content: unknown): string {
   if (!Array.isArray(content)) return typeof content === "string" ? content : "";
@@ -10,15 +10,7 @@ export function textIn(content: unknown): string {
   return texts.filter((text) => typeof text === "string").join("\n");
 }
 
-/** Text that holds a JSON object or list stands for that. `42` may well be meant as text, so it stays text. */
-export function valueIn(content: unknown): unknown {
-  const text = textIn(content);
-  try {
-    return /^\s*[[{]/.test(text) ? JSON.parse(text) : text;
-  } catch {
-    return text;
-  }
-}
+export const valueIn = (content: unknown): unknown => unwrapped(textIn(content));
 
 /** A handler that asks for input is called anew, so this call of it has not succeeded. */
 export function endingOfMcp(result: Readonly<Record<string, unknown>>): Ending {

@@ -1,7 +1,8 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { unwrapped } from "../../../../runtime/json.ts";
 import { type Asks, type Host, readEvent, replacement, TIMEOUT_SECONDS } from "./host.ts";
-import { file, type Input, optionalText, search, shell, unwrapped, urls } from "./tools.ts";
+import { file, type Input, optionalText, search, shell, urls } from "./tools.ts";
 
 const fetch = urls("url");
 

@@ -1,6 +1,6 @@
 import type { Ending } from "../../../../runtime/agent/types.ts";
-import { isObject } from "../../../../runtime/json.ts";
-import { type CommonCall, folder, type Input, mcpCall, optionalText, type Tools, text, unwrapped } from "./tools.ts";
+import { isObject, unwrapped } from "../../../../runtime/json.ts";
+import { type CommonCall, folder, type Input, mcpCall, optionalText, type Tools, text } from "./tools.ts";
 
 /** All that is particular to one coding agent. */
 export interface Host {
@@ -77,7 +77,7 @@ export type Asks = "yes" | "maybe" | "no";
 
 export type CallEvent = ToolEvent & { readonly kind: "call"; readonly asks: Asks };
 export type ResultEvent = ToolEvent & { readonly kind: "result"; readonly ending: Ending };
-export type PromptEvent = Happening & { readonly kind: "prompt"; readonly text: string };
+type PromptEvent = Happening & { readonly kind: "prompt"; readonly text: string };
 export type HookEvent = CallEvent | ResultEvent | PromptEvent;
 
 /** `pass` is no opinion: the host's own prompts and rules stay in charge. A `notice` is for the user. */

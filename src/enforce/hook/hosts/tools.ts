@@ -27,15 +27,6 @@ export const optionalText = (value: unknown): string | undefined =>
 export const folder = (value: unknown): string | undefined =>
   typeof value === "string" && isAbsolute(value) ? value : undefined;
 
-/** Some hosts send a tool's arguments, or its result, as JSON in a string. */
-export function unwrapped(value: unknown): unknown {
-  try {
-    return typeof value === "string" && /^\s*[[{]/.test(value) ? JSON.parse(value) : value;
-  } catch {
-    return value;
-  }
-}
-
 /** The first of these arguments that the call has. A host's versions differ in what they call one. */
 const first = (args: Input, names: readonly string[]): unknown =>
   names.map((name) => args[name]).find((value) => value !== undefined && value !== null);
