@@ -37,6 +37,13 @@ export const resultsOf = (steps: readonly Step[], status: RuleResult["status"]):
     .filter(({ kind }) => kind !== "contract")
     .map(({ name }) => Object.freeze({ rule: name, status, messages: NONE }));
 
+/** Most of a report's lists get one item, and a literal is much quicker than a list that has to grow. */
+function append<T>(list: T[], item: T): T[] {
+  if (list.length === 0) return [item];
+  list.push(item);
+  return list;
+}
+
 interface Failure {
   readonly position: number;
   readonly kind: Step["kind"];
@@ -46,7 +53,7 @@ interface Failure {
 /** What generated code tells of its steps, which it runs in order. */
 export class Report {
   readonly #steps: readonly Step[];
-  readonly #failures: Failure[] = [];
+  #failures: Failure[] = [];
   #last: Failure | undefined;
   #details: Set<string> | undefined;
   #keyLists: KeyLists | undefined;
@@ -70,9 +77,7 @@ export class Report {
 
   fail(position: number, message: string): void {
     const result = this.#failure(position);
-    // Most rules fail once, and a literal is much quicker than a list that has to grow.
-    if (result.messages.length === 0) result.messages = [message];
-    else if (result.messages.length < MAX_MESSAGES) result.messages.push(message);
+    if (result.messages.length < MAX_MESSAGES) result.messages = append(result.messages, message);
   }
 
   /** Each reason of an included command policy counts as one of its rules. */
@@ -121,13 +126,16 @@ export class Report {
   /** `passed` holds the result that each rule has when it passes, or nothing for a rule that does not apply. */
   judgement(passed: readonly (RuleResult | undefined)[]): Judgement {
     let decision: Outcome = "allow";
-    const failed: string[] = [];
-    const errors: string[] = [];
+    let failed: string[] = [];
+    let errors: string[] = [];
     const warnings: string[] = [];
     for (const { kind, result } of this.#failures) {
-      for (const message of result.messages) (kind === "warn" ? warnings : errors).push(message);
+      for (const message of result.messages) {
+        if (kind === "warn") warnings.push(message);
+        else errors = append(errors, message);
+      }
       if (kind === "warn") continue;
-      if (failed.length > FEW || !failed.includes(result.rule)) failed.push(result.rule);
+      if (failed.length > FEW || !failed.includes(result.rule)) failed = append(failed, result.rule);
       if (decision !== "deny") decision = kind === "confirm" && result.status === "failed" ? "confirm" : "deny";
     }
     const results = this.#results(passed);
@@ -174,7 +182,7 @@ export class Report {
   #add(position: number, kind: Step["kind"], rule: string): Failure["result"] {
     const result: Failure["result"] = { rule, status: "failed", messages: [] };
     this.#last = { position, kind, result };
-    this.#failures.push(this.#last);
+    this.#failures = append(this.#failures, this.#last);
     // A gate that a person has approved stops nothing, since a rule behind it may still deny.
     if (kind === "warn" || (kind === "confirm" && this.#ask(position, rule))) return result;
     const { skips, stops } = this.#steps[position] as Step;

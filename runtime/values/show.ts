@@ -71,8 +71,10 @@ export function hasSecretField(object: unknown, declared?: readonly string[]): b
 }
 
 /** The start of a text, less the password if it is a URL. */
-const startOf = (text: string): string =>
-  text.slice(0, 2 * MAX_SHOWN).replace(/^([\w+:]+:\/\/[^\s:/?#\\@]*:)[^\s/?#\\]+@/, `$1${SECRET}@`);
+function startOf(text: string): string {
+  const start = text.slice(0, 2 * MAX_SHOWN);
+  return start.includes("@") ? start.replace(/^([\w+:]+:\/\/[^\s:/?#\\@]*:)[^\s/?#\\]+@/, `$1${SECRET}@`) : start;
+}
 
 /** Listing an object's keys takes as long as it is wide, so messages that print the same object share the list. */
 export type KeyLists = Map<object, readonly string[]>;
