@@ -7,7 +7,7 @@ import { installChromium } from "../scripts/runtimes/tools.ts";
 import { EXAMPLES } from "../src/author/playground/examples/index.ts";
 import { HOST, servePlayground } from "../src/author/playground/server.ts";
 import { siteFile, siteFiles } from "../src/author/playground/site.ts";
-import { table } from "./measure.ts";
+import { median, table } from "./measure.ts";
 
 const KEYS = 15;
 
@@ -34,8 +34,7 @@ async function timeKeys(page: Page, editor: string): Promise<string> {
     await page.keyboard.press("Space");
     times.push(await page.evaluate("window.took"));
   }
-  times.sort((a, b) => a - b);
-  return [times[KEYS >> 1], times.at(-1)].map((time) => time?.toFixed(0)).join(" / ");
+  return [median(times), Math.max(...times)].map((time) => time.toFixed(0)).join(" / ");
 }
 
 const bytes = [...siteFiles(undefined).keys()].reduce(

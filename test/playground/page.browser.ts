@@ -135,6 +135,19 @@ test("the editor has diagnostics, completion, hover and formatting, by keyboard"
   await texts(page, ":focus").toEqual([expect.stringContaining("Result")]);
 });
 
+test("a new line is indented", async () => {
+  const page = await open(linkTo({ policy: "" }));
+  await field(page, "Policy").pressSequentially("ruleset a(p) {\nrule b {\nrequire 1 < 2\n// why");
+  await texts(page, ".policy .cm-line").toEqual([
+    "ruleset a(p) {",
+    "  rule b {",
+    "    require 1 < 2",
+    "    // why",
+    "  }",
+    "}",
+  ]);
+});
+
 test("the arrow keys lead through the tests, the JavaScript and the schema", async () => {
   const page = await open();
   await page.getByRole("tab", { name: "Result" }).press("ArrowRight");

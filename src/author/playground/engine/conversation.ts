@@ -16,7 +16,7 @@ const brief = (value: unknown): string => clipped(JSON.stringify(value) ?? "", M
 function endingOf(settlement: Settlement | undefined): CallView["ending"] {
   if (!settlement) return undefined;
   const { withheld, outcome, result, error } = settlement;
-  if (withheld) return { label: "withheld", text: brief(result) };
+  if (withheld) return { label: "was withheld:", text: brief(result) };
   if (outcome === "failed")
     return { label: "failed", text: brief(error instanceof Error ? error.message : (error ?? result)) };
   return result === undefined ? undefined : { label: "returned", text: brief(result) };

@@ -72,7 +72,7 @@ export interface CallView {
   readonly decision: Outcome;
   /** The rules that had something to say, with the values that they read. */
   readonly objections: readonly (RuleView & { readonly values: readonly string[] })[];
-  readonly ending?: { readonly label: "returned" | "failed" | "withheld"; readonly text: string };
+  readonly ending?: { readonly label: "returned" | "failed" | "was withheld:"; readonly text: string };
   readonly marks: readonly string[];
   readonly trusts: readonly string[];
 }

@@ -110,7 +110,7 @@ export function Workbench({ sketch, onEdit, onPolicyFile, onProblem }: Workbench
   }
 
   function takeFile(name: string, text: string): void {
-    if (name.endsWith(".shield")) onPolicyFile(name, text);
+    if (/\.shield$/i.test(name)) onPolicyFile(name, text);
     else if (input) onEdit({ ...withInput({ ...input, text }), tab: "result" });
     else throw new Error("there is no policy yet to give it to");
   }

@@ -113,10 +113,12 @@ export async function format(project: Project, view: EditorView): Promise<void> 
 
 /** As the line before, a step further after an opening bracket, and a step less before a closing one. */
 const indentation = indentService.of((context, offset) => {
-  const before = context.lineAt(Math.max(0, context.simulatedBreak === offset ? offset : offset - 1), -1);
-  const opens = Number(/[{[(]\s*$/.test(before.text));
+  const { doc } = context.state;
+  const end = Math.max(0, context.simulatedBreak === offset ? offset : offset - 1);
+  const before = doc.sliceString(doc.lineAt(end).from, end);
+  const opens = Number(/[{[(]\s*$/.test(before));
   const closes = Number(/^\s*[}\])]/.test(context.textAfterPos(offset)));
-  return Math.max(0, before.text.search(/\S|$/) + (opens - closes) * context.unit);
+  return Math.max(0, before.search(/\S|$/) + (opens - closes) * context.unit);
 });
 
 export function languageFeatures(project: Project): Extension {

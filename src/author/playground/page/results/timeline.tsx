@@ -30,6 +30,7 @@ const Call = ({ call }: { call: CallView }): JSX.Element => (
     )}
     {call.ending && (
       <p class="value">
+        {call.decision !== "allow" && "in the recording, it "}
         {call.ending.label} {visible(call.ending.text)}
       </p>
     )}
@@ -57,6 +58,7 @@ export function AgentResult({ view: { entries } }: { view: AgentView }): JSX.Ele
   const calls = entries.filter(isCall);
   const count = (decision: string): number => calls.filter((call) => call.decision === decision).length;
   const gravest = ["deny", "confirm"].find(count) ?? "allow";
+  const problems = entries.filter(({ kind }) => kind === "problem").length;
   const isLong = entries.length > 20;
   const shown = isFiltered && isLong ? entries.filter(isNotable) : entries;
   return (
@@ -64,6 +66,7 @@ export function AgentResult({ view: { entries } }: { view: AgentView }): JSX.Ele
       {calls.length > 0 ? (
         <Banner tone={gravest} word={plural(calls.length, "call")}>
           {count("allow")} allowed, {count("confirm")} to confirm, {count("deny")} denied
+          {problems > 0 && `; ${counted(problems, "part")} could not be read`}
         </Banner>
       ) : (
         <Hint>
