@@ -136,7 +136,8 @@ export function runTests(program: Program, { externs = {}, onRun }: TestOptions 
 
   const tests = program.tests.map(({ title, span }, at) => {
     const expected = expectations[at] ?? [];
-    const empty = { span, message: "the test has no `expect`, so it checks nothing", values: [] };
+    const start = { ...span, end: span.start };
+    const empty = { span: start, message: "the test has no `expect`, so it checks nothing", values: [] };
     return { title, span, failures: expected.length > 0 ? expected.flatMap(check) : [empty] };
   });
   return { tests, coverage: coverage.rules() };

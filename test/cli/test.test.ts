@@ -23,6 +23,11 @@ test("init writes a policy whose tests cover it, and never replaces one", async 
   expect(readFileSync(join(cwd, "mine.shield"), "utf8")).toBe("// mine");
 });
 
+test("a test with no expectation fails, with nothing to quote", async () => {
+  const run = await shield(["test"], { cwd: scratch({ "t.shield": 'test "t" { let a = 1 }' }) });
+  expect(run).toMatchObject({ status: 1, stdout: expect.stringContaining("so it checks nothing\n\n0 passed") });
+});
+
 const failing = scratch({
   "p.shield": SPENDING,
   "t.shield": testing("a <b> & \\u001b", 'spending({ cost: 60 }, { budget: 100 }).decision == "allow"'),

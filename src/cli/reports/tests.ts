@@ -2,7 +2,7 @@ import { escapeControls } from "../../../runtime/values/show.ts";
 import type { Location } from "../../author/findings.ts";
 
 export interface Failure extends Location {
-  /** The text of the `expect`. */
+  /** The text of the `expect`. It is empty if the test has none. */
   readonly source: string;
   readonly message: string;
   readonly values: readonly { readonly label: string; readonly text: string }[];
@@ -17,7 +17,9 @@ function failureLines({ file, line, column, source, message, values }: Failure):
   // A literal would only be labelled with itself.
   const isLiteral = (label: string, text: string): boolean => label.replaceAll(" ", "") === text.replaceAll(" ", "");
   const shown = values.map(({ label, text }) => `  ${isLiteral(label, text) ? "compared with" : label}: ${text}`);
-  return [`${file}:${line}:${column}: ${message}`, `  expect ${source}`, ...shown].map(escapeControls);
+  return [`${file}:${line}:${column}: ${message}`, ...(source ? [`  expect ${source}`] : []), ...shown].map(
+    escapeControls,
+  );
 }
 
 function byFile(tests: readonly TestResult[]): [string, TestResult[]][] {

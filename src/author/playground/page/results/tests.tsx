@@ -29,7 +29,7 @@ const Test = ({ test }: { test: TestView }): JSX.Element => (
       <Name name={test.title} at={test.at} isProse />
       {test.failures.map(({ source, at, message, values }) => (
         <div class="failure">
-          <Name name={`expect ${source}`} at={at} />
+          {source && <Name name={`expect ${source}`} at={at} />}
           <p>{visible(message)}</p>
           {values.map(({ label, text }) => (
             <p class="value">{visible(label === text ? `compared with ${text}` : `${label}: ${text}`)}</p>
