@@ -66,7 +66,7 @@ export function AgentResult({ view: { entries } }: { view: AgentView }): JSX.Ele
       {calls.length > 0 ? (
         <Banner tone={gravest} word={plural(calls.length, "call")}>
           {count("allow")} allowed, {count("confirm")} to confirm, {count("deny")} denied
-          {problems > 0 && `; ${counted(problems, "part")} could not be read`}
+          {problems > 0 && `; ${plural(problems, "part")} could not be read`}
         </Banner>
       ) : (
         <Hint>
