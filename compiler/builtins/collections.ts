@@ -74,6 +74,7 @@ export const COLLECTIONS = {
     form: "function",
     params: [{ name: "value", kinds: ["string", "list", "object"] }],
     result: INT,
+    measures: true,
     neverNegative: true,
     doc: "Code points in a string, items in a list or keys in an object.",
     code: "length",

@@ -55,6 +55,8 @@ export interface Builtin {
   readonly makesFractions?: true;
   /** The result is a part of the first argument, which the others only choose. */
   readonly selects?: true;
+  /** It gives the size of its argument, and reads nothing that is inside. */
+  readonly measures?: true;
   /** Matches what its result never holds, so that a comparison with such a text can be reported. */
   readonly neverGives?: RegExp;
   /** The same, for the fields of its result. */

@@ -4,7 +4,7 @@ import type { Message } from "../ir/program.ts";
 import { soften } from "../optimize/absence.ts";
 import { unchecked } from "../optimize/graph.ts";
 import type { Lowering } from "../optimize/lower.ts";
-import { type Loop, type Node, operands } from "../optimize/node.ts";
+import { isMeasure, type Loop, type Node, operands } from "../optimize/node.ts";
 import { sources } from "../optimize/origin.ts";
 import { secretNames } from "./contract/index.ts";
 import type { Block } from "./expression/block.ts";
@@ -30,8 +30,7 @@ function closure(root: Node, loops: readonly Loop[], next: (node: Node) => reado
 }
 
 /** A length or a yes or no gives no secret away. */
-const contents = (node: Node): readonly Node[] =>
-  node.kind === "compare" || (node.kind === "builtin" && node.name === "len") ? [] : sources(node);
+const contents = (node: Node): readonly Node[] => (node.kind === "compare" || isMeasure(node) ? [] : sources(node));
 
 /** A message never changes a decision, so a value in it that cannot be computed is only missing. */
 export const emitShown = (block: Block, node: Node): Js => emitIfPossible(block, soften(block.frame.graph, node));

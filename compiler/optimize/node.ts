@@ -1,7 +1,7 @@
 import type { Source, ViewDefinition } from "../../runtime/agent/view.ts";
 import type { Json, Kind, Scalar } from "../../runtime/json.ts";
 import type { Pattern, Shape } from "../../runtime/shape.ts";
-import type { BuiltinName, IterationName } from "../builtins/index.ts";
+import { BUILTINS, type BuiltinName, type IterationName } from "../builtins/index.ts";
 import type { Comparison, Expr, Operator } from "../ir/expression.ts";
 import { KINDS } from "../shapes.ts";
 
@@ -201,10 +201,12 @@ export const isStream = (node: Node): node is NodeOf<"iterate"> =>
 
 const COSTLY = new Set(["iterate", "lookup", "conforms", "typed", "matches", "extern", "run", "list", "object"]);
 
+export const isMeasure = (node: Node): boolean => node.kind === "builtin" && BUILTINS[node.name].measures === true;
+
 /** Whether the work grows with the input, so that it is worth a test to avoid doing it twice. */
 export function isCostly(node: Node): boolean {
   if (node.kind !== "builtin") return COSTLY.has(node.kind);
-  const isAtHand = node.name === "len" ? "list" : "number";
+  const isAtHand = isMeasure(node) ? "list" : "number";
   return node.args.some((arg) => arg.shape.kind !== isAtHand);
 }
 

@@ -2,7 +2,7 @@ import { bothKeeps } from "../../runtime/agent/keep.ts";
 import type { Keeps, Reading } from "../../runtime/agent/types.ts";
 import { BUILTINS } from "../builtins/index.ts";
 import { type LoweredAgent, nodesOf } from "./agent.ts";
-import { type Loop, type Node, operands } from "./node.ts";
+import { isMeasure, type Loop, type Node, operands } from "./node.ts";
 import { scanned } from "./session.ts";
 
 /** Something from the log that a value may be or hold: whole calls, or one part of a call. */
@@ -30,8 +30,7 @@ function callsPassedOn(node: Node): readonly Node[] {
 
 /** Whether the node asks only whether its operands are there, what kind they are, or how many. */
 const looksOnlyOutside = (node: Node): boolean =>
-  ["absent", "is", "empty", "sequence", "iterate"].includes(node.kind) ||
-  (node.kind === "builtin" && node.name === "len");
+  ["absent", "is", "empty", "sequence", "iterate"].includes(node.kind) || isMeasure(node);
 
 /** Works out what an agent's rules can read of earlier calls. Whatever it cannot follow counts as read in whole. */
 class Reader {

@@ -3,7 +3,7 @@
 import type { ObjectShape } from "../../runtime/shape.ts";
 import { hasDefaults } from "../ir/shapes.ts";
 import type { Graph } from "./graph.ts";
-import { type Node, operands } from "./node.ts";
+import { isMeasure, type Node, operands } from "./node.ts";
 import { type Demand, nodesOf } from "./schedule.ts";
 
 /** The contract of an object, if it can have only one. */
@@ -32,7 +32,7 @@ function effectOn(graph: Graph, node: Node, operand: Node): "passes" | "ignores"
     case "is":
       return "ignores";
     default: {
-      const isMeasured = node.kind === "empty" || (node.kind === "builtin" && node.name === "len");
+      const isMeasured = node.kind === "empty" || isMeasure(node);
       return isMeasured && graph.proves(operand, ["list"]) ? "ignores" : "shows";
     }
   }

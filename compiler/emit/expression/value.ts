@@ -3,7 +3,7 @@ import { data, type Js, join, js, member, propertyKey } from "../../code/js.ts";
 import type { RuntimeName } from "../../code/module.ts";
 import { emitPattern } from "../../code/pattern.ts";
 import type { Operator } from "../../ir/expression.ts";
-import { isStream, type Node, type NodeOf, operands } from "../../optimize/node.ts";
+import { isMeasure, isStream, type Node, type NodeOf, operands } from "../../optimize/node.ts";
 import { isOfState } from "../../optimize/origin.ts";
 import { contractOf } from "../../optimize/unfilled.ts";
 import { KINDS } from "../../shapes.ts";
@@ -126,7 +126,7 @@ function emitBuiltin(block: Block, node: NodeOf<"builtin">): Js {
   const { code, fallible, params, specialize } = BUILTINS[node.name];
   const { graph } = block.frame;
   const [first] = node.args as [Node];
-  if (graph.optimize && node.name === "len" && graph.proves(first, ["list"])) return emitLength(block, first);
+  if (graph.optimize && isMeasure(node) && graph.proves(first, ["list"])) return emitLength(block, first);
   const constants = node.args.map((arg) => (arg.kind === "literal" ? arg.value : undefined));
   const args = node.args.map((arg, at) =>
     emitValue(block, params[at]?.pattern ? graph.literal(prepare(params[at], constants[at] ?? null)) : arg),
