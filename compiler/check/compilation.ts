@@ -10,7 +10,7 @@ import { isYamlPath, parseYaml } from "../yaml.ts";
 import type { Checked, NamedDeclaration } from "./global.ts";
 import type { Module } from "./module.ts";
 import type { Scope } from "./scope.ts";
-import { Tables } from "./tables.ts";
+import { addAll, Tables } from "./tables.ts";
 
 /** Levels of an expression, counted through every `let`, constant, function and include that it uses. */
 const MAX_DEPENDENCY_DEPTH = 512;
@@ -37,6 +37,8 @@ export interface Resolver {
 export interface Passes {
   readonly parse: typeof parse;
   checkDeclaration(node: NamedDeclaration, declared: Declared, scope: Scope): Checked;
+  /** A finished run of only this file and its imports, with nothing to report. */
+  checkAlone?(source: Source): Compilation | undefined;
 }
 
 /** What all the files of one run share. */
@@ -105,6 +107,27 @@ export class Compilation {
     const count = (this.#namesakes.get(name) ?? 0) + 1;
     this.#namesakes.set(name, count);
     return count === 1 ? name : `${name}$${count}`;
+  }
+
+  /**
+   * Takes over earlier work on an import, if checking it now would give the same. That is so for the first import of
+   * a file that has no error so far, is not imported back, and declares none of the same names, which decide the ids.
+   */
+  adopt(source: Source): Module | undefined {
+    if (this.modules.size > 1 || this.failed) return undefined;
+    const other = this.passes.checkAlone?.(source);
+    if (!other || this.loading.some((path) => other.modules.has(path))) return undefined;
+    if ([...this.#namesakes.keys()].some((name) => other.#namesakes.has(name))) return undefined;
+    // In the middle of a declaration, the import's depth would count towards that declaration's.
+    if (this.#depth + other.#deepest > MAX_DEPENDENCY_DEPTH) return undefined;
+    this.#deepest = Math.max(this.#deepest, this.#depth + other.#deepest);
+    for (const module of other.modules.values()) module.compilation = this;
+    addAll(this.modules, other.modules);
+    addAll(this.sources, other.sources);
+    addAll(this.#namesakes, other.#namesakes);
+    this.tables.include(other.tables);
+    for (const declaration of other.declarations) this.declarations.push(declaration);
+    return this.modules.get(source.path);
   }
 
   read(specifier: string, span: Span): Source | undefined {

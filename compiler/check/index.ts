@@ -5,6 +5,7 @@ import type { Program } from "../ir/program.ts";
 import { topLevelPrograms } from "./commands/index.ts";
 import { Compilation, type Resolver, type Source } from "./compilation.ts";
 import { checkDeclaration } from "./declarations.ts";
+import type { KeptImports } from "./kept-imports.ts";
 import { Module, reportUnused } from "./module.ts";
 import { checkTest } from "./rulesets.ts";
 import type { Tables } from "./tables.ts";
@@ -26,12 +27,16 @@ export interface AnalyzeOptions {
   readonly fixtures?: boolean;
   /** Lets a caller that checks again and again keep the trees of files that have not changed. */
   readonly parse?: typeof parse;
+  /** The same for the work on a file's first import. The result is as without it. */
+  readonly kept?: KeptImports;
 }
 
 /** Parses and checks a file with all that it imports, and lowers it to the IR. */
 export function analyze(entry: Source, resolver: Resolver, options: AnalyzeOptions = {}): Analysis {
   const { fixtures = true } = options;
-  const compilation = new Compilation(resolver, fixtures, { parse: options.parse ?? parse, checkDeclaration });
+  const passes = { parse: options.parse ?? parse, checkDeclaration };
+  const checkAlone = (source: Source) => options.kept?.get(source, resolver, passes);
+  const compilation = new Compilation(resolver, fixtures, { ...passes, checkAlone });
   const module = Module.load(entry, compilation);
   const tests = module.syntax.declarations.flatMap((node) =>
     node.kind === "test" ? [compilation.within(node, () => checkTest(node, module.scope))] : [],

@@ -35,7 +35,8 @@ export const EXPORTED: readonly Declaration["kind"][] = ["ruleset", "contract", 
 
 /** One file: its names, and the files that it imports. */
 export class Module {
-  readonly compilation: Compilation;
+  /** The latest run that it is part of. */
+  compilation: Compilation;
   readonly syntax: Syntax.SourceFile;
   readonly scope: Scope;
   readonly entries = new Map<string, Entry>();
@@ -81,7 +82,7 @@ export class Module {
     } else if (loading.length > MAX_IMPORT_DEPTH) {
       compilation.report(importsTooDeep(span, MAX_IMPORT_DEPTH));
     } else {
-      return compilation.modules.get(source.path) ?? Module.load(source, compilation);
+      return compilation.modules.get(source.path) ?? compilation.adopt(source) ?? Module.load(source, compilation);
     }
     return undefined;
   }

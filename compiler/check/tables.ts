@@ -17,6 +17,10 @@ export interface Definition {
   used?: boolean;
 }
 
+export function addAll<Key, Value>(to: Map<Key, Value>, from: ReadonlyMap<Key, Value>): void {
+  for (const [key, value] of from) to.set(key, value);
+}
+
 /** What the checker learnt, for editors. It is filled in as far as possible even when there are errors. */
 export class Tables {
   readonly files = new Map<string, Syntax.SourceFile>();
@@ -30,4 +34,14 @@ export class Tables {
   readonly scopes = new Map<Syntax.Expr, Scope>();
   readonly fields = new Map<Field, Definition>();
   readonly types = new Types();
+
+  include(other: Tables): void {
+    addAll(this.files, other.files);
+    addAll(this.fileScopes, other.fileScopes);
+    addAll(this.symbols, other.symbols);
+    addAll(this.expressions, other.expressions);
+    addAll(this.scopes, other.scopes);
+    addAll(this.fields, other.fields);
+    this.types.include(other.types);
+  }
 }

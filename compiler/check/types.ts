@@ -31,6 +31,10 @@ export class Types {
     this.#named.set(id, shape);
   }
 
+  include(other: Types): void {
+    for (const [id, shape] of other.#named) this.define(id, shape);
+  }
+
   named(id: string): Shape {
     return this.#named.get(id)?.() ?? ANY;
   }

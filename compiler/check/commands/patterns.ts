@@ -41,7 +41,9 @@ function textsOf(expr: Expr, scope: Scope): Text[] | undefined {
   }
   const declared = expr.kind === "constant" && scope.compilation.declarations.find(({ id }) => id === expr.ref);
   const source = declared && declared.kind === "const" ? declared.value : expr;
-  if (source.kind !== "literal" && !results.has(source)) results.set(source, computed(source, scope));
+  // `results` may outlive this run, so a run with an error neither reads nor adds to it.
+  if (source.kind !== "literal" && scope.compilation.failed) return undefined;
+  if (source.kind !== "literal" && !results.get(source)) results.set(source, computed(source, scope));
   const result = source.kind === "literal" ? source : results.get(source);
   const texts = result && "value" in result ? [result.value].flat() : [null];
   return texts.every((text) => typeof text === "string") ? texts.map((text) => ({ text, span: expr.span })) : undefined;

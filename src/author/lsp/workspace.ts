@@ -1,6 +1,7 @@
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Location } from "vscode-languageserver-types";
 import { type Analysis, analyze, type Resolver, type Source } from "../../../compiler/check/index.ts";
+import { KeptImports } from "../../../compiler/check/kept-imports.ts";
 import type { Span } from "../../../grammar/diagnostic.ts";
 import { normalizeSource, type Parsed, parse } from "../../../grammar/parse.ts";
 import type { SourceFile } from "../../../grammar/syntax.ts";
@@ -43,6 +44,7 @@ export class Workspace {
   readonly #files: Files;
   readonly #views = new Map<string, View>();
   readonly #trees = new Map<string, { readonly text: string; readonly parsed: Parsed }>();
+  readonly #kept = new KeptImports();
   #saved: readonly Source[] | undefined;
 
   constructor(files: Files) {
@@ -129,7 +131,7 @@ export class Workspace {
         return this.#policies();
       },
     };
-    const analysis = analyze(read(entry), resolver, { parse: this.#parse });
+    const analysis = analyze(read(entry), resolver, { parse: this.#parse, kept: this.#kept });
     const file = analysis.tables.files.get(entry) as SourceFile;
     return { ...analysis, file, imports, ledBy, readsNeighbours, locate: this.#locator(analysis.sources) };
   }
