@@ -76,3 +76,7 @@ export function checkDeclaredArguments(call: Call, params: readonly Parameter[],
     return fitting;
   });
 }
+
+/** Only the policy may choose an argv or a file's effect. Else a model could have `["rm -rf ~"]` read as one word. */
+export const lineUnlessDeclared = ([command]: readonly Typed[], { types }: Scope): { line?: true } =>
+  command && types.kinds(command.type).includes("any") ? { line: true } : {};

@@ -7,7 +7,13 @@ import { noSessionHere } from "../diagnostics/agents.ts";
 import { invalidConstant, invalidText } from "../diagnostics/expressions.ts";
 import { testOnly, unknownName } from "../diagnostics/names.ts";
 import { ANY, BOOL } from "../shapes.ts";
-import { checkBuiltinArguments, checkCount, checkDeclaredArguments, checkValues } from "./arguments.ts";
+import {
+  checkBuiltinArguments,
+  checkCount,
+  checkDeclaredArguments,
+  checkValues,
+  lineUnlessDeclared,
+} from "./arguments.ts";
 import { literalOf } from "./collections.ts";
 import { both, type Facts, moved, NO_FACTS } from "./facts.ts";
 import type { Global } from "./global.ts";
@@ -56,7 +62,9 @@ function checkDeclaredCall(node: Call, callee: Global, scope: Scope): Typed {
     if (isDecision) checkCount(node, 1, 2, scope);
     else if (!scope.inTest) scope.report(testOnly(name, help));
     const declaration = scope.inTest || isDecision ? callee.checked(name.span)?.declaration : undefined;
-    return { type: verdictType(declaration, scope.compilation.declarations), expr: call(checkValues(node, scope)) };
+    const args = checkValues(node, scope);
+    const expr = { ...call(args), ...(isDecision && lineUnlessDeclared(args, scope)) };
+    return { type: verdictType(declaration, scope.compilation.declarations), expr };
   }
   const checked = callee.checked(name.span);
   if (!checked || !("params" in checked.declaration)) return failed(span);

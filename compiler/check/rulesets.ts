@@ -2,7 +2,7 @@ import type * as Syntax from "../../grammar/syntax.ts";
 import type { BuiltinParameter } from "../builtins/index.ts";
 import { commandOutcome, gateThatWarns } from "../diagnostics/declarations.ts";
 import type { Include, Member, Rule, Ruleset, Test } from "../ir/program.ts";
-import { checkBuiltinArguments, checkDeclaredArguments } from "./arguments.ts";
+import { checkBuiltinArguments, checkDeclaredArguments, lineUnlessDeclared } from "./arguments.ts";
 import { checkCondition } from "./expressions.ts";
 import { both, either, type Facts } from "./facts.ts";
 import { checkLet, checkMessage, checkRuleHead, checkRuleNames } from "./rules.ts";
@@ -54,7 +54,16 @@ function checkInclude(node: Syntax.Include, scope: Scope): Include {
   if (included?.kind === "ruleset") args = checkDeclaredArguments(node, included.params, scope);
   else if (included) args = checkBuiltinArguments(node, COMMAND_PARAMETERS, scope);
   const ref = included?.id ?? "";
-  return { kind: "include", ...(gate && { gate }), ref, name: name.text, args: args.map(({ expr }) => expr), span };
+  const line = included?.kind === "commands" && lineUnlessDeclared(args, scope);
+  return {
+    kind: "include",
+    ...(gate && { gate }),
+    ...line,
+    ref,
+    name: name.text,
+    args: args.map(({ expr }) => expr),
+    span,
+  };
 }
 
 function checkRule(node: Syntax.Rule, outer: Scope): { rule: Rule; ifPassed?: Facts } {

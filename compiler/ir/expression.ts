@@ -44,8 +44,11 @@ export type Expr = { readonly span: Span } & (
       readonly args: readonly Expr[];
       readonly returns: Shape;
     }
-  /** Calls a `fn` or an `extern fn`; in a test, also a ruleset, a contract or a command policy. */
-  | { readonly kind: "call"; readonly ref: string; readonly args: readonly Expr[] }
+  /**
+   * Calls a `fn` or an `extern fn`; in a test, also a ruleset, a contract or a command policy. With `line`, a command
+   * policy's first argument must be a string.
+   */
+  | { readonly kind: "call"; readonly ref: string; readonly args: readonly Expr[]; readonly line?: true }
 );
 
 interface Iteration {

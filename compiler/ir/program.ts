@@ -113,6 +113,8 @@ export interface Rule extends RuleHead {
 /** Runs another ruleset, or a command policy. A `gate` in there skips only that ruleset's later rules. */
 export interface Include {
   readonly kind: "include";
+  /** A command policy's first argument must be a string. */
+  readonly line?: true;
   /** If anything in it fails, the members after it do not run. */
   readonly gate?: true;
   readonly ref: string;

@@ -84,7 +84,11 @@ export class Lowering {
         return this.#lookup(expr.name);
       case "constant":
       case "call":
-        return this.#use(expr.ref, expr.kind === "call" ? expr.args.map((arg) => this.value(arg)) : []);
+        if (expr.kind !== "call") return this.#use(expr.ref, []);
+        return this.#use(
+          expr.ref,
+          expr.args.map((arg, at) => (expr.line && at === 0 ? this.typed(arg, "string") : this.value(arg))),
+        );
       case "list": {
         const spreads = expr.items.map((item) => item.spread === true);
         const items = expr.items.map(({ value, spread }) => (spread ? this.typed(value, "list") : this.value(value)));

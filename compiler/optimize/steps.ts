@@ -52,9 +52,12 @@ function demanded(graph: Graph, arg: Node): Node {
   return bare === arg || bare.kind === "input" ? arg : graph.sequence([arg], arg);
 }
 
+const callOf = ({ ref, args, line, span }: Include): Expr => ({ kind: "call", ref, args, line, span });
+
 /** `policy(args).decision == decision` */
-function decides({ ref, args, span }: Include, decision: string): Expr {
-  const actual: Expr = { kind: "field", of: { kind: "call", ref, args, span }, name: "decision", span };
+function decides(include: Include, decision: string): Expr {
+  const { span } = include;
+  const actual: Expr = { kind: "field", of: callOf(include), name: "decision", span };
   const operands = [{ value: actual }, { value: { kind: "literal", value: decision, span } as const }];
   return { kind: "compare", operands, operators: ["=="], span };
 }
@@ -134,7 +137,7 @@ export class StepList {
     }
     const require = decides(include, "allow");
     const step = this.#rule({ kind: "rule", name, bindings: [], require, severity: "confirm", span }, scope, prefix);
-    const decision = scope.value({ kind: "call", ref, args, span });
+    const decision = scope.value(callOf(include));
     this.steps.push({ ...step, command: { decision, denies: scope.typed(decides(include, "deny"), "bool") } });
   }
 }

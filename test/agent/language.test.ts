@@ -379,3 +379,30 @@ test("policyHash follows meaning, not layout", () => {
   expect(new Set(hashes).size).toBe(hashes.length);
   expect(hash('/// Doc\n tool "t" {\n marks m // why\n }')).toBe(hashes[1]);
 });
+
+describe("a command policy's argument", () => {
+  const decide = (tool: string, command: unknown) =>
+    new Talk(`import { standard } from "shieldlang/rulesets/commands.shield"
+      contract Argv { command: string[] }
+      agent a {
+        tool bash(call) { include standard(call.command) }
+        tool fallback(call) { let line = call.command ?? "ls"  include standard(line) }
+        tool score(call) { rule calm { require standard(call.command).decision != "deny" } }
+        tool declared(call: Argv) { include standard(call.command) }
+        tool written(call) { include standard(["ls", call.command]) }
+        tool read(call) { include standard({ read: call.command }) }
+      }`).admit(tool, { command }).decision;
+
+  test.each(["bash", "fallback", "score"])("of no declared kind must be a line: %s", (tool) => {
+    expect(decide(tool, "ls")).toBe("allow");
+    for (const command of [["rm -rf ~"], ["ls"], { read: "a.txt" }, { sql: "rm -rf ~" }, 1])
+      expect(decide(tool, command)).toBe("deny");
+  });
+
+  test("is an argv or an effect where the policy says so", () => {
+    expect(decide("declared", ["ls", "-l"])).toBe("allow");
+    expect(decide("written", "src")).toBe("allow");
+    expect(decide("read", "a.txt")).toBe("allow");
+    expect(decide("read", [".env"])).toBe("deny");
+  });
+});
