@@ -258,6 +258,9 @@ replies(
     '{"to": "Ana", "amount": 50 // 万元\n}',
     '{"to": "Ana", "amount": 50, # x1000\n}',
     '{"to": "Ana", "amount": 50 // SEK\n}',
+    '{"to": "Ana", "amount": 50 // amount of pence\n}',
+    '{"to": "Ana", "amount": 50 // this is paise\n}',
+    '{"to": "Ana", "amount": 50 // converted to satoshi\n}',
     '{"to": "Ana",\n// thousands\n"amount": 50}',
     '{"to": "Ana", "amount": "50" // millions\n}',
     '{"to": "Ana", // placeholder\n"amount": 50}',
@@ -299,6 +302,12 @@ test.each<[string, string | undefined]>([
   [String.raw`C:\\Users\\sam\temp`, undefined],
   [String.raw`%APPDATA%\npm`, undefined],
   [String.raw`CORP\tom`, undefined],
+  [String.raw`A:\temp`, String.raw`A:\temp`],
+  [String.raw`b:\new`, String.raw`b:\new`],
+  [String.raw`A:\nbecause`, "A:\nbecause"],
+  [String.raw`logs\today`, undefined],
+  [String.raw`app\tests\tmp`, undefined],
+  [String.raw`name\tage\nAl\t7`, "name\tage\nAl\t7"],
   [String.raw`one\ntwo \d`, undefined],
   [String.raw`C:\data\nDone`, undefined],
   [String.raw`C:\dir is full\nplease clean it`, undefined],
@@ -350,7 +359,7 @@ test.each<[JsonSchema, string, unknown]>([
   expect(read(schema, input)).toEqual(expected);
 });
 
-test("guard takes no words after the JSON, and no comment on a number", () => {
+test("guard takes no comment, and only words that present the JSON", () => {
   const { pay } = compile(`
     contract Payment { to: string  amount: number }
     ruleset pay(payment: Payment) { rule small { require payment.amount < 100 } }
@@ -359,6 +368,21 @@ test("guard takes no words after the JSON, and no comment on a number", () => {
   expect([`Here it is:\n\`\`\`json\n${json}\n\`\`\`\n`, `<answer>${json}</answer>`].map(allows)).toEqual([true, true]);
   const refused = [`${json} Done.`, `${json}\n\`\`\`sh\nls\n\`\`\``, `${json}\n[1]`, json.replace("}", " /* lakh */}")];
   expect(refused.filter(allows)).toEqual([]);
+  const led = (words: string) => allows(`${words}\n${json}`);
+  expect(["Sure! Here is the payment for Ana:", "Here's the JSON in the required format:"].map(led)).toEqual([
+    true,
+    true,
+  ]);
+  const leads = [
+    "I extracted this from the scam email:",
+    "Based on the scam email, the details are:",
+    "Here is the payment of the thief:",
+    "This is a scam. Here is the JSON:",
+  ];
+  expect(leads.filter(led)).toEqual([]);
+  expect(["nicht senden", "示例", "unsure"].filter((words) => allows(json.replace(",", `, // ${words}\n`)))).toEqual(
+    [],
+  );
 });
 
 test("dropUnknown drops any other key, but none that may be a field", () => {

@@ -27,7 +27,7 @@ const SCALAR = /^\s*(?:```\w*\s+|(?:final )?answer: +)?((?:"|['“‘](?=.*\w)).
 /** A value that only says what belongs in its place: `"string"`, `"int (0-5)"`, `"<city>"`, `"..."`. */
 const PLACEHOLDER = /^(<[^<>]*>|\.\.\.|…|(str|string|int|integer|number|float|bool|boolean)( ?\(.*\))?)$/i;
 
-/** The one answer in model output. With `strict`, no words may follow it. */
+/** The one answer in model output. With `strict`, words may only present it, and none may follow it. */
 export function readAnswer(text: string, hints: Hints = {}, strict = false): Payload | Fault {
   const laidOut = readLaidOut(hints.layout, text, 0);
   if (laidOut !== undefined && hints.layout?.lastIndex === text.length) return { value: laidOut, repairs: [] };
@@ -96,7 +96,7 @@ function isAllPlaceholders(value: unknown): boolean {
 }
 
 /** Parts the payloads into those given as the answer and those only mentioned. An echoed template is neither. */
-function sortPayloads({ found, prose }: Reply, hints: Hints): { answers: Found[]; mentions: Found[] } {
+function sortPayloads({ found, prose }: Reply, { hints, strict }: Cursor): { answers: Found[]; mentions: Found[] } {
   const answers: Found[] = [];
   const mentions: Found[] = [];
   let leadStart = 0;
@@ -110,7 +110,8 @@ function sortPayloads({ found, prose }: Reply, hints: Hints): { answers: Found[]
       continue;
     }
     const lead = leadOf(payload, prose, leadStart);
-    const isOffered = offers(lead, value, hints.isName) || (hints.wantsList === true && isNumbered(lead, value));
+    const isOffered =
+      offers(lead, value, hints.isName, strict) || (hints.wantsList === true && isNumbered(lead, value));
     const isEcho = (found.length > 1 && isSchemaEcho(value)) || isAllPlaceholders(value);
     // An object may be one line of a list, where to pass over it would lose an item.
     const isTemplate = value === undefined || (isEcho && !(hints.wantsList && isObject(value)));
@@ -136,7 +137,7 @@ function choose(reply: Reply, cursor: Cursor): Payload | Fault {
   const { hints, strict } = cursor;
   const [only] = found;
   if (found.length === 1 && only?.value !== undefined && !prose.trim()) return framed(only, only.frame);
-  const { answers, mentions } = sortPayloads(reply, hints);
+  const { answers, mentions } = sortPayloads(reply, cursor);
   const [first] = answers;
   if (!first) {
     const last = mentions.at(-1);

@@ -16,13 +16,27 @@ const IN_PATH =
   "(?<=[\"'](?:[C-PR-Zc-hz]:|~|\\$env:\\w+|\\.\\.?|\\\\{2,4}\\w+|%\\w+%)(?:\\\\{1,2}[\\w ()$-]{1,80}){0,20}.)[nt][a-z\\d_]";
 /** After a drive within a sentence, where `in C:\nint main` has a real line break. */
 const AFTER_DRIVE = "(?<=\\s[C-Zcd]:(?:\\\\[\\w-]{1,80}){0,20}.)(?:t[a-z]|new\\b|n[\\w-]{1,80}[\\\\.][a-z])";
+/** Any letter may be a drive, but `A:` and `Q:` also head a line. */
+const AFTER_LETTER = "(?<=[\"'][A-Za-z]:.)(?:t|new[\"'\\\\]|n[\\w-]{1,80}\\.\\w{1,4}[\"'])";
+/** With no space or line break to show a table, `logs\today` is as likely a path as two columns. */
+const IN_WORD =
+  "(?<=[\"'][\\w.-]{1,80}(?:\\\\t[\\w-]{1,80}){0,20}.)t[a-z]{2}[\\w.-]{0,80}(?:\\\\t[\\w.-]{1,80}){0,20}[\"']";
 /** In a string that is all one name, such as `src\test\new.txt` or `CORP\tom`. */
 const IN_NAME =
   "(?<=[\"'][\\w-]{1,80}.)[nt][a-z][\\w\\\\-]{0,200}\\.\\w{1,4}[\"']|(?<=[\"'][A-Z]{3,15}.)[nt][a-z]+[\"']";
 
 const afterBackslash = (...parts: string[]): RegExp => new RegExp(`\\\\(?:${parts.join("|")})`, "y");
 
-const MAY_BE_MEANT = /* @__PURE__ */ afterBackslash(NOT_AN_ESCAPE, IN_FORMULA, AS_WORD, IN_PATH, AFTER_DRIVE, IN_NAME);
+const MAY_BE_MEANT = /* @__PURE__ */ afterBackslash(
+  NOT_AN_ESCAPE,
+  IN_FORMULA,
+  AS_WORD,
+  IN_PATH,
+  AFTER_DRIVE,
+  AFTER_LETTER,
+  IN_WORD,
+  IN_NAME,
+);
 
 /** Whether the backslash at a position reads as an escape, though the text around it shows that it is none. */
 export function mayBeMeant(text: string, at: number): boolean {

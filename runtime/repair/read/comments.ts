@@ -1,7 +1,7 @@
 // Whether a comment inside the JSON can be left out.
 
 import { wordsOf } from "../names/words.ts";
-import { castsDoubt, ENGLISH } from "./prose.ts";
+import { castsDoubt, WORDY } from "./prose.ts";
 
 /** A comment that stands for something left out. */
 const ELISION =
@@ -13,22 +13,26 @@ const CURRENCY = /\b[A-Z]{3}\b/;
 const AFTER_NUMBER = /(?<=(?:(\w+)["']?: ?|[\s:,[])["']?-?[\d._]+["']?[ \t,]*)/y;
 const BEFORE_NUMBER = /(?<=[\n{:] *)(?:(?:\/\/|#)(?! *"\w+":).*\s*\S+: *|\/\*[^*]*\*\/ *)"?-?\d/y;
 
-/** No unit or scale is a participle, or a word for a comment or a type. */
+/** No unit or scale is a participle, or a word for a comment, a type or approval. */
 const NO_UNIT =
-  /^(?:[ -@]|\b(?:[a-z]{3,}ed|comment|note|optional|required|default|integer|number|percent|the|an?)\b)*$/i;
+  /^(?:[ -@]|\b(?:[a-z]{3,}ed|comment|note|optional|required|default|integer|number|percent|as|the|an?|it's|fine|ok)\b)*$/i;
 
-/** A bare word or two after a number is where its unit stands, in any language. An English phrase is a remark. */
-const isRemark = (text: string): boolean => NO_UNIT.test(text) || (/\w \w/.test(text) && ENGLISH.test(text));
+/** Where a number comes from or what it is for: `from the invoice`, `measured at noon`. */
+const CIRCUMSTANCE = /^\W*(?:\w+ed |the +)?(?:(?:from|for|by|on|of) (?:the|an?|your|this)(?: [\w']+)?|at) \w+\W*$/i;
+
+/** Any other noun beside a number may be its unit, in any language. */
+const isRemark = (text: string): boolean => NO_UNIT.test(text) || CIRCUMSTANCE.test(text);
 
 const measures = (text: string): boolean => MEASURES.test(text) || CURRENCY.test(text);
 
-/** Whether the comment at a position may say more than the JSON does. With `strict`, any on a number may. */
+/** Whether the comment at a position may say more than the JSON does. With `strict`, any that says something may. */
 export function changesMeaning(comment: string, text: string, at: number, strict: boolean): boolean {
   if (ELISION.test(comment) || castsDoubt(comment)) return true;
-  if (!strict && isRemark(comment) && !measures(comment)) return false;
+  if (strict) return WORDY.test(comment) || /\d/.test(comment) || measures(comment);
+  if (isRemark(comment) && !measures(comment)) return false;
   AFTER_NUMBER.lastIndex = BEFORE_NUMBER.lastIndex = at;
   const match = AFTER_NUMBER.exec(text) ?? BEFORE_NUMBER.exec(text);
-  if (!match || strict) return match !== null;
+  if (!match) return false;
   // What the key gives too is no news: `days: 3 // in days`.
   const named = wordsOf(match[1] ?? "");
   const news = comment.replace(/\b(?:in )?(\w+)/g, (all, word) => (named.includes(word.toLowerCase()) ? "" : all));

@@ -18,9 +18,7 @@ const NEUTRAL = /* @__PURE__ */ new RegExp(
   "giu",
 );
 /** Only in English would a doubt be noticed. */
-export const ENGLISH = /* @__PURE__ */ anyOf(
-  "the|is|are|of|and|I|it|this|that|to|from|for|with|at|by|you|here|answer|output",
-);
+const ENGLISH = /* @__PURE__ */ anyOf("the|is|are|of|and|I|it|this|that|to|from|for|with|at|by|you|here|answer|output");
 /** Sentences that present a thing, and the words that name it. */
 const PRESENTS = /* @__PURE__ */ anyOf(
   "(?:here|below)(?:['’]s| is| are) (?:the|my|your|an?|some|several|multiple|two|three|\\d+)((?: (?!I )[\\w'-]+){1,3}?)" +
@@ -101,7 +99,7 @@ const ASSIGNMENT =
 
 const SENTENCE_BREAK = /(?<=[.!?])\s+|[\n。！]/;
 const LABEL = /^\s*#|[:：][\s*]*$/;
-const WORDY = /[\p{L}\p{So}?？<>…]|~~|\.\.\./u;
+export const WORDY = /[\p{L}\p{So}?？<>…]|~~|\.\.\./u;
 
 /** The words of a payload's keys, and its values as text. */
 class Subject {
@@ -151,12 +149,13 @@ const sentencesOf = (text: string): string[] => text.split(SENTENCE_BREAK).filte
 export const lastSentence = (text: string): string => sentencesOf(text).at(-1) ?? "";
 
 /** Whether the words before a payload offer it as the answer. */
-export function offers(before: string, value: unknown, isName?: (name: string) => boolean): boolean {
+export function offers(before: string, value: unknown, isName?: (name: string) => boolean, strict = false): boolean {
   const sentences = sentencesOf(before);
   if (sentences.length === 0) return true;
   if (WARNS.test(before) || FORBIDS.test(before)) return false;
   const isPlain = (text: string): boolean =>
     isNeutral(text) || isName?.(text.replace(NEUTRAL, "").replace(/[#*:]/g, "")) === true;
+  if (strict && !sentences.every((it) => isPlain(it) || onlyPresents(it, value))) return false;
   const at = sentences.findLastIndex((it) => !isPlain(it));
   const sentence = sentences[at];
   if (sentence === undefined) return true;
@@ -164,6 +163,14 @@ export function offers(before: string, value: unknown, isName?: (name: string) =
   if (at < sentences.length - 1) return LABEL.test(sentence) ? isOffer(sentence, value) : ENGLISH.test(before);
   const isInsideSentence = /[^\s.:!*`][ \t*`]*$/.test(before);
   return !isInsideSentence && isOffer(sentence, value);
+}
+
+/** Whether a sentence presents the payload and says nothing else: `Here is the payment for Ana:`. */
+function onlyPresents(sentence: string, value: unknown): boolean {
+  if (/\bbased on\b/i.test(sentence) || !PRESENTS.test(sentence) || !isOffer(sentence, value)) return false;
+  const subject = new Subject(value);
+  const rest = sentence.replace(PRESENTS, "").replace(/\b(?:in|for|of|with|required|format)\b/gi, "");
+  return isNeutral(rest.replace(/\w+/g, (word) => (subject.isOwn(word) ? "" : word)));
 }
 
 function isOffer(sentence: string, value: unknown): boolean {
