@@ -1,4 +1,4 @@
-import { isObject } from "../json.ts";
+import { isObject, parseOr } from "../json.ts";
 import { isEmpty } from "../rules/operations.ts";
 
 /** Rewrites one string of a result. `field` is the name of the nearest field that holds it. */
@@ -41,6 +41,19 @@ export function isFailure(result: unknown): boolean {
   return showsFailure(result) || (hasOwnJson && showsFailure(fields.toJSON()));
 }
 
+export function textIn(content: unknown): string {
+  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
+  const texts = content.map((block) => block?.text ?? block?.resource?.text);
+  return texts.filter((text) => typeof text === "string").join("\n");
+}
+
+/** The value that a tool wrote out as text or content blocks. `42` may well be meant as text, so it stays text. */
+export function valueIn(content: unknown): unknown {
+  if (isObject(content)) return content;
+  const text = textIn(content);
+  return /^\s*[[{"]/.test(text) ? parseOr(text, text) : text;
+}
+
 /** A result as the JSON that a model would be sent. Throws if there is none. */
 export function asSent(result: unknown): unknown {
   if (typeof result === "string") return result;
@@ -50,14 +63,14 @@ export function asSent(result: unknown): unknown {
 /** A log's `[INFO]` is no list. */
 const LOOKS_LIKE_JSON = /^\s*(?:["{]|\[\s*(?:[-\d"[{]|true|false|null))/;
 
-/** A string in JSON text, which may be cut off, with what follows it if it is a key. */
-const JSON_STRING = /"([^"\\]*(?:\\.[^"\\]*)*)(?:"(\s*:)?)?/gs;
+/** A string in JSON text, which may be cut off, with what follows it if it is a key; or a number. */
+const JSON_SCALAR = /"([^"\\]*(?:\\.[^"\\]*)*)(?:"(\s*:)?)?|(?=[-\d])(?<=[:,[]\s*)-?\d[\d.eE+-]*(?=\s*[,}\]])/gs;
 
 /** An escape can hide a match, and a secret may be known only by its key. The rest of the text stays as it is written. */
 function redactJsonText(text: string, redactors: readonly Redactor[]): string {
   let key = "";
-  return text.replace(JSON_STRING, (written, body: string, colon?: string) => {
-    const string = unescaped(body);
+  return text.replace(JSON_SCALAR, (written, body?: string, colon?: string) => {
+    const string = body === undefined ? written : unescaped(body);
     const redacted = redactText(string, redactors, colon ? "" : key);
     if (colon) key = string;
     return redacted === string ? written : JSON.stringify(redacted) + (colon ?? "");
@@ -77,9 +90,13 @@ function redactText(text: string, redactors: readonly Redactor[], field: string)
   return redactors.reduce((rest, redact) => redact(rest, field), inner);
 }
 
-/** Redacts the strings and keys of JSON. */
+/** Redacts the strings, keys and numbers of JSON. A number with a match becomes a string. */
 export function redactAll(value: unknown, redactors: readonly Redactor[], field = ""): unknown {
   if (typeof value === "string") return redactText(value, redactors, field);
+  if (typeof value === "number") {
+    const redacted = redactText(String(value), redactors, field);
+    return redacted === String(value) ? value : redacted;
+  }
   if (Array.isArray(value)) return value.map((item) => redactAll(item, redactors, field));
   if (!isObject(value)) return value;
   return Object.fromEntries(

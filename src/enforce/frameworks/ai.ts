@@ -1,6 +1,6 @@
 // The Vercel AI SDK.
 import type { ModelMessage, Tool, ToolCallRepairFunction, ToolSet } from "ai";
-import { textIn } from "../tools/content.ts";
+import { textIn } from "../../../runtime/agent/results.ts";
 import { type Gate, type Gated, gateOf } from "../tools/gate.ts";
 import { finalResult } from "../tools/runner.ts";
 

@@ -1,8 +1,9 @@
 // The Claude Agent SDK. Its types are described here as far as they are used, so nothing of it is imported.
 import { isDeepStrictEqual } from "node:util";
+import { textIn, valueIn } from "../../../runtime/agent/results.ts";
 import { isObject } from "../../../runtime/json.ts";
 import { messageOf } from "../../system/errors.ts";
-import { redactContent, textIn, valueIn } from "../tools/content.ts";
+import { redactContent } from "../tools/content.ts";
 import { gateOf } from "../tools/gate.ts";
 import type { AgentGuard } from "../tools/types.ts";
 

@@ -4,9 +4,9 @@ import type { RunnableConfig } from "@langchain/core/runnables";
 import { Command, interrupt, isCommand, isGraphBubbleUp } from "@langchain/langgraph";
 import { ToolNode } from "@langchain/langgraph/prebuilt";
 import type { AgentMiddleware } from "langchain";
-import type { Redactor } from "../../../runtime/agent/results.ts";
+import { type Redactor, textIn, valueIn } from "../../../runtime/agent/results.ts";
 import { messageOf } from "../../system/errors.ts";
-import { redactContent, textIn, valueIn } from "../tools/content.ts";
+import { redactContent } from "../tools/content.ts";
 import { type Gate, type Gated, gateOf, type HostCall } from "../tools/gate.ts";
 
 type Output = ToolMessage | Command;

@@ -1,7 +1,7 @@
 // The OpenAI Agents SDK. Its types are described here as far as they are used, so nothing of it is imported.
 
+import { textIn } from "../../../runtime/agent/results.ts";
 import { parseOr } from "../../../runtime/json.ts";
-import { textIn } from "../tools/content.ts";
 import { type Gate, type Gated, gateOf, type HostCall } from "../tools/gate.ts";
 
 interface RunContext {

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import { sha256 } from "#sha256";
+import { valueIn } from "../../../runtime/agent/results.ts";
 import type { Ending } from "../../../runtime/agent/types.ts";
 import { isObject } from "../../../runtime/json.ts";
 import { noteWork } from "../../system/code-cache.ts";
@@ -7,7 +8,7 @@ import { messageOf } from "../../system/errors.ts";
 import { parseJson } from "../../system/read.ts";
 import type { GuardOptions } from "../config/guard.ts";
 import { loadConfig } from "../config/load.ts";
-import { endingOfMcp, redactContent, valueIn } from "../tools/content.ts";
+import { endingOfMcp, redactContent } from "../tools/content.ts";
 import { hookPolicy } from "./agents.ts";
 import { answerCall, type Context, onlyLooksAtTheDisk } from "./call.ts";
 import { type Answer, commandIn, type HookEvent, type ResultEvent, type ToolEvent } from "./hosts/host.ts";

@@ -1,6 +1,7 @@
 // A model API's messages as steps: OpenAI's Chat Completions and Responses, and Anthropic's, which Claude Code stores.
+import { valueIn } from "../../../runtime/agent/results.ts";
 import type { Ending, TranscriptStep } from "../../../runtime/agent/types.ts";
-import { isObject, parseOr } from "../../../runtime/json.ts";
+import { isObject } from "../../../runtime/json.ts";
 
 export type Fields = Readonly<Record<string, unknown>>;
 
@@ -17,13 +18,6 @@ export const blocksOf = ({ content }: Fields): Fields[] =>
 
 export const textsOf = (message: Fields): string[] =>
   blocksOf(message).flatMap(({ text }) => (typeof text === "string" ? text : []));
-
-/** A tool's result reaches a model as text, and rules read the value that was written out. */
-function valueIn(content: unknown): unknown {
-  if (isObject(content)) return content;
-  const text = textsOf({ content }).join("\n");
-  return /^\s*[[{"]/.test(text) ? parseOr(text, text) : text;
-}
 
 export const endingOf = ({ content, is_error }: Fields): Ending =>
   is_error === true ? { error: valueIn(content) } : { result: valueIn(content) };

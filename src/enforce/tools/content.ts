@@ -1,16 +1,8 @@
 // MCP, LangChain and Claude carry a tool's result as text or as content blocks, and rules read the value in them.
 import { isUtf8 } from "node:buffer";
-import { isFailure, type Redactor, redactAll } from "../../../runtime/agent/results.ts";
+import { isFailure, type Redactor, redactAll, textIn, valueIn } from "../../../runtime/agent/results.ts";
 import type { Ending } from "../../../runtime/agent/types.ts";
-import { isObject, unwrapped } from "../../../runtime/json.ts";
-
-export function textIn(content: unknown): string {
-  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
-  const texts = content.map((block) => block?.text ?? block?.resource?.text);
-  return texts.filter((text) => typeof text === "string").join("\n");
-}
-
-export const valueIn = (content: unknown): unknown => unwrapped(textIn(content));
+import { isObject } from "../../../runtime/json.ts";
 
 /** A handler that asks for input is called anew, so this call of it has not succeeded. */
 export function endingOfMcp(result: Readonly<Record<string, unknown>>): Ending {
@@ -26,7 +18,9 @@ export const mcpError = (text: string) => ({ content: [{ type: "text", text }], 
 
 /** What a protocol acts on. Changed, the message would no longer be understood. */
 const PROTOCOL_FIELDS = new Set(
-  "mimeType requestState progressToken taskId createdAt lastUpdatedAt lastModified requestedSchema".split(" "),
+  "mimeType requestState progressToken taskId createdAt lastUpdatedAt lastModified requestedSchema ttl pollInterval".split(
+    " ",
+  ),
 );
 
 /** These hold one of a protocol's own words, but a tool may use the same names for anything. */
@@ -42,6 +36,8 @@ export function redactContent<Content>(content: Content, redactors: readonly Red
     if (isProtocol(field, value)) return value;
     const isEncoded = field === "blob" || (field === "data" && typeof holder.mimeType === "string");
     if (isEncoded && typeof value === "string") return redactBase64(value, redactors);
+    // A host may refuse a message in which a number has become text, and show the original.
+    if (typeof value === "number" && !isData(field)) return redactAll(value, redactors, field) === value ? value : 0;
     if (Array.isArray(value) && !isData(field)) return value.map((item) => visit(item, field, holder));
     if (!isObject(value) || isData(field)) return redactAll(value, redactors, field);
     return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, visit(item, key, value)]));
