@@ -307,6 +307,8 @@ test.each<[string, string | undefined]>([
   [String.raw`A:\nbecause`, "A:\nbecause"],
   [String.raw`logs\today`, undefined],
   [String.raw`app\tests\tmp`, undefined],
+  [String.raw`my docs\notes.txt`, undefined],
+  [String.raw`\temp\new`, undefined],
   [String.raw`name\tage\nAl\t7`, "name\tage\nAl\t7"],
   [String.raw`one\ntwo \d`, undefined],
   [String.raw`C:\data\nDone`, undefined],

@@ -21,9 +21,11 @@ const AFTER_LETTER = "(?<=[\"'][A-Za-z]:.)(?:t|new[\"'\\\\]|n[\\w-]{1,80}\\.\\w{
 /** With no space or line break to show a table, `logs\today` is as likely a path as two columns. */
 const IN_WORD =
   "(?<=[\"'][\\w.-]{1,80}(?:\\\\t[\\w-]{1,80}){0,20}.)t[a-z]{2}[\\w.-]{0,80}(?:\\\\t[\\w.-]{1,80}){0,20}[\"']";
-/** In a string that is all one name, such as `src\test\new.txt` or `CORP\tom`. */
+/** In a string that is all one name, such as `src\test\new.txt`, `my docs\notes.txt` or `CORP\tom`. */
 const IN_NAME =
-  "(?<=[\"'][\\w-]{1,80}.)[nt][a-z][\\w\\\\-]{0,200}\\.\\w{1,4}[\"']|(?<=[\"'][A-Z]{3,15}.)[nt][a-z]+[\"']";
+  "(?<=[\"'][\\w-]{1,80}(?: [\\w-]{1,80})?.)[nt][a-z][\\w\\\\-]{0,200}\\.\\w{1,4}[\"']|(?<=[\"'][A-Z]{3,15}.)[nt][a-z]+[\"']";
+/** In a string that is only names from a root, such as `\temp\new`. */
+const FROM_ROOT = "(?<=[\"'].)t[a-z][\\w-]{0,80}(?:\\\\[nt][\\w.-]{1,80}){1,20}[\"']";
 
 const afterBackslash = (...parts: string[]): RegExp => new RegExp(`\\\\(?:${parts.join("|")})`, "y");
 
@@ -36,6 +38,7 @@ const MAY_BE_MEANT = /* @__PURE__ */ afterBackslash(
   AFTER_LETTER,
   IN_WORD,
   IN_NAME,
+  FROM_ROOT,
 );
 
 /** Whether the backslash at a position reads as an escape, though the text around it shows that it is none. */
