@@ -11,6 +11,7 @@ export const BOOL: Shape = { kind: "bool" };
 
 export const listOf = (item: Shape): Shape => ({ kind: "list", item });
 export const mapOf = (rest: Shape): Shape => ({ kind: "object", fields: [], rest });
+export const field = (name: string, shape: Shape, doc: string): Field => ({ name, shape, doc });
 
 export const KINDS: readonly Kind[] = ["string", "number", "bool", "null", "list", "object"];
 

@@ -1,10 +1,11 @@
 import type * as Syntax from "../../grammar/syntax.ts";
+import { patternText } from "../../runtime/contract/describe.ts";
 import { messageOf } from "../../runtime/fault.ts";
 import type { Pattern } from "../../runtime/shape.ts";
 import { type BuiltinParameter, LAMBDA_METHODS } from "../builtins/index.ts";
 import { invalidPattern, lambdaMisplaced, typeMismatch, wrongCount } from "../diagnostics/expressions.ts";
 import type { Parameter } from "../ir/program.ts";
-import { patternProblem, patternText } from "../regex/index.ts";
+import { patternProblem } from "../regex/index.ts";
 import { checkAllowed, constantPattern } from "./comparisons.ts";
 import { checkExpr, expectKind } from "./expressions.ts";
 import type { Scope } from "./scope.ts";

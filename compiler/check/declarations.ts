@@ -1,9 +1,9 @@
 import type * as Syntax from "../../grammar/syntax.ts";
 import { childrenOf } from "../../grammar/walk.ts";
+import { patternText } from "../../runtime/contract/describe.ts";
 import type { Shape } from "../../runtime/shape.ts";
 import { invalidParameters } from "../diagnostics/declarations.ts";
 import type { Declared, Parameter } from "../ir/program.ts";
-import { patternText } from "../regex/index.ts";
 import { importSchema } from "../schema/index.ts";
 import { ANY } from "../shapes.ts";
 import { checkAgent } from "./agents/index.ts";

@@ -1,10 +1,8 @@
 import type { Field, Shape } from "../../runtime/shape.ts";
-import { BOOL, listOf, mapOf, STRING } from "../shapes.ts";
+import { BOOL, field, listOf, mapOf, STRING } from "../shapes.ts";
 import type { HostMethod, HostObject } from "./expression.ts";
 
 const STRINGS = listOf(STRING);
-
-const field = (name: string, shape: Shape, doc: string): Field => ({ name, shape, doc });
 
 const FIELDS: readonly Field[] = [
   field(

@@ -1,8 +1,15 @@
+import type { AST } from "@eslint-community/regexpp";
 import type { Step } from "./automaton.ts";
 import { type CharacterSet, charactersMatching, charactersOf, includes } from "./characters.ts";
 
 /** What an assertion can tell about the character on one side of it. */
 export type Side = "edge" | "word" | "line" | "other";
+
+export function passes(assertion: AST.Assertion | undefined, before: Side, after: Side): boolean {
+  if (assertion?.kind === "word") return ((before === "word") !== (after === "word")) !== assertion.negate;
+  const side = assertion?.kind === "start" ? before : after;
+  return !assertion || side === "edge" || side === "line";
+}
 
 export interface Letter {
   readonly side: Side;

@@ -1,5 +1,5 @@
 import type { AST } from "@eslint-community/regexpp";
-import { alphabet, type Letter, type Side } from "./alphabet.ts";
+import { alphabet, type Letter, passes, type Side } from "./alphabet.ts";
 import { buildAutomaton, type State, type Step, unrolledSize, walk } from "./automaton.ts";
 
 // A backtracking engine tries every path through the pattern, from every start. Its time is linear if, on any
@@ -9,12 +9,6 @@ const MAX_PATHS = 100;
 const MAX_STATES = 20_000;
 /** The search gives up after this much work, and the pattern goes to RE2. */
 const MAX_EFFORT = 500_000;
-
-function passes(assertion: AST.Assertion | undefined, before: Side, after: Side): boolean {
-  if (assertion?.kind === "word") return ((before === "word") !== (after === "word")) !== assertion.negate;
-  const side = assertion?.kind === "start" ? before : after;
-  return !assertion || side === "edge" || side === "line";
-}
 
 /** Once the engine takes such a step, the search is sure to succeed, so it never takes it there a second time. */
 function isDecisive(step: Step): boolean {

@@ -66,9 +66,7 @@ export function compilePattern(pattern: Pattern): Matcher {
   return fallback ? linearPattern(fallback.translation, native, fallback.fromLength) : native;
 }
 
-/** A pattern as it is written, which is how a built-in is given one. */
-export const patternText = ({ source, flags }: Pattern): string => `/${source}/${flags}`;
-
+/** The reverse of `patternText`, which is how a built-in is given a pattern. */
 export function readPatternText(text: string): Pattern {
   const end = text.lastIndexOf("/");
   return { source: text.slice(1, end), flags: text.slice(end + 1) };

@@ -1,15 +1,13 @@
 import type { AST } from "@eslint-community/regexpp";
 import { visitRegExpAST } from "@eslint-community/regexpp";
 import type { Pattern } from "../../runtime/shape.ts";
+import { passes, type Side } from "../regex/alphabet.ts";
 import { buildAutomaton, type State, type Step, unrolledSize } from "../regex/automaton.ts";
 import { type CharacterSet, charactersMatching, charactersOf, includes } from "../regex/characters.ts";
 import { parsePattern } from "../regex/parse.ts";
 
 const MAX_SIZE = 1_000;
 const MAX_VISITS = 3_000;
-
-/** What lies on one side of a position in a text. */
-type Side = "edge" | "word" | "other";
 
 /** The steps at which a search for a pattern waits to read a character, or that it has found a match. */
 type Progress = readonly Step[] | "matched";
@@ -26,11 +24,6 @@ function isPlain(tree: AST.Pattern, flags: string): boolean {
     },
   });
   return isExact;
-}
-
-function passes(assertion: AST.Assertion | undefined, before: Side, after: Side): boolean {
-  if (assertion?.kind === "word") return ((before === "word") !== (after === "word")) !== assertion.negate;
-  return (assertion?.kind === "start" ? before : after) === "edge";
 }
 
 /** A search for a pattern anywhere in a text. */

@@ -1,10 +1,10 @@
 import { fits } from "../../../runtime/agent/patterns.ts";
-import type { Field, Shape } from "../../../runtime/shape.ts";
+import type { Shape } from "../../../runtime/shape.ts";
 import type { BuiltinParameter } from "../../builtins/index.ts";
 import { nameNotConstant, unknownLabel, unknownTool } from "../../diagnostics/agents.ts";
 import { overlap } from "../../ir/agent.ts";
 import type { HostMethod, HostObject } from "../../ir/expression.ts";
-import { ANY, BOOL, listOf, NUMBER, PLAIN, STRING, unionOf } from "../../shapes.ts";
+import { ANY, BOOL, field, listOf, NUMBER, PLAIN, STRING, unionOf } from "../../shapes.ts";
 import type { CheckedMethod } from "../methods.ts";
 import type { Scope, SessionListener, SessionName } from "../scope.ts";
 import { literal, type Typed } from "../typed.ts";
@@ -14,8 +14,6 @@ export interface Vocabulary {
   readonly tools: readonly { readonly pattern: string; readonly contract?: Shape }[];
   readonly labels: readonly string[];
 }
-
-const field = (name: string, shape: Shape, doc: string): Field => ({ name, shape, doc });
 
 const OUTCOME = unionOf(["running", "succeeded", "failed", "refused"].map((value) => ({ kind: "literal", value })));
 

@@ -1,4 +1,5 @@
 import { writeSync } from "node:fs";
+import { parseOr } from "../../../runtime/json.ts";
 import { messageOf } from "../../system/errors.ts";
 import { EXIT } from "../../system/exit.ts";
 import { decodeText, MAX_INPUT_BYTES, tooLarge } from "../../system/read.ts";
@@ -99,14 +100,7 @@ async function readStandardInput(): Promise<string> {
   return whole();
 }
 
-function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
-}
+const isJson = (text: string): boolean => parseOr(text) !== undefined;
 
 /** Setting up `process.stdout` takes milliseconds. A host may hand over a pipe that does not block. */
 function writeAll(fd: number, text: string): void {
